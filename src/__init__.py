@@ -1,0 +1,1 @@
+"""Hansang: five LangGraph graphs in Korean and English."""

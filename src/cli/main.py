@@ -1,0 +1,44 @@
+"""The entry point. Commands import their heavy parts when they run, so that help is quick."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+from dotenv import load_dotenv
+
+from ..errors import HansangError
+from . import access, chat, collections, doctor, evaluate, init, menu, simulate
+from .console import err
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for commands in (init, collections, menu, chat, simulate, evaluate, doctor, access):
+    app.add_typer(commands.app)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"hansang {version('hansang')}")
+        raise typer.Exit
+
+
+@app.callback(epilog="Example: hansang ingest ~/Documents/rules && hansang chat router_rag")
+def main(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """A restaurant waiter and document graphs, in Korean and English."""
+    # As under `langgraph dev`, the file wins over the environment.
+    load_dotenv(".env", override=True, encoding="utf-8-sig")
+
+
+def run() -> None:
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        app()
+    except (HansangError, OSError) as error:
+        err.print(f"hansang: {error}", style="red", soft_wrap=True)
+        sys.exit(1)

@@ -1,0 +1,17 @@
+"""The unit that is indexed, retrieved and cited."""
+
+from typing import TypedDict
+
+from ..language import Language
+
+
+class Passage(TypedDict):
+    """Plain JSON, since threads store it."""
+
+    source: str
+    """The file's path from the ingested folder, with forward slashes, in NFC."""
+    page: int | None
+    """The page or slide, from 1."""
+    heading: str
+    language: Language
+    text: str

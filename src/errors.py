@@ -1,0 +1,33 @@
+"""Failures that a user can mend. Each message names the place, the cause and the mend, and holds no secret."""
+
+
+class HansangError(Exception):
+    """The command line prints any of these as one line, with no traceback."""
+
+
+class SettingsError(HansangError):
+    """A setting or an option is wrong."""
+
+
+class DocumentError(HansangError):
+    """A file can't be turned into passages."""
+
+
+class CollectionError(HansangError):
+    """A collection can't be found, opened, written or searched."""
+
+
+class MenuError(HansangError):
+    """A menu can't be read, or is ambiguous."""
+
+
+class ModelError(HansangError):
+    """A chat or embedding model failed."""
+
+
+class ScenarioError(HansangError):
+    """A scenario is mistaken."""
+
+
+class FormatError(HansangError):
+    """Stored data was written by a later release."""

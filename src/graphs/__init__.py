@@ -1,0 +1,1 @@
+"""The served graphs, one folder each, and what they share."""

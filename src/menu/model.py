@@ -1,0 +1,55 @@
+"""A menu as it was read. Published menus are stored in this shape."""
+
+from decimal import Decimal
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+Level = Literal["contains", "may_contain", "removable", "usually"]
+"""How surely an allergen is in a dish. Each of them stops the dish being offered."""
+
+Basis = Literal["declared", "name", "description", "part"]
+"""Where that is known from: the file's allergen data, the dish's words, or a dish that a set names."""
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Mark(Frozen):
+    allergen: str
+    """An allergen id, or the lower-case name of another ingredient that the file tracks (garlic, alcohol)."""
+    level: Level
+    basis: Basis
+
+
+class Price(Frozen):
+    amount: Decimal
+    label: str = ""
+    """The size or variant, such as "half" or "L"."""
+
+
+class Dish(Frozen):
+    name: str
+    aliases: tuple[str, ...] = ()
+    category: str = ""
+    description: str = ""
+    prices: tuple[Price, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    covers: frozenset[str] = frozenset()
+    """The allergens that the file has data on for this dish: "not declared" if unmarked, where others are "no data"."""
+    diets: frozenset[str] = frozenset()
+    """Diets that the file says it suits: "vegetarian", "vegan"."""
+    unsuited_diets: frozenset[str] = frozenset()
+    """Diets that the file says it does not suit."""
+    sold_out: bool = False
+
+
+class Menu(Frozen):
+    dishes: tuple[Dish, ...]
+    currency: str = ""
+    """An ISO code such as "KRW", or empty where the file doesn't say."""
+    facts: dict[str, dict[str, str]] = {}
+    """The restaurant's facts, by topic ("name", "hours", "wifi", "parking", any other) and then by language."""
+    problems: tuple[str, ...] = ()
+    """What the owner should look at: rows skipped and why, allergens described but not declared."""

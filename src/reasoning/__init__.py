@@ -1,0 +1,1 @@
+"""The decisions that graphs ask for, made with a chat model or without one."""

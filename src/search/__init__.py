@@ -1,0 +1,1 @@
+"""Collections of passages: keeping them in step with files, and searching them."""

@@ -1,0 +1,55 @@
+"""Every setting, read from the environment and validated in one place."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from .errors import SettingsError
+
+Mode = Literal["generative", "extractive"]
+
+
+class Settings(BaseSettings):
+    """A field without an alias is read from `HANSANG_<FIELD>`."""
+
+    model_config = SettingsConfigDict(env_prefix="HANSANG_", env_ignore_empty=True, frozen=True)
+
+    home: Path = Path(".hansang")
+    menu: Path | None = None
+    embeddings: str = "local"
+
+    model: str = "gpt-6-luna"
+    model_timeout: float = Field(60, gt=0)
+    model_retries: int = Field(2, ge=0, le=10)
+    max_output_tokens: int = Field(2000, gt=0)
+    history_tokens: int = Field(2000, ge=0)
+    reasoning_effort: str | None = None
+    openai_api_key: SecretStr | None = Field(None, alias="OPENAI_API_KEY")
+    openai_base_url: str | None = Field(None, alias="OPENAI_BASE_URL")
+
+    pinecone_api_key: SecretStr | None = Field(None, alias="PINECONE_API_KEY")
+    pinecone_index_name: str | None = Field(None, alias="PINECONE_INDEX_NAME")
+    pinecone_cloud: str = Field("aws", alias="PINECONE_CLOUD")
+    pinecone_region: str = Field("us-east-1", alias="PINECONE_REGION")
+    pinecone_controller_host: str | None = Field(None, alias="PINECONE_CONTROLLER_HOST")
+
+    langsmith_api_key: SecretStr | None = Field(None, alias="LANGSMITH_API_KEY")
+    hide_trace_text: bool = False
+
+    api_key: SecretStr | None = None
+
+    @property
+    def mode(self) -> Mode:
+        return "generative" if self.openai_api_key or self.openai_base_url else "extractive"
+
+
+def settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        fault = error.errors()[0]
+        name = str(fault["loc"][0])
+        variable = name if name.isupper() else f"HANSANG_{name.upper()}"
+        raise SettingsError(f"{variable}: {fault['msg']}. Mend it in .env or the environment.") from None

@@ -1,0 +1,16 @@
+"""The words that code matches or says, one TOML table a topic."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+
+@cache
+def tables() -> dict[str, dict[str, Any]]:
+    """All tables at once, so that one call in a thread leaves no disk work for the event loop."""
+    return {path.stem: tomllib.loads(path.read_text("utf-8")) for path in Path(__file__).parent.glob("*.toml")}
+
+
+def table(name: str) -> dict[str, Any]:
+    return tables()[name]

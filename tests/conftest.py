@@ -1,0 +1,38 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+settings.load_profile("seeded")
+
+# Taken away before anything is imported, so that only `live` tests can reach a real service.
+USER_SETTINGS = {
+    name: os.environ.pop(name)
+    for name in list(os.environ)
+    if name.startswith(("OPENAI_", "PINECONE_", "LANGSMITH_", "LANGCHAIN_", "HANSANG_"))
+}
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_home(tmp_path_factory):
+    """Holds the sample collection, indexed once for all tests. Tests that ingest take `empty_home`."""
+    home = tmp_path_factory.mktemp("home")
+    os.environ["HANSANG_HOME"] = str(home)
+    return home
+
+
+@pytest.fixture
+def empty_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("HANSANG_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def user_settings_for_live_tests(request, monkeypatch):
+    if request.node.get_closest_marker("live"):
+        from dotenv import dotenv_values
+
+        for name, value in {**USER_SETTINGS, **dotenv_values(".env")}.items():
+            if value and name != "HANSANG_HOME":
+                monkeypatch.setenv(name, value)
