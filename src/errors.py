@@ -1,8 +1,8 @@
 """Failures that a user can mend. Each message names the place, the cause and the mend, and holds no secret."""
 
 
-class HansangError(Exception):
-    """The command line prints any of these as one line, with no traceback."""
+class HansangError(RuntimeError):
+    """The command line prints these as one line. The server hides the message of all but built-in kinds of error."""
 
 
 class SettingsError(HansangError):

@@ -36,3 +36,14 @@ def user_settings_for_live_tests(request, monkeypatch):
         for name, value in {**USER_SETTINGS, **dotenv_values(".env")}.items():
             if value and name != "HANSANG_HOME":
                 monkeypatch.setenv(name, value)
+
+
+@pytest.fixture
+def model(monkeypatch):
+    """Generative mode, through the real `ChatOpenAI`, against a scripted loopback endpoint."""
+    from tests.support.openai_double import OpenAIDouble
+
+    with OpenAIDouble() as double:
+        monkeypatch.setenv("OPENAI_BASE_URL", double.url)
+        monkeypatch.setenv("OPENAI_API_KEY", "sk-test-0123456789")
+        yield double

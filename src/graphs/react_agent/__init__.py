@@ -1,0 +1,1 @@
+"""A ReAct agent with one search tool for each language."""

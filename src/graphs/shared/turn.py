@@ -1,0 +1,103 @@
+"""How a turn begins and ends, in every chat graph."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from functools import wraps
+from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
+
+from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, RemoveMessage, ToolMessage
+from langgraph.config import get_stream_writer
+
+from ... import words
+from ...errors import FormatError
+from ...language import language_of
+from ...reasoning.history import text_of
+from ...reasoning.usage import meter, metering, no_usage
+from ...settings import settings
+from ...tracing import tag_trace
+from .state import THREAD_FORMAT, ChatState, Status, Update
+
+LONGEST_MESSAGE = 8000
+"""Characters. A long pasted e-mail fits."""
+
+State = TypeVar("State", bound=ChatState)
+Rest = ParamSpec("Rest")
+
+
+async def listen(state: ChatState) -> Update:
+    """Take the latest human message as the question. It is left empty if there is nothing that we can read."""
+    if state.get("format", THREAD_FORMAT) > THREAD_FORMAT:
+        raise FormatError("This thread was written by a later release of Hansang. Upgrade to open it.")
+    await asyncio.to_thread(words.tables)
+    message = _latest_from_human(state)
+    text = text_of(message)
+    language = language_of(text[:LONGEST_MESSAGE], default=state.get("language", "en"))
+    tag_trace(mode=settings().mode, language=language)
+    return {
+        "format": THREAD_FORMAT,
+        "question": text if len(text) <= LONGEST_MESSAGE else "",
+        "language": language,
+        "usage": no_usage(),
+        "answer": None,
+        "messages": [RemoveMessage(id_) for id_ in _cancelled_tool_calls(state["messages"])],
+    }
+
+
+def unreadable_reply(state: ChatState, status: Status) -> Update:
+    """Say why `listen` found no question."""
+    message = _latest_from_human(state)
+    text, replies = text_of(message), words.table("turn")
+    attached = any(isinstance(block, dict) and block.get("type") != "text" for block in message.content)
+    cause = "too_long" if text else "no_text" if attached else "empty"
+    update = reply(state, replies[cause][state["language"]].format(limit=f"{LONGEST_MESSAGE:,}"), status)
+    if text:
+        # Or every later turn would load and return all of it.
+        update["messages"].insert(0, HumanMessage(text[:LONGEST_MESSAGE] + "…", id=message.id))
+    return update
+
+
+def reply(state: ChatState, text: str, status: Status, *, message_id: str | None = None, **details: Any) -> Update:
+    """End the turn. Give a streamed message's id, so that clients replace its text instead of showing both."""
+    answer = {
+        "status": status,
+        "mode": settings().mode,
+        "language": state["language"],
+        "citations": [],
+        "dishes": [],
+        "usage": dict(meter.get() or state["usage"]),
+        **details,
+    }
+    # `answer` holds this turn alone; a client that reloads the thread finds earlier ones on their messages.
+    return {"messages": [AIMessage(text, id=message_id, response_metadata={"answer": answer})], "answer": answer}
+
+
+def metered(
+    node: Callable[Concatenate[State, Rest], Awaitable[Update]],
+) -> Callable[..., Awaitable[Update]]:
+    """For a node that may call the model: adds its calls and tokens to the turn's."""
+
+    @wraps(node)
+    async def counted(state: State, /, *args: Rest.args, **kwargs: Rest.kwargs) -> Update:
+        with metering(state["usage"]) as usage:
+            return {**await node(state, *args, **kwargs), "usage": usage}
+
+    return counted
+
+
+def announce(step: Literal["searching", "grading", "rewriting", "writing", "checking_menu"]) -> None:
+    """Tell clients of the `custom` stream what the graph is doing."""
+    get_stream_writer()({"step": step})
+
+
+def _latest_from_human(state: ChatState) -> HumanMessage:
+    return next((m for m in reversed(state["messages"]) if isinstance(m, HumanMessage)), HumanMessage(""))
+
+
+def _cancelled_tool_calls(messages: list[AnyMessage]) -> list[str]:
+    """Messages whose calls never got a result. OpenAI rejects any history that holds one."""
+    done = {message.tool_call_id for message in messages if isinstance(message, ToolMessage)}
+    return [
+        message.id
+        for message in messages
+        if isinstance(message, AIMessage) and message.id and any(call["id"] not in done for call in message.tool_calls)
+    ]

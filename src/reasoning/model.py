@@ -1,0 +1,101 @@
+"""The chat model, behind the three ways that we use it. Every failure is a `ModelError`."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, TypeVar
+
+import openai
+from langchain_core.messages import AIMessage, BaseMessage
+from langchain_core.utils.function_calling import convert_to_openai_function
+from langchain_openai import ChatOpenAI
+from langgraph.constants import TAG_NOSTREAM
+from pydantic import BaseModel, ValidationError
+
+from ..errors import ModelError
+from ..openai_errors import BROKE_OFF, CUT_OFF, MALFORMED, REFUSED, explained
+from ..settings import Settings, settings
+from .usage import count_call
+
+Decision = TypeVar("Decision", bound=BaseModel)
+ToolSchema = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class ChatModel:
+    name: str | None = None
+    """HANSANG_MODEL if not given."""
+
+    async def decide(self, schema: type[Decision], prompt: Sequence[BaseMessage]) -> Decision:
+        """A typed decision, which never reaches the client's stream."""
+        reply = await self._call(prompt, streamed=False, response_format=_response_format(schema))
+        try:
+            return schema.model_validate_json(reply.text)
+        except ValidationError:
+            raise ModelError(MALFORMED) from None
+
+    async def draft(self, prompt: Sequence[BaseMessage]) -> str:
+        """Text that code checks before anyone sees it."""
+        return str((await self._call(prompt, streamed=False)).text).strip()
+
+    async def say(self, prompt: Sequence[BaseMessage], tools: Sequence[ToolSchema] = ()) -> AIMessage:
+        """Text that streams to the client as it is written, or calls of the tools."""
+        reply = await self._call(prompt, streamed=True, **({"tools": list(tools)} if tools else {}))
+        if reply.invalid_tool_calls:
+            raise ModelError(MALFORMED)
+        return reply
+
+    async def _call(self, prompt: Sequence[BaseMessage], *, streamed: bool, **request: Any) -> AIMessage:
+        chosen = settings()
+        client = await asyncio.to_thread(_client, chosen, self.name or chosen.model, streamed)
+        try:
+            # The client's own timeout is for each read, so a server that trickles would never trip it.
+            async with asyncio.timeout(chosen.model_timeout * (chosen.model_retries + 2)):
+                reply = await client.ainvoke(list(prompt), {"tags": [] if streamed else [TAG_NOSTREAM]}, **request)
+        except Exception as error:
+            raise explained(error) from None
+        count_call(reply)
+        if fault := _fault_in(reply):
+            raise ModelError(fault)
+        return reply
+
+
+@lru_cache(maxsize=16)
+def _client(chosen: Settings, name: str, streamed: bool) -> ChatOpenAI:
+    at_openai = not chosen.openai_base_url
+    # On Chat Completions the default model takes tools only with no reasoning, and our decisions need none.
+    effort = chosen.reasoning_effort or ("none" if name == Settings.model_fields["model"].default else None)
+    return ChatOpenAI(
+        model=name,
+        # Local servers need no key, but the client insists on one.
+        api_key=chosen.openai_api_key or "none",
+        base_url=chosen.openai_base_url,
+        use_responses_api=at_openai,
+        store=False if at_openai else None,
+        reasoning_effort=effort,
+        timeout=openai.Timeout(chosen.model_timeout, connect=10),
+        max_retries=chosen.model_retries,
+        max_completion_tokens=chosen.max_output_tokens,
+        disable_streaming=not streamed,
+        stream_usage=True,
+    )
+
+
+@lru_cache
+def _response_format(schema: type[BaseModel]) -> dict[str, Any]:
+    function = convert_to_openai_function(schema, strict=True)
+    json_schema = {"name": function["name"], "schema": function["parameters"], "strict": True}
+    return {"type": "json_schema", "json_schema": json_schema}
+
+
+def _fault_in(reply: AIMessage) -> str | None:
+    """Neither API raises for a reply that was refused or left unfinished."""
+    about = reply.response_metadata
+    ending = about.get("finish_reason") or (about.get("incomplete_details") or {}).get("reason") or about.get("status")
+    blocks = [block for block in reply.content if isinstance(block, dict)]
+    if ending == "content_filter" or reply.additional_kwargs.get("refusal") or any("refusal" in b for b in blocks):
+        return REFUSED
+    if ending in ("length", "max_output_tokens"):
+        return CUT_OFF
+    return BROKE_OFF if ending in (None, "in_progress", "failed") else None
