@@ -32,8 +32,14 @@ class Price(Frozen):
 class Dish(Frozen):
     name: str
     aliases: tuple[str, ...] = ()
+    """Its other names in the file: in other languages, or spelled another way."""
     category: str = ""
+    category_aliases: tuple[str, ...] = ()
+    """The category in other languages, and any other section that the dish is listed under."""
     description: str = ""
+    """A line for each language that the file describes it in, and for each list of ingredients."""
+    extras: str = ""
+    """Optional add-ons, such as "Add cheese 1.50". They are not in the dish as it is served."""
     prices: tuple[Price, ...] = ()
     marks: tuple[Mark, ...] = ()
     covers: frozenset[str] = frozenset()
@@ -42,6 +48,10 @@ class Dish(Frozen):
     """Diets that the file says it suits: "vegetarian", "vegan"."""
     unsuited_diets: frozenset[str] = frozenset()
     """Diets that the file says it does not suit."""
+    spicy: bool | None = None
+    """None where the file has no column for it."""
+    details: tuple[tuple[str, str], ...] = ()
+    """Other things that a guest may ask, as (heading, cell): calories, portion, origin."""
     sold_out: bool = False
 
 
