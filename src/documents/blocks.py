@@ -1,0 +1,24 @@
+"""What every format is read into, before it is cut into passages."""
+
+from dataclasses import dataclass
+
+MINOR_HEADING = 9
+"""The level of a heading that only its looks mark as one: below every declared level."""
+LONGEST_HEADING = 120
+
+
+@dataclass(frozen=True)
+class Block:
+    """A heading, a paragraph, a list item or a table row."""
+
+    text: str
+    page: int | None = None
+    level: int = 0
+    """A heading's depth, from 1; 0 for other text."""
+
+
+@dataclass(frozen=True)
+class Unread:
+    """A part of the file that has content and gave no text."""
+
+    cause: str

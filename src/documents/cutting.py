@@ -1,0 +1,105 @@
+"""Blocks to passages: never across a heading or a page, and between sentences wherever there are any."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
+from math import ceil
+
+from .. import words
+from ..language import language_of, normalized
+from .blocks import LONGEST_HEADING, MINOR_HEADING, Block
+from .passage import Passage
+from .sentences import sentences
+
+USUAL_LENGTH = 700
+LONGEST = 1000
+"""A passage may run to this, to keep a paragraph whole or to take in a short remainder."""
+SHORT = 150
+HEADING_SEPARATOR = " > "
+
+# Control codes, soft hyphens, zero-width marks, surrogates, private-use glyphs and non-characters.
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ud800-\uf8ff\ufeff\ufffc-\uffff\U000f0000-\U0010ffff]"
+)
+
+
+def cut(blocks: Iterable[Block], source: str) -> list[Passage]:
+    """A passage has a line for each block. A section's first passage begins with its heading."""
+    passages: list[Passage] = []
+    for heading, section in _sections(_with_divisions(_cleaned(blocks))):
+        for page, on_page in groupby(section, lambda block: block.page):
+            for text in _packed(piece for block in on_page for piece in _pieces(block.text)):
+                language = language_of(text, default=passages[-1]["language"] if passages else language_of(source))
+                passages.append(Passage(source=source, page=page, heading=heading, language=language, text=text))
+    return passages
+
+
+def _cleaned(blocks: Iterable[Block]) -> Iterator[Block]:
+    for block in blocks:
+        text = " ".join(normalized(_INVISIBLE.sub("", block.text)).split())
+        if any(map(str.isalnum, text)):
+            yield Block(text, block.page, block.level if len(text) <= LONGEST_HEADING else 0)
+
+
+def _with_divisions(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Chapters and articles become headings, which in most files they are by their wording alone."""
+    patterns = [re.compile(pattern) for pattern in words.table("documents")["divisions"]]
+    for block in blocks:
+        for level, pattern in enumerate(patterns, MINOR_HEADING + 1):
+            if block.level in (0, MINOR_HEADING) and (found := pattern.match(block.text)):
+                yield replace(block, text=found[0], level=level)
+                if rest := block.text[found.end() :].strip():
+                    yield replace(block, text=rest, level=0)
+                break
+        else:
+            yield block
+
+
+def _sections(blocks: Iterable[Block]) -> Iterator[tuple[str, list[Block]]]:
+    """Each run of text with the headings just above it, and the path of headings that leads to it."""
+    path: list[Block] = []
+    section: list[Block] = []
+    for block in blocks:
+        if block.level:
+            if section and (not section[-1].level or section[-1].page != block.page):
+                yield HEADING_SEPARATOR.join(heading.text for heading in path), section
+                section = []
+            path = [*(heading for heading in path if heading.level < block.level), block]
+        section.append(block)
+    if section:
+        yield HEADING_SEPARATOR.join(heading.text for heading in path), section
+
+
+def _pieces(paragraph: str) -> Iterator[str]:
+    """The paragraph, or if it is too long, parts of about equal length."""
+    if len(paragraph) <= LONGEST - SHORT:
+        yield paragraph
+        return
+    share = len(paragraph) / ceil(len(paragraph) / USUAL_LENGTH)
+    start = end = 0
+    for sentence in sentences(paragraph):
+        for part in _within_length(sentence):
+            next_end = paragraph.index(part, end) + len(part)
+            if end > start and (next_end - start > LONGEST - SHORT or (end + next_end) / 2 - start > share):
+                yield paragraph[start:end].strip()
+                start = end
+            end = next_end
+    yield paragraph[start:].strip()
+
+
+def _within_length(sentence: str) -> list[str]:
+    """Text with no sentence ends is cut at spaces, and text with no spaces anywhere."""
+    return re.findall(rf"\S.{{0,{USUAL_LENGTH - 1}}}(?= |$)|\S{{{USUAL_LENGTH}}}", sentence)
+
+
+def _packed(pieces: Iterable[str]) -> list[str]:
+    texts: list[str] = []
+    for piece in pieces:
+        if texts and len(texts[-1]) + len(piece) < (LONGEST if len(texts[-1]) < SHORT else USUAL_LENGTH):
+            texts[-1] += "\n" + piece
+        else:
+            texts.append(piece)
+    if len(texts) > 1 and len(texts[-1]) < SHORT and len(texts[-2]) + len(texts[-1]) < LONGEST:
+        texts[-2:] = ["\n".join(texts[-2:])]
+    return texts

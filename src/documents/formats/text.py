@@ -1,0 +1,60 @@
+"""Plain text, where only the layout shows paragraphs and headings."""
+
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from pathlib import Path
+from unicodedata import east_asian_width
+
+from ...decoding import decoded
+from ...errors import DocumentError
+from ..blocks import MINOR_HEADING, Block
+from ..wrapping import Spacing, ends_sentence, starts_item
+
+LONGEST_TITLE = 60
+WRAP_COLUMNS = range(50, 133)
+"""The widths at which editors, mail programs and printed pages wrap text."""
+
+
+def text_of(path: Path) -> str:
+    try:
+        text = decoded(path.read_bytes())
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        raise DocumentError("it is not text in UTF-8, UTF-16, CP949 or CP1252. Save it as UTF-8.")
+    return text
+
+
+def read(path: Path) -> Iterator[Block]:
+    lines = [line.strip() for line in text_of(path).splitlines()]
+    spacing = Spacing(lines)
+    runs = [list(run) for filled, run in groupby(lines, bool) if filled]
+    for number, (run, following) in enumerate(pairwise([*runs, []])):
+        first, *rest = map(spacing.joined, _paragraphs(run))
+        below = rest or following
+        if below and _is_title(first) and (number == 0 or not all(map(_is_title, below[:2]))):
+            yield Block(first, level=MINOR_HEADING)
+        else:
+            yield Block(first)
+        yield from map(Block, rest)
+
+
+def _is_title(line: str) -> bool:
+    return len(line) <= LONGEST_TITLE and not (ends_sentence(line) or starts_item(line) or ": " in line)
+
+
+def _paragraphs(lines: list[str]) -> Iterator[list[str]]:
+    """A line runs on if it is about as wide as the widest and stops in mid-sentence."""
+    widest = max(map(_columns, lines))
+    paragraph = [lines[0]]
+    for line, following in pairwise(lines):
+        full = widest in WRAP_COLUMNS and _columns(line) >= 0.75 * widest
+        if not full or ends_sentence(line) or starts_item(following):
+            yield paragraph
+            paragraph = []
+        paragraph.append(following)
+    yield paragraph
+
+
+def _columns(line: str) -> int:
+    return sum(2 if east_asian_width(character) == "W" else 1 for character in line[: WRAP_COLUMNS.stop])

@@ -1,0 +1,9 @@
+"""Sizes past which a file is refused. Each is well above what a real document needs."""
+
+MAX_FILE_BYTES = 200_000_000
+MAX_TEXT_BYTES = 20_000_000
+"""For text, Markdown, HTML and CSV files, where every byte is parsed."""
+MAX_UNPACKED_BYTES = 400_000_000
+MAX_CHARACTERS = 20_000_000
+MAX_PAGES = 10_000
+MAX_CELLS = 5_000_000

@@ -1,0 +1,73 @@
+"""Choosing a file's reader, and naming the cause when it can't be read."""
+
+from collections.abc import Callable, Iterator
+from importlib import import_module
+from pathlib import Path
+
+from ..errors import DocumentError
+from .blocks import Block, Unread
+from .cutting import cut
+from .limits import MAX_CHARACTERS, MAX_FILE_BYTES, MAX_TEXT_BYTES
+from .passage import Passage
+
+READER_VERSION = 1
+"""Raise it when the same file would give other passages, so that the next ingest reads every file again."""
+
+_TEXT_FORMATS = {
+    ".txt": "text",
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".html": "html",
+    ".htm": "html",
+    ".csv": "delimited",
+    ".tsv": "delimited",
+}
+_FORMATS = _TEXT_FORMATS | {
+    ".pdf": "pdf",
+    ".hwp": "hwp",
+    ".hwpx": "hwp",
+    ".docx": "word",
+    ".pptx": "slides",
+    ".xlsx": "workbook",
+}
+SUFFIXES = frozenset(_FORMATS)
+"""In lower case; a file's own may be in any."""
+
+
+def read_passages(path: Path, source: str, warn: Callable[[str], object] = lambda message: None) -> list[Passage]:
+    """The file's passages, at least one, or a `DocumentError`. `warn` is told of any part that gave no text.
+
+    Both kinds of message begin with `source`.
+    """
+    unread: list[str] = []
+    try:
+        passages = cut(_blocks(path, unread), source)
+    except DocumentError as error:
+        raise DocumentError(f"{source}: {error}") from error
+    except OSError as error:
+        raise DocumentError(f"{source}: it can't be opened ({error.strerror or error}).") from error
+    if not passages:
+        raise DocumentError(f"{source}: {' '.join(unread) or 'it holds no text.'}")
+    for cause in unread:
+        warn(f"{source}: {cause}")
+    return passages
+
+
+def _blocks(path: Path, unread: list[str]) -> Iterator[Block]:
+    suffix = path.suffix.lower()
+    if suffix not in SUFFIXES:
+        raise DocumentError(f"this kind of file isn't read. Save it as one of {' '.join(sorted(SUFFIXES))}")
+    size, limit = path.stat().st_size, MAX_TEXT_BYTES if suffix in _TEXT_FORMATS else MAX_FILE_BYTES
+    if not size:
+        raise DocumentError("it is empty.")
+    if size > limit:
+        raise DocumentError(f"it is too large: {size / 1e6:,.1f} MB, and the limit is {limit / 1e6:.0f} MB. Split it.")
+    characters = 0
+    for block in import_module(f".formats.{_FORMATS[suffix]}", __package__).read(path):
+        if isinstance(block, Unread):
+            unread.append(block.cause)
+            continue
+        characters += len(block.text)
+        if characters > MAX_CHARACTERS:
+            raise DocumentError(f"it is too large: its text is over {MAX_CHARACTERS:,} characters. Split it.")
+        yield block

@@ -1,0 +1,50 @@
+"""Sentences, in Korean and English: the unit that passages are cut between and that answers quote."""
+
+import re
+from collections.abc import Iterator
+
+from .. import words
+
+CELL_SEPARATOR = " | "
+LONGEST_WHOLE_ROW = 400
+
+_BREAK = re.compile(
+    r"""[.!?]["'”’)\]]{0,3}(?=\s)  # a stop before a space
+    | (?<=[다요죠까])[.!?](?=[가-힣<\[①-⑳])  # Korean is often typed with no space after one
+    | [。！？]
+    | \s(?=[•∙▪■●◦]\s)  # a list run into one line
+    """,
+    re.VERBOSE,
+)
+_INITIALS = re.compile(r"(?:[A-Za-z]\.)*[A-Z]|(?:[a-z]\.)+[a-z]")
+_LIST_NUMBER = re.compile(r"\W*(?:[\d.]+|\w|[IVXivx]+)")
+_NEAR = 24
+
+
+def sentences(text: str) -> list[str]:
+    """Each is a verbatim part of the text. A line break ends one, and a table row is one."""
+    return [sentence for line in text.splitlines() for part in _parts(line) if (sentence := part.strip())]
+
+
+def _parts(line: str) -> Iterator[str]:
+    start = 0
+    if CELL_SEPARATOR not in line or len(line) > LONGEST_WHOLE_ROW:
+        for stop in _BREAK.finditer(line):
+            before = line[max(start, stop.start() - _NEAR) : stop.start()]
+            if stop[0] != "." or _is_full_stop(before, line[stop.end() : stop.end() + _NEAR].lstrip()):
+                yield line[start : stop.end()]
+                start = stop.end()
+    yield line[start:]
+
+
+def _is_full_stop(before: str, after: str) -> bool:
+    """Whether a dot ends the sentence, and not an abbreviation, a list number or part of a date like 2024. 3. 1."""
+    if _LIST_NUMBER.fullmatch(before) or re.search(r"\d\. \d\d?$", before):
+        return False
+    if before[-1:].isdigit():
+        return not re.match(r"\d\d?\.", after)
+    word = re.split(r"[^A-Za-z.]", before)[-1]
+    if not word:
+        return True
+    abbreviations = words.table("documents")["abbreviations"]
+    return not (after[:1].islower() or _INITIALS.fullmatch(word) or word in abbreviations)
