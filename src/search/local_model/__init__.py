@@ -1,0 +1,6 @@
+"""The default embedding model, run on the CPU without torch."""
+
+import os
+
+# onnxruntime reads this when it is imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")

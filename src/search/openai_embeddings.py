@@ -1,0 +1,58 @@
+"""Embeddings from OpenAI or a compatible server."""
+
+from functools import lru_cache
+from typing import Any
+
+from langchain_core.embeddings import Embeddings
+from langchain_openai import OpenAIEmbeddings
+from pydantic import SecretStr
+
+from ..errors import ModelError, SettingsError
+from ..openai_errors import explained
+from ..settings import Settings
+
+# A token is at least one byte, so these keep an input under 8,192 tokens and a request under 300,000.
+_INPUT_BYTES, _REQUEST_BYTES, _REQUEST_TEXTS = 8_000, 290_000, 100
+
+
+@lru_cache(maxsize=8)
+def openai_embeddings(model: str, settings: Settings) -> Embeddings:
+    if not settings.openai_api_key and not settings.openai_base_url:
+        raise SettingsError(f'The embedder "openai:{model}" needs OPENAI_API_KEY or OPENAI_BASE_URL.')
+    return _WithinLimits(
+        model=model,
+        api_key=settings.openai_api_key or SecretStr("unused"),
+        base_url=settings.openai_base_url,
+        timeout=settings.model_timeout,
+        max_retries=settings.model_retries,
+        # Otherwise it downloads a tokenizer and sends token ids, which only OpenAI's own server takes.
+        check_embedding_ctx_length=False,
+    )
+
+
+class _WithinLimits(OpenAIEmbeddings):
+    def embed_documents(self, texts: list[str], chunk_size: int | None = None, **kwargs: Any) -> list[list[float]]:
+        try:
+            vectors = [
+                vector
+                for batch in _batches(texts)
+                for vector in super(_WithinLimits, self).embed_documents(batch, chunk_size, **kwargs)
+            ]
+        except Exception as error:
+            raise explained(error) from None
+        if len(vectors) != len(texts):
+            raise ModelError(f"The server gave {len(vectors)} embeddings for {len(texts)} texts. Check the model.")
+        return vectors
+
+
+def _batches(texts: list[str]) -> list[list[str]]:
+    batches: list[list[str]] = []
+    size = 0
+    for text in texts:
+        encoded = text.encode(errors="replace")[:_INPUT_BYTES]
+        if not batches or len(batches[-1]) == _REQUEST_TEXTS or size + len(encoded) > _REQUEST_BYTES:
+            batches.append([])
+            size = 0
+        batches[-1].append(encoded.decode(errors="ignore") or " ")
+        size += len(encoded)
+    return batches

@@ -1,0 +1,1 @@
+"""Where collections are kept. A store holds passages and finds candidates; ranking and syncing are shared."""

@@ -1,0 +1,73 @@
+"""A few thousand passages in memory, laid out for scoring them all at once."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import bm25
+from ..terms import TermIds
+from ..vectors import Vectors
+from .protocol import Probe, Shortlist, Statistics
+
+BLOCK_SIZE = 8192
+
+
+class Block:
+    """An inverted index and a matrix. It never changes: a write makes the store build a new one."""
+
+    def __init__(self, rows: list[int], korean: list[bool], terms: list[TermIds], centres: Vectors) -> None:
+        self.rows = np.array(rows, np.int64)
+        self.korean = np.array(korean, bool)
+        self.lengths = np.array([len(passage) for passage in terms], np.float32)
+        self.centres = centres
+        places = np.repeat(np.arange(len(rows), dtype=np.uint64), self.lengths.astype(np.int64))
+        postings, counts = np.unique(np.concatenate(terms).astype(np.uint64) << 16 | places, return_counts=True)
+        self._places = (postings & 0xFFFF).astype(np.uint16)
+        self._counts = np.minimum(counts, 255).astype(np.uint8)
+        vocabulary, sizes = np.unique((postings >> 16).astype(np.uint32), return_counts=True)
+        self._vocabulary = vocabulary
+        self._starts = np.concatenate([[0], np.cumsum(sizes)]).astype(np.int32)
+
+    def holders(self, terms: TermIds) -> NDArray[np.int64]:
+        starts, ends = self._postings(terms)
+        return (ends - starts).astype(np.int64)
+
+    def keyword_scores(self, probe: Probe, average_length: float) -> NDArray[np.float64]:
+        starts, ends = self._postings(probe.terms)
+        sizes = ends - starts
+        postings = np.arange(sizes.sum()) + np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
+        places = self._places[postings]
+        saturations = bm25.saturation(self._counts[postings].astype(np.float32), self.lengths[places], average_length)
+        return np.bincount(places, saturations * np.repeat(probe.weights, sizes), len(self.rows)).astype(np.float64)
+
+    def _postings(self, terms: TermIds) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+        """Where each term's postings start and end; an absent term's are empty."""
+        first, after = self._vocabulary.searchsorted(terms, "left"), self._vocabulary.searchsorted(terms, "right")
+        return self._starts[first], self._starts[after]
+
+
+def statistics(blocks: list[Block], terms: TermIds) -> Statistics:
+    holders = sum((block.holders(terms) for block in blocks), np.zeros(len(terms), np.int64))
+    return Statistics(sum(len(block.rows) for block in blocks), _average_length(blocks), holders)
+
+
+def shortlisted_rows(blocks: list[Block], probe: Probe, shortlists: list[Shortlist]) -> list[int]:
+    if not blocks:
+        return []
+    average_length = _average_length(blocks)
+    rows = np.concatenate([block.rows for block in blocks])
+    korean = np.concatenate([block.korean for block in blocks])
+    keyword = np.concatenate([block.keyword_scores(probe, average_length) for block in blocks])
+    # einsum stays on this thread, where BLAS would wake its own and leave them spinning.
+    dense = np.concatenate([np.einsum("pd,d->p", block.centres, probe.vector) for block in blocks])
+    chosen: set[int] = set()
+    for shortlist in shortlists:
+        scores = shortlist.keyword_share * keyword + (1 - shortlist.keyword_share) * dense
+        allowed = np.flatnonzero(korean == (shortlist.language == "ko")) if shortlist.language else np.arange(len(rows))
+        if len(allowed) > shortlist.size:
+            allowed = allowed[np.argpartition(-scores[allowed], shortlist.size)[: shortlist.size]]
+        chosen.update(rows[allowed].tolist())
+    return sorted(chosen)
+
+
+def _average_length(blocks: list[Block]) -> float:
+    return sum(float(block.lengths.sum()) for block in blocks) / max(sum(len(block.rows) for block in blocks), 1)

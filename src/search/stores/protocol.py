@@ -1,0 +1,133 @@
+"""What a store keeps, and what it must do."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...documents.passage import Passage
+from ...errors import FormatError
+from ...language import Language
+from ..terms import TermIds
+from ..vectors import Packed, Vectors, unit
+
+FORMAT = 1
+
+
+def check_format(collection: str, found: int) -> None:
+    if found > FORMAT:
+        raise FormatError(f'The collection "{collection}" was written by a later release. Upgrade Hansang.')
+
+
+@dataclass(frozen=True)
+class Header:
+    embedder: str
+    dimension: int
+    revision: str
+    """Changes with every write."""
+
+
+@dataclass(frozen=True)
+class Statistics:
+    passages: int
+    average_length: float
+    holders: NDArray[np.int64]
+    """How many passages hold each of the terms that were asked about."""
+
+
+@dataclass(frozen=True)
+class FileRecord:
+    path: str
+    """Absolute, so that files with the same `source` stay apart. It is never shown in an answer."""
+    source: str
+    stamp: str
+    """Size and times: while they stay the same, the file is not even read."""
+    digest: str
+    title: str
+    passages: dict[Language, int]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A passage as it is stored."""
+
+    id: str
+    passage: Passage
+    terms: TermIds
+    """In the order of the text."""
+    windows: Packed
+
+    def centre(self) -> Vectors:
+        """The one vector by which a store finds this passage. Ranking then looks at each window."""
+        return unit(unit(self.windows).mean(axis=0))
+
+
+@dataclass(frozen=True)
+class Put:
+    """Add a file, or replace all its passages."""
+
+    file: FileRecord
+    entries: list[Entry]
+
+
+@dataclass(frozen=True)
+class Keep:
+    """The passages of the file that was at `path` still hold; its times or its place have changed."""
+
+    path: str
+    file: FileRecord
+
+
+@dataclass(frozen=True)
+class Remove:
+    path: str
+
+
+Change = Put | Keep | Remove
+Write = Callable[[list[Change]], None]
+
+
+@dataclass(frozen=True)
+class Probe:
+    """A query as numbers. A passage's keyword score is the sum of `weights` times its terms' saturations."""
+
+    terms: TermIds
+    weights: NDArray[np.float64]
+    vector: Vectors
+
+
+@dataclass(frozen=True)
+class Shortlist:
+    """The `size` best passages by `keyword_share` × keyword score + the rest × cosine."""
+
+    keyword_share: float
+    language: Language | None
+    size: int
+
+
+class Store(Protocol):
+    """One collection, which need not exist yet. Every method blocks, and is safe in several threads."""
+
+    name: str
+
+    def header(self) -> Header | None:
+        """None if there is no such collection."""
+
+    def files(self) -> dict[str, FileRecord]:
+        """By path."""
+
+    def statistics(self, terms: TermIds) -> Statistics: ...
+
+    def candidates(self, probe: Probe, shortlists: list[Shortlist]) -> list[Entry]:
+        """The passages of all the shortlists, each once."""
+
+    def locked(self) -> AbstractContextManager[object]:
+        """Held around `writing` and `drop`, and the reads that they rest on."""
+
+    def writing(self, embedder: str, dimension: int) -> AbstractContextManager[Write]:
+        """Each change is atomic, and all have been made when the block ends. The first creates the collection."""
+
+    def drop(self) -> None: ...

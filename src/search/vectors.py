@@ -1,0 +1,18 @@
+"""Dense vectors, and the byte a dimension in which they are stored."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vectors = NDArray[np.float32]
+Packed = NDArray[np.int8]
+
+
+def unit(vectors: Vectors | Packed) -> Vectors:
+    floats = vectors.astype(np.float32)
+    return np.asarray(floats / np.maximum(np.linalg.norm(floats, axis=-1, keepdims=True), 1e-12), np.float32)
+
+
+def packed(vectors: Vectors) -> Packed:
+    """Only directions matter, so no scale is kept: `unit` undoes this."""
+    largest = np.maximum(np.abs(vectors).max(axis=-1, keepdims=True), 1e-12)
+    return np.asarray(np.round(vectors / largest * 127), np.int8)
