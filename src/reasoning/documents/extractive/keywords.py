@@ -1,0 +1,70 @@
+"""The words of a question that say what it is about."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from .... import words
+from ....search.terms import terms
+
+_WORD = re.compile(r"(?P<latin>[^\W\d_가-힣ㄱ-ㅣ]+\d*|\d+(?:[.,]\d+)*)[가-힣]*|[가-힣]+")
+_PAST_TENSE = 20  # The final consonant ㅆ, as Unicode numbers it.
+
+
+@dataclass(frozen=True)
+class Keyword:
+    text: str
+    """As typed, less any Korean particle or ending."""
+    terms: frozenset[str]
+    is_verb: bool = False
+    is_name: bool = False
+    """A number, or a word that its letters mark as a name."""
+
+
+@cache
+def _listed(name: str) -> frozenset[str]:
+    return frozenset(words.table("questions")[name].split())
+
+
+def keywords(question: str) -> list[Keyword]:
+    """In order, each once."""
+    found: dict[frozenset[str], Keyword] = {}
+    for match in _WORD.finditer(question):
+        if latin := match["latin"]:
+            opens_sentence = not question[: match.start()].rstrip()[-1:].isalnum() and latin == match[0]
+            is_name = not (latin.islower() or (opens_sentence and latin.istitle() and latin.isalpha()))
+            keyword = Keyword(latin, frozenset(terms(latin)), is_name=is_name)
+            is_empty = latin.lower() in _listed("empty") and not (len(latin) > 1 and latin.isupper())
+        else:
+            keyword = _korean(match[0])
+            is_empty = len(keyword.text) < 2 or _is_empty(match[0]) or keyword.text in _listed("empty")
+        if keyword.terms and not is_empty:
+            found.setdefault(keyword.terms, keyword)
+    return list(found.values())
+
+
+def _korean(word: str) -> Keyword:
+    for at, syllable in enumerate(word):
+        if (ord(syllable) - ord("가")) % 28 == _PAST_TENSE:
+            return Keyword(word[:at], frozenset(terms(word[:at])), is_verb=syllable not in "였")
+    for at in range(1, len(word)):
+        # Two syllables are kept whole, since the last of a noun often looks like a particle: 국가, 휴가.
+        if word[at:] in _listed("endings") and len(word) > 2:
+            return Keyword(word[:at], frozenset(terms(word[:at])), is_verb=True)
+        if _is_particles(word[at:]) and (at > 1 or word[at:] in ("은", "는", "을", "를")):
+            return Keyword(word[:at], frozenset(terms(word[:at])))
+    return Keyword(word, frozenset(terms(word)))
+
+
+def _is_particles(tail: str) -> bool:
+    particles = _listed("particles")
+    return tail in particles or any(
+        tail[:at] in _listed("stacking") and tail[at:] in particles for at in range(1, len(tail))
+    )
+
+
+def _is_empty(word: str) -> bool:
+    return word in _listed("empty") or any(
+        word[:at] in _listed("empty") and (_is_particles(word[at:]) or word[at:] in _listed("endings"))
+        for at in range(2, len(word))
+    )

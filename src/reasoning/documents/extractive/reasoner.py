@@ -1,0 +1,57 @@
+"""The document graphs' decisions, made with no model."""
+
+from asyncio import to_thread
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ....language import other_language
+from ....search.results import Hit
+from ..protocol import Inquiry, Search, Searched, SearchTools, Written
+from ..replies import not_found
+from .evidence import CLOSEST, SURE, weigh
+from .queries import rewritten, standalone
+from .quoting import quoted
+from .small_talk import is_small_talk, small_talk_reply
+
+
+@dataclass(frozen=True)
+class ExtractiveReasoner:
+    inquiry: Inquiry
+
+    async def route(self) -> str | None:
+        return await to_thread(lambda: None if is_small_talk(self.inquiry) else standalone(self.inquiry))
+
+    async def small_talk(self) -> Written:
+        return await to_thread(small_talk_reply, self.inquiry)
+
+    async def plan(self, tools: SearchTools) -> Search | Written:
+        query = await self.route()
+        return Search(query) if query else await self.small_talk()
+
+    async def relevant(self, query: str, hits: Sequence[Hit]) -> list[Hit]:
+        evidence = await to_thread(weigh, self.inquiry, query, hits)
+        if evidence.support < CLOSEST:
+            return []
+        return [hit for hit in hits if any(quote.hit is hit for quote in evidence.quotes)]
+
+    async def rewrite(self, tried: Sequence[str], hits: Sequence[Hit]) -> str | None:
+        return await to_thread(rewritten, self.inquiry, tried, hits)
+
+    async def write(self, query: str, hits: Sequence[Hit]) -> Written:
+        evidence = await to_thread(weigh, self.inquiry, query, hits)
+        if evidence.support < CLOSEST:
+            return not_found(self.inquiry.language)
+        return quoted(evidence, query, self.inquiry.language)
+
+    async def act(self, done: Sequence[Searched], tools: SearchTools) -> list[Search] | Written:
+        """Search the question's language, and the other one too unless that gave a sure answer."""
+        query = done[0].search.query if done else await self.route()
+        if not query:
+            return await self.small_talk()
+        hits = [hit for searched in done for hit in searched.hits]
+        tried = {searched.search.language for searched in done}
+        for language in (self.inquiry.language, other_language(self.inquiry.language)):
+            if language in tools and language not in tried:
+                if (await to_thread(weigh, self.inquiry, query, hits)).support < SURE:
+                    return [Search(query, language)]
+        return await self.write(query, hits)
