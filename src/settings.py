@@ -1,14 +1,22 @@
 """Every setting, read from the environment and validated in one place."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import BeforeValidator, Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from .errors import SettingsError
 
 Mode = Literal["generative", "extractive"]
+
+
+def _split(names: object) -> object:
+    return names.replace(",", " ").split() if isinstance(names, str) else names
+
+
+Names = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split)]
+"""Written with commas or spaces between them."""
 
 
 class Settings(BaseSettings):
@@ -39,6 +47,19 @@ class Settings(BaseSettings):
     hide_trace_text: bool = False
 
     api_key: SecretStr | None = None
+    public_assistants: Names = ()
+    anonymous_guests: bool = True
+    allowed_origins: Names = ()
+    guest_token_minutes: float = Field(60, gt=0)
+    guest_turns_a_minute: int = Field(20, gt=0)
+    guest_turns_a_day: int = Field(300, gt=0)
+    all_guests_turns_a_day: int = Field(5000, gt=0)
+    thread_days: float = Field(30, gt=0, le=36500)
+    memory_days: float = Field(365, gt=0, le=36500)
+    redis_url: SecretStr | None = None
+
+    remote_url: str | None = None
+    remote_key: SecretStr | None = None
 
     @property
     def mode(self) -> Mode:
