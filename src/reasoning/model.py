@@ -39,9 +39,11 @@ class ChatModel:
         """Text that code checks before anyone sees it."""
         return str((await self._call(prompt, streamed=False)).text).strip()
 
-    async def say(self, prompt: Sequence[BaseMessage], tools: Sequence[ToolSchema] = ()) -> AIMessage:
+    async def say(
+        self, prompt: Sequence[BaseMessage], tools: Sequence[ToolSchema] = (), *, streamed: bool = True
+    ) -> AIMessage:
         """Text that streams to the client as it is written, or calls of the tools."""
-        reply = await self._call(prompt, streamed=True, **({"tools": list(tools)} if tools else {}))
+        reply = await self._call(prompt, streamed=streamed, **({"tools": list(tools)} if tools else {}))
         if reply.invalid_tool_calls:
             raise ModelError(MALFORMED)
         return reply

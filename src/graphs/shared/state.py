@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, NotRequired
 
 from langchain_core.messages import AnyMessage
 from langgraph.channels.delta import DeltaChannel
-from langgraph.graph.message import _messages_delta_reducer  # type: ignore[attr-defined]
+from langgraph.graph.message import _messages_delta_reducer
 from typing_extensions import TypedDict
 
 from ...language import Language
@@ -26,7 +26,7 @@ class MessageLog(DeltaChannel[list[AnyMessage]]):
 
 
 # Each snapshot is a whole copy of the thread, so they are rare.
-Messages = Annotated[list[AnyMessage], MessageLog(_messages_delta_reducer, snapshot_frequency=1000)]  # type: ignore[arg-type]
+Messages = Annotated[list[AnyMessage], MessageLog(_messages_delta_reducer, snapshot_frequency=1000)]
 
 
 class Answer(TypedDict):

@@ -27,6 +27,8 @@ class Search:
     query: str
     language: Language | None = None
     """Search only the passages in this language."""
+    message_id: str | None = None
+    """The id under which the model's step was streamed, if it was."""
 
 
 @dataclass(frozen=True)
