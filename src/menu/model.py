@@ -58,7 +58,7 @@ class Dish(Frozen):
 class Menu(Frozen):
     dishes: tuple[Dish, ...]
     currency: str = ""
-    """An ISO code such as "KRW", or empty where the file doesn't say."""
+    """An ISO code such as "KRW", a sign that several countries use such as "$", or empty where the file doesn't say."""
     facts: dict[str, dict[str, str]] = {}
     """The restaurant's facts, by topic ("name", "hours", "wifi", "parking", any other) and then by language."""
     problems: tuple[str, ...] = ()

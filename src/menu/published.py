@@ -1,0 +1,53 @@
+"""How a menu is kept in a deployment's store.
+
+A menu is two items under its name: its contents, and a small stamp that says which edition is current. A turn reads
+only the stamp, unless the edition has changed.
+"""
+
+import hashlib
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import ValidationError
+
+from ..errors import FormatError, MenuError
+from .allergens import with_inferred_marks
+from .model import Menu
+
+FORMAT = 1
+DEFAULT_NAME = "default"
+SAMPLE_NAME = "sample"
+"""Always means the bundled menu."""
+STAMPS = ("menus", "stamps")
+CONTENTS = ("menus", "contents")
+
+Item = tuple[tuple[str, ...], dict[str, Any]]
+
+
+def checked_name(name: str) -> str:
+    if not re.fullmatch(r"[\w-]{1,64}", name):
+        raise MenuError(f"{name[:80]!r} can't name a menu. Use up to 64 letters, digits, hyphens and underscores.")
+    if name == SAMPLE_NAME:
+        raise MenuError(f"The name {name!r} is kept for the bundled menu. Choose another.")
+    return name
+
+
+def items_for(menu: Menu) -> list[Item]:
+    """Namespaces and values, in the order to write them: a stamp must never announce contents that aren't there."""
+    contents = menu.model_dump(mode="json", exclude_defaults=True)
+    stamp = {"format": FORMAT, "edition": hashlib.sha256(json.dumps(contents).encode()).hexdigest()}
+    return [(CONTENTS, {**stamp, "menu": contents}), (STAMPS, stamp)]
+
+
+def menu_from(name: str, stored: Mapping[str, Any]) -> Menu:
+    version = stored.get("format")
+    if isinstance(version, int) and version > FORMAT:
+        raise FormatError(f"The menu {name!r} was published by a later release of Hansang. Upgrade this deployment.")
+    try:
+        menu = Menu.model_validate(stored.get("menu"))
+    except ValidationError:
+        raise MenuError(f"The published menu {name!r} is damaged. Publish it again.") from None
+    # This release's word tables may know more than those that the menu was published with.
+    return menu.model_copy(update={"dishes": with_inferred_marks(menu.dishes)})

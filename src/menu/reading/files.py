@@ -1,0 +1,52 @@
+"""Which files make a menu."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ...errors import MenuError
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+DELIMITED = (".csv", ".tsv")
+TEXTS = (".txt", ".md", ".markdown")
+UNREADABLE = (".pdf", ".doc", ".docx", ".hwp", ".hwpx", ".pptx", ".numbers", ".xlsb", ".json", ".html", ".rtf")
+MAX_BYTES = 50_000_000
+OPTIONS_FILE = "menu.toml"
+KINDS = "xlsx, xls, ods, CSV, TSV, text or Markdown"
+
+
+def menu_files(paths: Sequence[Path]) -> list[Path]:
+    """The files named and those in the folders named, without the lock files that Excel and LibreOffice leave."""
+    files: list[Path] = []
+    for path in paths:
+        if path.is_dir():
+            files += [file for file in visible_files(path) if file.suffix.lower() in WORKBOOKS + DELIMITED + TEXTS]
+        elif not path.is_file():
+            raise MenuError(f"{path}: no such file or folder.")
+        elif path.name != OPTIONS_FILE and not path.name.startswith("~$"):
+            files.append(path)
+    if not files:
+        raise MenuError(f"{', '.join(map(str, paths))}: no menu file here. A menu is {KINDS}.")
+    return list(dict.fromkeys(files))
+
+
+def visible_files(folder: Path) -> list[Path]:
+    return sorted(file for file in folder.iterdir() if file.is_file() and not file.name.startswith((".", "~$")))
+
+
+def options_file(paths: Sequence[Path]) -> Path | None:
+    beside = ((path if path.is_dir() else path.parent) / OPTIONS_FILE for path in paths)
+    return next((file for file in beside if file.is_file()), None)
+
+
+def contents(path: Path) -> bytes:
+    with path.open("rb") as file:
+        data = file.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise MenuError(f"{path.name} is over the limit of {MAX_BYTES // 1_000_000} MB. Save a copy without pictures.")
+    return data
+
+
+def unread_files(paths: Sequence[Path]) -> list[Path]:
+    """Files in the folders that are not of a kind that can be read, though an owner may think them part of the menu."""
+    beside = (file for path in paths if path.is_dir() for file in visible_files(path))
+    return [file for file in beside if file.suffix.lower() in UNREADABLE]
