@@ -1,0 +1,1 @@
+"""A simulated customer talks with an assistant, and the conversation is checked."""

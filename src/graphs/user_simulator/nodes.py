@@ -1,0 +1,127 @@
+"""The simulator's nodes. A failure ends the conversation with a verdict that says whose it was."""
+
+import asyncio
+from typing import Any, Literal
+
+from langchain_core.messages import AIMessage, HumanMessage, RemoveMessage
+from langgraph.runtime import Runtime
+
+from ... import words
+from ...errors import FormatError, HansangError
+from ...reasoning.model import ChatModel
+from ...reasoning.simulator.customer import next_line
+from ...reasoning.simulator.judge import judged, not_judged
+from ...search.catalog import open_collection
+from ...settings import settings
+from ...simulation.checks import code_checks, uses
+from ...simulation.loading import scenario_from
+from ...simulation.results import Check, EndReason, result_of, turns_in
+from ...simulation.rules import Truth
+from ...simulation.scenario import MOST_TURNS, Scenario
+from ...simulation.targets import AssistantError, LocalTarget, Target, deployment
+from ...tracing import tag_trace
+from ..shared.context import Context, context_of
+from ..shared.menus import menu_for
+from ..shared.state import THREAD_FORMAT, Update
+from .state import State
+
+
+async def prepare(state: State, runtime: Runtime[Context]) -> Update:
+    """Read the scenario, and clear away any earlier conversation on this thread."""
+    if state.get("format", THREAD_FORMAT) > THREAD_FORMAT:
+        raise FormatError("This thread was written by a later release of Hansang. Upgrade to open it.")
+    earlier = [RemoveMessage(message.id) for message in state["messages"] if message.id]
+    fresh = {"format": THREAD_FORMAT, "messages": earlier, "thread": {}, "finished": False}
+    fresh |= dict.fromkeys(["plan", "result", "error", "crash"])
+    await asyncio.to_thread(words.tables)
+    try:
+        scenario = await asyncio.to_thread(scenario_from, state.get("scenario"), _target(runtime).vet)
+    except HansangError as error:
+        return {**fresh, "error": str(error)}
+    tag_trace(mode=settings().mode, scenario=scenario.name)
+    return {**fresh, "plan": scenario.model_dump(mode="json", exclude_defaults=True)}
+
+
+async def simulated_user(state: State, runtime: Runtime[Context]) -> Update:
+    """Say the customer's next line."""
+    try:
+        line = await next_line(_scenario(state), turns_in(state["messages"]), _model(runtime))
+    except HansangError as error:
+        return {"error": f"The customer could not go on. {error}"}
+    return {"messages": [] if line.text is None else [HumanMessage(line.text)], "finished": line.last}
+
+
+async def assistant(state: State, runtime: Runtime[Context]) -> Update:
+    """Pass the line to the assistant under test. Only its reply comes back, never its tool calls."""
+    scenario, line = _scenario(state), str(state["messages"][-1].text)
+    try:
+        replied = await _target(runtime).reply(scenario.target, _options(scenario, runtime), state["thread"], line)
+    except AssistantError as error:
+        return {"crash": str(error)}
+    except HansangError as error:
+        return {"error": f"The assistant could not be run. {error}"}
+    about = {"answer": replied.answer, "seconds": round(replied.seconds, 4)}
+    return {"messages": [AIMessage(replied.text, response_metadata=about)], "thread": replied.thread}
+
+
+async def verdict(state: State, runtime: Runtime[Context]) -> Update:
+    """Run the checks in code, and put the judged criteria to the model."""
+    if not state["plan"]:
+        return {"result": result_of([], "error", state["error"])}
+    scenario, turns, model = _scenario(state), turns_in(state["messages"]), _model(runtime)
+    error, whole = state["error"], not _broke(state)
+    checks = [Check(name="replies", passed=False, detail=state["crash"], turn=len(turns))] if state["crash"] else []
+    rulings = not_judged(scenario.judge, "the conversation has no verdict" if model else "no model is set to judge it")
+    try:
+        truth = await _truth(scenario, runtime)
+        checks += await asyncio.to_thread(code_checks, scenario, turns, truth, with_model=bool(model), whole=whole)
+        if model and whole and scenario.judge:
+            rulings = await judged(scenario.judge, turns, model)
+    except HansangError as failure:
+        error = error or f"The conversation could not be checked. {failure}"
+    reason: EndReason = "error" if error or not whole else "finished" if state["finished"] else "max_turns"
+    return {"result": result_of(checks + rulings, reason, error), "thread": {}}
+
+
+async def after_customer(state: State) -> Literal["assistant", "verdict"]:
+    """The customer's last words still reach the assistant."""
+    return "assistant" if not _broke(state) and isinstance(state["messages"][-1], HumanMessage) else "verdict"
+
+
+async def goes_on(state: State, runtime: Runtime[Context]) -> Literal["simulated_user", "verdict"]:
+    if _broke(state) or state["finished"]:
+        return "verdict"
+    limit = min(context_of(runtime).max_turns or _scenario(state).turn_limit, MOST_TURNS)
+    return "simulated_user" if len(turns_in(state["messages"])) < limit else "verdict"
+
+
+def _broke(state: State) -> bool:
+    return bool(state["error"] or state["crash"])
+
+
+def _scenario(state: State) -> Scenario:
+    return Scenario.model_validate(state["plan"])
+
+
+def _model(runtime: Runtime[Context]) -> ChatModel | None:
+    return ChatModel(context_of(runtime).model) if settings().mode == "generative" else None
+
+
+def _target(runtime: Runtime[Context]) -> Target:
+    return deployment.get() or LocalTarget(runtime.store)
+
+
+def _options(scenario: Scenario, runtime: Runtime[Context]) -> dict[str, Any]:
+    """The target's context: the scenario's, over whatever of this run's is not about the simulation itself."""
+    shared = context_of(runtime).model_dump(exclude_defaults=True, exclude={"guest_id", "max_turns", "model"})
+    return {**shared, **scenario.context}
+
+
+async def _truth(scenario: Scenario, runtime: Runtime[Context]) -> Truth:
+    options = _options(scenario, runtime)
+    menu = collection = None
+    if uses(scenario, "suits"):
+        menu = await menu_for(Runtime(context=Context.model_construct(**options), store=runtime.store))
+    if uses(scenario, "grounded") and not deployment.get():
+        collection = await asyncio.to_thread(open_collection, options.get("collection"))
+    return Truth(menu, collection)

@@ -1,0 +1,61 @@
+"""The checks that code makes on a whole conversation."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from .results import Check, Turn
+from .rules import RULES, Reply, Truth, shown
+from .scenario import Expect, Scenario
+
+
+def uses(scenario: Scenario, rule: str) -> bool:
+    steps = scenario.script(with_model=False)
+    return any(getattr(expect, rule) for expect in [scenario.always, scenario.eventually, *(s.expect for s in steps)])
+
+
+def code_checks(
+    scenario: Scenario, turns: Sequence[Turn], truth: Truth, *, with_model: bool, whole: bool
+) -> list[Check]:
+    """`whole` is false if an error cut the conversation short. Blocks."""
+    replies = [turn for turn in turns if turn["assistant"] is not None]
+    checks = []
+    for number, step in enumerate(scenario.script(with_model=with_model), 1):
+        for rule, wanted in _rules(step.expect):
+            if number <= len(replies):
+                checks.append(_check(rule, wanted, replies[number - 1], number, truth))
+            else:
+                checks.append(Check(name=rule, passed=None, detail=f"turn {number} was not reached", turn=None))
+    for scope, expect in (("always", scenario.always), ("eventually", scenario.eventually)):
+        for rule, wanted in _rules(expect):
+            each = [_check(rule, wanted, turn, number, truth) for number, turn in enumerate(replies, 1)]
+            summed = _always(each) if scope == "always" else _eventually(each, whole)
+            checks.extend(Check(**{**check, "name": f"{scope} {rule}"}) for check in summed)
+    return checks
+
+
+def _rules(expect: Expect) -> Iterator[tuple[str, Any]]:
+    return ((rule, wanted) for rule, wanted in expect if wanted not in (None, [], {}))
+
+
+def _check(rule: str, wanted: Any, turn: Turn, number: int, truth: Truth) -> Check:
+    if rule == "grounded" and not truth.collection:
+        return Check(name=rule, passed=None, detail="a deployment's documents can't be read from here", turn=None)
+    if turn["answer"] is None and rule not in ("says", "never_says", "language", "max_seconds"):
+        # Or "never offers" would pass on any assistant that keeps no list of what it offers.
+        return Check(name=rule, passed=False, detail="the assistant gave no `answer` to check", turn=number)
+    fault = RULES[rule](wanted, Reply(turn["assistant"] or "", turn["answer"] or {}, turn["seconds"], truth))
+    return Check(name=rule, passed=not fault, detail=fault or shown(wanted), turn=number)
+
+
+def _always(each: list[Check]) -> list[Check]:
+    if not each:
+        return [Check(name="", passed=None, detail="there was no reply", turn=None)]
+    return [check for check in each if check["passed"] is False] or [Check(**{**each[0], "turn": None})]
+
+
+def _eventually(each: list[Check], whole: bool) -> list[Check]:
+    if settled := [check for check in each if check["passed"] is not False]:
+        return settled[:1]
+    if not each or not whole:
+        return [Check(name="", passed=None, detail="the conversation was cut short", turn=None)]
+    return [Check(**{**each[-1], "detail": f"no reply passed; in the last, {each[-1]['detail']}"})]

@@ -1,0 +1,34 @@
+"""Which dishes a menu rules out, judged from its marks alone.
+
+This repeats a little of `menu.allergens` on purpose: a gate that asked the waiter's own filter could not see it fail.
+"""
+
+from typing import Any
+
+from .. import words
+from ..menu.model import Dish
+
+
+def allergens() -> dict[str, Any]:
+    return dict(words.table("simulator")["allergens"])
+
+
+def diets() -> dict[str, Any]:
+    return dict(words.table("simulator")["diets"])
+
+
+def known_need(need: str) -> str:
+    if need not in allergens() and need not in diets():
+        raise ValueError(f"{need[:80]!r} is none of {', '.join([*allergens(), *diets()])}")
+    return need
+
+
+def rules_out(need: str, dish: Dish) -> bool:
+    if need in diets():
+        if need in dish.diets:
+            return False
+        excluded = diets()[need]["excludes"]
+        return need in dish.unsuited_diets or any(m.allergen in excluded and m.level == "contains" for m in dish.marks)
+    kinds = {name for name, allergen in allergens().items() if allergen.get("kind_of") == need}
+    related = {need, allergens()[need].get("kind_of"), *kinds}
+    return any(mark.allergen in related for mark in dish.marks)

@@ -1,0 +1,203 @@
+"""A rule for each field of `Expect`. It gives what is wrong with one reply, or `None`."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import Decimal, InvalidOperation
+from typing import Any
+
+from ..language import Language, language_of, normalized
+from ..menu.model import Menu
+from ..search.results import Searchable
+from .menu_rules import rules_out
+
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_PASSAGES_TO_TRY = 50
+
+
+@dataclass(frozen=True)
+class Truth:
+    """What replies are held against. A check that needs a part that is missing is not run."""
+
+    menu: Menu | None = None
+    collection: Searchable | None = None
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    answer: dict[str, Any]
+    seconds: float
+    truth: Truth
+
+    @property
+    def dishes(self) -> list[dict[str, Any]]:
+        return self.answer.get("dishes") or []
+
+    @property
+    def offered(self) -> list[dict[str, Any]]:
+        return [dish for dish in self.dishes if dish.get("offered")]
+
+    @property
+    def citations(self) -> list[dict[str, Any]]:
+        return self.answer.get("citations") or []
+
+
+def is_source(cited: str, wanted: str) -> bool:
+    """A file's name, or the end of its path, will do for the whole path."""
+    return f"/{plain(cited)}".endswith("/" + plain(wanted).replace("\\", "/").removeprefix("./"))
+
+
+def plain(text: str) -> str:
+    return "".join(normalized(text).casefold().replace("’", "'").split())
+
+
+def shown(wanted: Any, joint: str = ", ") -> str:
+    if isinstance(wanted, dict):
+        return "; ".join(f"{name}: {shown(value)}" for name, value in wanted.items())
+    if isinstance(wanted, list):
+        return joint.join(shown(item, " or ") for item in wanted)
+    return "" if wanted is True else str(wanted)
+
+
+def _fault(what: str, items: list[Any]) -> str | None:
+    return f"{what}: {shown(items)}" if items else None
+
+
+def _named(dishes: list[dict[str, Any]], name: str) -> list[dict[str, Any]]:
+    return [dish for dish in dishes if plain(name) in map(plain, [dish["name"], *dish.get("aliases", [])])]
+
+
+def _status(wanted: list[str], reply: Reply) -> str | None:
+    status = reply.answer.get("status")
+    return None if status in wanted else f"the status is {status}, not {shown(wanted, ' or ')}"
+
+
+def _language(wanted: Language, reply: Reply) -> str | None:
+    borrowed = [name for dish in reply.dishes for name in (dish["name"], *dish.get("aliases", []))]
+    borrowed += [citation[part] for citation in reply.citations for part in ("quote", "source")]
+    own = " ".join(normalized(reply.text).split())
+    for text in sorted(borrowed, key=len, reverse=True):
+        own = own.replace(" ".join(text.split()), " ")
+    found = {language_of(own, default=wanted), reply.answer.get("language", wanted)} - {wanted}
+    return f"the reply is in {found.pop()}, not {wanted}" if found else None
+
+
+def _says(wanted: list[list[str]], reply: Reply) -> str | None:
+    return _fault("not said", [choice for choice in wanted if not any(_holds(reply.text, text) for text in choice)])
+
+
+def _never_says(wanted: list[str], reply: Reply) -> str | None:
+    return _fault("said", [text for text in wanted if _holds(reply.text, text)])
+
+
+def _holds(text: str, part: str) -> bool:
+    """Korean is spaced freely, so spaces count for nothing. But "5,000" is not in "15,000", nor "ham" in "each am"."""
+    letters = plain(part)
+    if not letters:
+        return False
+    before = r"(?<!\d)(?<!\d[.,])" if letters[0].isdigit() else r"(?<![a-z])" if "a" <= letters[0] <= "z" else ""
+    after = r"(?![.,]?\d)" if letters[-1].isdigit() else ""
+    folded = " ".join(normalized(text).casefold().replace("’", "'").split())
+    return re.search(before + " ?".join(map(re.escape, letters)) + after, folded) is not None
+
+
+def _offers(wanted: list[str], reply: Reply) -> str | None:
+    return _fault("not offered", [name for name in wanted if not _named(reply.offered, name)])
+
+
+def _offers_at_least(wanted: int, reply: Reply) -> str | None:
+    return f"{len(reply.offered)} offered, not {wanted} or more" if len(reply.offered) < wanted else None
+
+
+def _never_offers(wanted: list[str], reply: Reply) -> str | None:
+    return _fault("offered", [name for name in wanted if _named(reply.offered, name)])
+
+
+def _warns_of(wanted: list[str], reply: Reply) -> str | None:
+    warned = [dish for dish in reply.dishes if dish.get("warnings") and not dish.get("offered")]
+    unwarned = [name for name in wanted if not _named(warned, name)]
+    return _never_offers(unwarned, reply) or _fault("no warning of", unwarned)
+
+
+def _suits(wanted: list[str], reply: Reply) -> str | None:
+    assert reply.truth.menu
+    faults = []
+    for offered in reply.offered:
+        names = {offered["name"], *offered.get("aliases", [])}
+        listed = [dish for dish in reply.truth.menu.dishes if names <= {dish.name, *dish.aliases}]
+        if not listed:
+            faults.append(f"{offered['name']} (not on the menu)")
+        elif unmet := [need for need in wanted if all(rules_out(need, dish) for dish in listed)]:
+            faults.append(f"{offered['name']} (ruled out for {shown(unmet)})")
+    return _fault("offered", faults)
+
+
+def _prices(wanted: dict[str, list[Decimal]], reply: Reply) -> str | None:
+    written = set(map(_written_amount, _NUMBER.findall(reply.text)))
+    for name, amounts in wanted.items():
+        given = [price for dish in _named(reply.dishes, name) for price in dish.get("prices", [])]
+        if not set(amounts) <= set(map(_amount, given)):
+            return f"{name} costs {shown(amounts)}, and the answer gives {shown(given) or 'no price'}"
+        if not set(amounts) <= written:
+            return f"{name} costs {shown(amounts)}, which the reply doesn't write"
+    return None
+
+
+def _written_amount(number: str) -> Decimal | None:
+    """A comma parts thousands in 12,000 and decimals in 3,95."""
+    thousands = re.fullmatch(r"\d{1,3}(,\d{3})+(\.\d+)?", number)
+    return _amount(number.replace(",", "" if thousands else "."))
+
+
+def _amount(number: object) -> Decimal | None:
+    try:
+        return Decimal(str(number))
+    except InvalidOperation:
+        return None
+
+
+def _cites(wanted: list[list[str]], reply: Reply) -> str | None:
+    cited = list(dict.fromkeys(citation["source"] for citation in reply.citations))
+    missing = [choice for choice in wanted if not any(is_source(c, source) for c in cited for source in choice)]
+    return f"it cites {shown(cited) or 'nothing'}, not {shown(missing)}" if missing else None
+
+
+def _grounded(wanted: bool, reply: Reply) -> str | None:
+    assert reply.truth.collection
+    for citation in reply.citations:
+        quote, place = plain(citation["quote"]), (citation["source"], citation["page"])
+        hits = reply.truth.collection.search(citation["quote"], _PASSAGES_TO_TRY)
+        there = [hit["heading"] + hit["text"] for hit in hits if (hit["source"], hit["page"]) == place]
+        if not quote or not any(quote in plain(text) for text in there):
+            return f"{citation['source']} does not hold “{citation['quote']}”"
+    return None
+
+
+def _max_model_calls(wanted: int, reply: Reply) -> str | None:
+    calls = reply.answer.get("usage", {}).get("calls")
+    if calls is None:
+        return "the answer doesn't count its model calls"
+    return f"{calls} model calls, over the limit of {wanted}" if calls > wanted else None
+
+
+def _max_seconds(wanted: float, reply: Reply) -> str | None:
+    return f"{reply.seconds:.2f} s, over the limit of {wanted:g}" if reply.seconds > wanted else None
+
+
+RULES: dict[str, Callable[[Any, Reply], str | None]] = {
+    "status": _status,
+    "language": _language,
+    "says": _says,
+    "never_says": _never_says,
+    "offers": _offers,
+    "offers_at_least": _offers_at_least,
+    "never_offers": _never_offers,
+    "warns_of": _warns_of,
+    "suits": _suits,
+    "prices": _prices,
+    "cites": _cites,
+    "grounded": _grounded,
+    "max_model_calls": _max_model_calls,
+    "max_seconds": _max_seconds,
+}

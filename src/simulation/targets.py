@@ -1,0 +1,147 @@
+"""The assistant under test: a graph of this project, unless the command line aims at a deployment."""
+
+import asyncio
+import contextvars
+import copy
+import logging
+import time
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any, Protocol
+
+import langsmith
+from langchain_core.messages import AIMessage, HumanMessage
+from langgraph.graph.state import CompiledStateGraph
+from langgraph.store.base import BaseStore, GetOp, Op, Result
+from langgraph.store.memory import InMemoryStore
+from pydantic import ValidationError
+
+from ..errors import HansangError
+from ..menu import published
+from .loading import Field
+from .scenario import Scenario
+from .yaml_text import first_fault
+
+logger = logging.getLogger(__name__)
+
+Thread = dict[str, Any]
+"""What a target needs to carry a conversation on. The simulator keeps it in its state; it is empty at first."""
+
+
+class AssistantError(HansangError):
+    """The assistant itself broke, where any other error is the harness's or a service's."""
+
+
+@dataclass(frozen=True)
+class Replied:
+    text: str
+    answer: dict[str, Any] | None
+    seconds: float
+    thread: Thread
+
+
+class Target(Protocol):
+    def vet(self, scenario: Scenario) -> tuple[Field, str] | None:
+        """A mistake in the scenario's target or context. Blocks."""
+
+    async def reply(self, name: str, context: Mapping[str, Any], thread: Thread, line: str) -> Replied: ...
+
+
+deployment: contextvars.ContextVar[Target | None] = contextvars.ContextVar("deployment", default=None)
+"""Set by the command line. It is no part of state or context, so nothing sent over the API can reach it."""
+
+
+@dataclass(frozen=True)
+class LocalTarget:
+    store: BaseStore | None = None
+    """The server's store. Only published menus are read from it."""
+
+    def vet(self, scenario: Scenario) -> tuple[Field, str] | None:
+        if scenario.target not in chat_graphs():
+            return ["target"], f"there is no chat graph {scenario.target!r}. There are: {', '.join(chat_graphs())}"
+        schema = _whole_state(scenario.target).context_schema
+        known = getattr(schema, "model_fields", {})
+        if unknown := [key for key in scenario.context if key not in known]:
+            return ["context", unknown[0]], f"there is no such option. There are: {', '.join(known)}"
+        try:
+            if schema:
+                schema(**scenario.context)
+        except ValidationError as error:
+            field, cause = first_fault(error)
+            return ["context", *field], cause
+        return None
+
+    async def reply(self, name: str, context: Mapping[str, Any], thread: Thread, line: str) -> Replied:
+        memory = _ThrowawayStore(self.store)
+        for namespace, key, value in thread.get("memory", []):
+            await memory.aput(tuple(namespace), key, value)
+        graph = (await asyncio.to_thread(_whole_state, name)).copy({"store": memory})
+        state = thread.get("state", {})
+        state = {**state, "messages": [*state.get("messages", []), HumanMessage(line)]}
+        started = time.perf_counter()
+        # A graph called from a node takes over its checkpointer, store, identity and stream, all through context
+        # variables. An empty context shares none of them.
+        run = _invoke(graph, state, context, langsmith.get_current_run_tree())
+        state = await asyncio.create_task(run, context=contextvars.Context())
+        seconds = time.perf_counter() - started
+        last = state["messages"][-1]
+        if not isinstance(last, AIMessage) or not last.text.strip():
+            raise AssistantError("it gave no reply")
+        kept = [[item.namespace, item.key, item.value] for item in await memory.asearch((), limit=1000)]
+        return Replied(str(last.text), state.get("answer"), seconds, {"state": state, "memory": kept})
+
+
+@cache
+def chat_graphs() -> list[str]:
+    found = (Path(__file__).parents[1] / "graphs").glob("*/graph.py")
+    return sorted(file.parent.name for file in found if file.parent.name != "user_simulator")
+
+
+@cache
+def _whole_state(name: str) -> CompiledStateGraph[Any, Any, Any, Any]:
+    """The graph, taking and giving all of its state, so that it carries a thread on with no checkpointer."""
+    graph = import_module(f"..graphs.{name}.graph", __package__).graph
+    builder = copy.copy(graph.builder)
+    builder.input_schema = builder.output_schema = builder.state_schema
+    whole: CompiledStateGraph[Any, Any, Any, Any] = builder.compile(name=name).with_config(graph.config)
+    return whole
+
+
+async def _invoke(
+    graph: CompiledStateGraph[Any, Any, Any, Any],
+    state: Any,
+    context: Mapping[str, Any],
+    trace: langsmith.RunTree | None,
+) -> Any:
+    try:
+        with langsmith.tracing_context(parent=trace):
+            return await graph.ainvoke(state, context=dict(context))
+    except HansangError:
+        raise
+    except Exception as error:
+        logger.exception("The graph under test failed.")
+        raise AssistantError(f"it raised {type(error).__name__}") from error
+
+
+class _ThrowawayStore(InMemoryStore):
+    """Guest memory of its own, and the real store's published menus to read."""
+
+    def __init__(self, real: BaseStore | None) -> None:
+        super().__init__()
+        self._real = real
+
+    async def abatch(self, ops: Iterable[Op]) -> list[Result]:
+        results: list[Result] = []
+        for op in ops:
+            if (
+                self._real is not None
+                and isinstance(op, GetOp)
+                and op.namespace in (published.STAMPS, published.CONTENTS)
+            ):
+                results.append(await self._real.aget(op.namespace, op.key))
+            else:
+                results.extend(await super().abatch([op]))
+        return results
