@@ -22,3 +22,11 @@ class Unread:
     """A part of the file that has content and gave no text."""
 
     cause: str
+
+    @classmethod
+    def pictures(cls, unit: str, numbers: list[int]) -> "Unread":
+        listed = ", ".join(map(str, numbers[:10])) + (f" and {len(numbers) - 10} more" if numbers[10:] else "")
+        subject = (
+            f"{unit}s {listed} are scanned or pictures" if numbers[1:] else f"{unit} {listed} is scanned or a picture"
+        )
+        return cls(f"{subject}, with no text to read. Run OCR if there are words in the picture.")

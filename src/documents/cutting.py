@@ -20,7 +20,7 @@ HEADING_SEPARATOR = " > "
 
 # Control codes, soft hyphens, zero-width marks, surrogates, private-use glyphs and non-characters.
 _INVISIBLE = re.compile(
-    "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ud800-\uf8ff\ufeff\ufffc-\uffff\U000f0000-\U0010ffff]"
+    "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ud800-\uf8ff\ufeff\ufffc-\uffff\U000f0000-\U0010ffff]"
 )
 
 

@@ -9,7 +9,7 @@ CELL_SEPARATOR = " | "
 LONGEST_WHOLE_ROW = 400
 
 _BREAK = re.compile(
-    r"""[.!?]["'”’)\]]{0,3}(?=\s)  # a stop before a space
+    r"""[.!?]["'”’)\]]{0,3}[⁰¹²³⁴-⁹]{0,3}(?=\s)  # a stop, perhaps with a footnote mark, before a space
     | (?<=[다요죠까])[.!?](?=[가-힣<\[①-⑳])  # Korean is often typed with no space after one
     | [。！？]
     | \s(?=[•∙▪■●◦]\s)  # a list run into one line

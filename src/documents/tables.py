@@ -1,37 +1,102 @@
 """Tables to lines that can be searched and quoted alone, such as `Region: Asia | Meals: 60,000`."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from functools import cache
+from itertools import groupby, pairwise, zip_longest
 
+from .. import words
 from .blocks import Block
 from .sentences import CELL_SEPARATOR
 
-LONGEST_COLUMN_HEADING = 80
+LONGEST_COLUMN_HEADING = 200
+MOST_TITLE_ROWS = 20
+
+Row = list[str]
+_NUMBER = re.compile(r"[^\w]{0,2}\d[\d\W]*\w{0,3}")
+_YEAR = re.compile(r"(?:19|20)\d\d\D*|\d\d?(?:월|분기|학년|차)")
 
 
 def table_blocks(grid: Iterable[Sequence[str]], page: int | None = None, headed: bool = False) -> Iterator[Block]:
-    """A block a row. A merged cell is repeated wherever it reaches; `headed` says that the file declares a header."""
-    rows = [cells for row in grid if any(cells := [" ".join(cell.split()) for cell in row])]
-    start = next((number for number, row in enumerate(rows) if len(_distinct(row)) > 1), len(rows))
-    for title in rows[:start]:
-        yield Block(_distinct(title)[0], page)
-    header, *body = rows[start:] or [[]]
-    if not body or not (headed or _looks_like_header(header)):
-        header, body = [], rows[start:]
-    for row in body:
-        if row != header:
-            yield Block(_labelled(row, header), page)
+    """A block a row. A merged cell is repeated wherever it reaches; `headed` says that a header is expected."""
+    tidy = cache(lambda cell: " ".join(cell.split()))  # One merged cell may fill thousands of places.
+    for rows in _tables(list(map(tidy, row)) for row in grid):
+        titles, header, body = _parts(rows, headed)
+        yield from (Block(CELL_SEPARATOR.join(_distinct(title)), page) for title in titles)
+        yield from (Block(_labelled(row, header), page) for row in body if row != header)
+
+
+def _tables(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    """A sheet may hold one table under another: after an empty row, words stand where there were only numbers."""
+    table: list[Row] = []
+    for run in (list(run) for filled, run in groupby(rows, any) if filled):
+        first = next((number for number, row in enumerate(run[:-1]) if len(_distinct(row)) > 1), None)
+        if first is not None and len(table) > 1 and _heads_numbers(run[first], [table[-1], run[first + 1]]):
+            yield table
+            table = []
+        table += run
+    yield from [table] if table else []
+
+
+def _parts(rows: list[Row], headed: bool) -> tuple[list[Row], Row, list[Row]]:
+    """The titles above the table, its header if it has one, and its body."""
+    widths = [0 if _is_banner(row) else sum(map(bool, row)) for row in rows[:MOST_TITLE_ROWS]]
+    # A header's corner cell is often blank, and a title fills less of its row than that.
+    start = next((n for n, width in enumerate(widths) if 2 * (width + _has_blank_corner(rows[n])) > max(widths)), 0)
+    titles, (header, *body) = rows[:start], rows[start:]
+    if not body or max(widths) < 2 or not _is_header(header, body, headed):
+        return titles, [], rows[start:]
+    if len(body) > 1 and _is_second_tier(body[0], header):
+        return titles, [" ".join(_distinct(pair)) for pair in zip_longest(header, body[0], fillvalue="")], body[1:]
+    if _has_merged(header) and not headed:  # A form, with each label beside its value.
+        return titles, [], rows[start:]
+    return titles, header, body
+
+
+def _is_header(row: Row, body: list[Row], headed: bool) -> bool:
+    if any(len(cell) > LONGEST_COLUMN_HEADING for cell in row):
+        return False
+    numbers = [cell for cell in row if _NUMBER.fullmatch(cell) and not _YEAR.fullmatch(cell)]
+    if any(not (headed and cell[-1].isalpha()) for cell in numbers):  # A size, as in 16oz, may head a column.
+        return False
+    if headed or len(row) > 2:
+        return True
+    # Two columns are as often a list of names and values, where every row is alike.
+    usual = words.table("documents")["column_headings"]
+    return _heads_numbers(row, body[:2]) or row[-1].casefold().replace(" ", "") in usual
+
+
+def _heads_numbers(row: Row, others: list[Row]) -> bool:
+    if any(map(_NUMBER.fullmatch, row)):
+        return False
+    columns = zip(row, *others, strict=False)
+    return any(len(heading) > 1 and all(map(_NUMBER.fullmatch, cells)) for heading, *cells in columns)
+
+
+def _is_second_tier(row: Row, header: Row) -> bool:
+    """Under a heading merged across columns come the headings of each."""
+    return _has_merged(header) and row[0] in ("", header[0])
+
+
+def _has_merged(row: Row) -> bool:
+    return any(left and left == right for left, right in pairwise(row))
+
+
+def _has_blank_corner(row: Row) -> bool:
+    return len(row) == 2 and not row[0]
+
+
+def _is_banner(row: Row) -> bool:
+    return len(row) > 1 and len(set(row) - {""}) == 1 and sum(map(bool, row)) > 1 and not _NUMBER.fullmatch(max(row))
 
 
 def _distinct(row: Sequence[str]) -> list[str]:
     return [cell for cell, _ in groupby(row) if cell]
 
 
-def _looks_like_header(row: Sequence[str]) -> bool:
-    return all(len(cell) <= LONGEST_COLUMN_HEADING for cell in row)
-
-
-def _labelled(row: Sequence[str], header: Sequence[str]) -> str:
-    headings = [*header, *[""] * len(row)]
-    cells = (f"{heading}: {cell}" if heading else cell for heading, cell in zip(headings, row, strict=False) if cell)
-    return CELL_SEPARATOR.join(cells)
+def _labelled(row: Row, header: Row) -> str:
+    parts: list[str] = []
+    for (heading, cell), repeats in groupby(zip_longest([] if _is_banner(row) else header, row, fillvalue="")):
+        if cell:  # Equal words side by side are one merged cell; equal numbers are seldom that.
+            parts += [f"{heading}: {cell}" if heading else cell] * (len(list(repeats)) if cell.isdigit() else 1)
+    return CELL_SEPARATOR.join(parts)

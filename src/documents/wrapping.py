@@ -2,18 +2,24 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import pairwise
+from math import log
 
 _ITEM = re.compile(
-    r"\s*(?:[-*+–]\s|[•∙·▪■□●○◦◇◆▶▷▹►※☞①-⑳]|\(?(?:\d{1,2}|[A-Za-z가나다라마바사아자차카타파하])[.)]\s|제\d+조(?:의\d+)?\()"
+    r"""\s*(?: [-*+–]\s | [•∙·▪■□●○◦◇◆▶▷▹►※☞①-⑳]
+    | \(?(?:\d{1,2}|[A-Za-z가나다라마바사아자차카타파하])[.)]\s
+    | 제\d+조(?:의\d+)?\( )""",
+    re.VERBOSE,
 )
-_SENTENCE_END = re.compile(r"""[.!?:。]["'”’)\]>]*\s*$""")
-_HANGUL = re.compile("[가-힣]+")
+_SENTENCE_END = re.compile(r"""[.!?:。]["'”’)\]>⁰¹²³⁴-⁹]*$""")
+_SYLLABLE_PAIR = re.compile("[가-힣](?=( ?)[가-힣])")
+STUDIED_CHARACTERS = 100_000
 
 
 def ends_sentence(line: str) -> bool:
-    return bool(_SENTENCE_END.search(line[-12:]))
+    return bool(_SENTENCE_END.search(line.rstrip()[-12:]))
 
 
 def starts_item(line: str) -> bool:
@@ -21,25 +27,53 @@ def starts_item(line: str) -> bool:
 
 
 class Spacing:
-    """Korean lines may break inside a word. The rest of the document shows where its words have spaces."""
+    """A line may break inside a word, in Korean with no hyphen. The rest of the document shows what its words are."""
 
     def __init__(self, lines: Sequence[str]) -> None:
-        self._together: Counter[str] = Counter()
-        self._apart: Counter[str] = Counter()
-        for line in lines:
-            for word in _HANGUL.findall(line):
-                self._together.update(word[i : i + n] for n in (2, 3) for i in range(len(word) - n + 1))
-            for left, right in pairwise(line.split()):
-                self._apart.update({f"{left[-2:]} {right[0]}", f"{left[-1]} {right[:2]}", f"{left[-1]} {right[0]}"})
+        self._lines = lines
 
     def joined(self, lines: Sequence[str]) -> str:
-        glued = (left.strip() + ("" if self._splits_word(left, right) else " ") for left, right in pairwise(lines))
-        return "".join(glued) + lines[-1].strip()
+        return "".join(self._ended(left, right.lstrip()) for left, right in pairwise(lines)) + lines[-1].strip()
 
-    def _splits_word(self, left: str, right: str) -> bool:
-        if not _HANGUL.fullmatch(left[-1] + right[0]):
-            return left.endswith("-") and left[-2:-1].isalpha()
-        for contexts in ([(left[-2:], right[0]), (left[-1], right[:2])], [(left[-1], right[0])]):
-            if evidence := sum(self._together[a + b] - self._apart[f"{a} {b}"] for a, b in contexts):
-                return evidence > 0
-        return False
+    def _ended(self, line: str, following: str) -> str:
+        if hyphenated := re.search(r"(\w+)-$", line[-40:]):
+            head, tail = hyphenated[1].lower(), re.split(r"\W", following)[0]
+            is_compound = not tail.islower() or (self._words[tail] > 1 and not self._words[head + tail])
+            return line if is_compound else line[:-1]
+        if _is_hangul(line, following) and self._breaks_words and self._odds_of_space(line, following) < 0:
+            return line
+        return line.rstrip() + " " * (line[-1:] not in "「(" and not re.search(r"\b제\d", line[-2:] + following[:1]))
+
+    @cached_property
+    def _words(self) -> Counter[str]:
+        return Counter(word for line in self._lines for word in re.findall(r"\w+", line.lower()))
+
+    @cached_property
+    def _seen(self) -> Counter[tuple[str, bool]]:
+        """How often each context of two syllables has a space between them, and how often not."""
+        text = "\n".join(self._lines)[:STUDIED_CHARACTERS]
+        return Counter(
+            (context, bool(pair[1]))
+            for pair in _SYLLABLE_PAIR.finditer(text)
+            for context in _contexts(text[max(pair.start() - 2, 0) : pair.end()], text[pair.end(1) : pair.end(1) + 3])
+        )
+
+    @cached_property
+    def _breaks_words(self) -> bool:
+        """Most programs wrap only at spaces, and then a break that looks otherwise is a wrong guess."""
+        odds = [self._odds_of_space(a, b) for a, b in pairwise(self._lines) if len(a) > 20 and _is_hangul(a, b)]
+        spaced = sum(line.endswith(" ") for line in self._lines)
+        return sum(odd < 0 for odd in odds) > 0.3 * (len(odds) + spaced)
+
+    def _odds_of_space(self, left: str, right: str) -> float:
+        seen = self._seen
+        return sum(log((seen[c, True] + 0.2) / (seen[c, False] + 0.2)) for c in _contexts(left, right))
+
+
+def _is_hangul(left: str, right: str) -> bool:
+    return "가" <= left[-1:] <= "힣" and "가" <= right[:1] <= "힣"
+
+
+def _contexts(left: str, right: str) -> Iterator[str]:
+    for before, after in ((1, 0), (0, 1), (1, 1), (2, 0), (0, 2), (2, 1), (1, 2)):
+        yield f"{left[len(left) - before :]}|{right[:after]}"

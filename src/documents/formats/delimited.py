@@ -23,7 +23,7 @@ def read(path: Path) -> Iterator[Block]:
     separator = max(SEPARATORS, key=lambda candidate: _regularity(text, candidate))
     rows = _rows(text, separator)
     try:
-        yield from table_blocks(rows)
+        yield from table_blocks(rows, headed=True)
     except csv.Error as error:
         raise DocumentError(f"it is not valid CSV ({error}). Look for a quotation mark left open.") from error
 

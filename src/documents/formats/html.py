@@ -1,5 +1,6 @@
 """Web pages, without their menus, scripts and hidden parts."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -7,16 +8,15 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ...errors import DocumentError
 from ..blocks import MINOR_HEADING, Block
-from ..limits import MAX_CELLS
-from ..tables import table_blocks
+from ..merged_cells import Cell, cell_blocks
 from ..wrapping import ends_sentence
 from .text import text_of
 
 DEEPEST = 300
 _NOT_CONTENT = "script, style, noscript, template, svg, iframe, select, nav, [role=navigation], [hidden], rt"
-_INLINE = set(
-    "a abbr b bdi bdo big cite code data del dfn em font i img ins kbd label mark q ruby s samp small span strong "
-    "sub sup time tt u var wbr".split()
+_INLINE = re.compile(
+    "a|abbr|b|bd[io]|big|cite|code|data|del|dfn|em|font|i|img|ins|kbd|label|mark|q|ruby|s|samp|small|span|strong|su[bp]"
+    "|time|tt|u|var|wbr"
 )
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 
@@ -53,7 +53,7 @@ def _flow(parent: LexborNode, depth: int) -> Iterator[str | Block]:
     for node in parent.iter(include_text=True):
         if node.is_text_node:
             yield node.text_content or ""
-        elif node.tag in _INLINE:
+        elif _INLINE.fullmatch(node.tag or ""):
             yield from _flow(node, depth + 1)
         elif node.tag in _HEADINGS:
             yield Block(_text(node, depth), level=_HEADINGS[node.tag])
@@ -79,21 +79,12 @@ def _is_bold_title(paragraph: LexborNode) -> bool:
 def _table(table: LexborNode, depth: int) -> Iterator[Block]:
     yield Block(" ".join(caption.text() for caption in table.css("caption")))
     rows = table.css("tr")
-    grid: list[dict[int, str]] = [{} for _ in rows]
-    filled = 0
-    for number, row in enumerate(rows):
-        column = 0
-        for cell in row.css("th, td"):
-            while column in grid[number]:
-                column += 1
-            spanned = dict.fromkeys(range(column, column + _span(cell, "colspan")), _text(cell, depth))
-            for cells in grid[number : number + _span(cell, "rowspan")]:
-                cells |= spanned
-                filled += len(spanned)
-            if filled > MAX_CELLS:
-                raise DocumentError(f"a table is too large: the limit is {MAX_CELLS:,} cells.")
-    headed = bool(rows) and not rows[0].css("td")
-    yield from table_blocks(([row.get(n, "") for n in range(max(row, default=0) + 1)] for row in grid), headed=headed)
+    cells = (
+        Cell(list(_blocks(cell, depth + 1)), number, rows=_span(cell, "rowspan"), columns=_span(cell, "colspan"))
+        for number, row in enumerate(rows)
+        for cell in row.css("th, td")
+    )
+    yield from cell_blocks(cells, headed=bool(rows) and not rows[0].css("td"))
 
 
 def _span(cell: LexborNode, name: str) -> int:

@@ -10,13 +10,14 @@ from pptx.shapes.group import GroupShape
 from pptx.shapes.picture import Picture
 
 from ..blocks import Block, Unread
+from ..merged_cells import Cell, cell_blocks
 from ..tables import table_blocks
 from .containers import checked_bytes, parsing
 
 
 def read(path: Path) -> Iterator[Block | Unread]:
     data = checked_bytes(path)
-    pictures_only = []
+    pictures_only: list[int] = []
     with parsing("a PowerPoint deck"):
         for number, slide in enumerate(Presentation(io.BytesIO(data)).slides, 1):
             title = slide.shapes.title
@@ -25,10 +26,10 @@ def read(path: Path) -> Iterator[Block | Unread]:
                 blocks += [Block(line, number) for line in notes.text.splitlines()]
             heading = Block(title.text if title else "", number, level=1)
             if not any(block.text.strip() for block in [heading, *blocks]):
-                pictures_only += [str(number)] * any(isinstance(shape, Picture) for shape in slide.shapes)
+                pictures_only += [number] * any(isinstance(shape, Picture) for shape in slide.shapes)
             yield from [heading, *blocks]
     if pictures_only:
-        yield Unread(f"some slides are pictures with no text ({', '.join(pictures_only[:10])}). Run OCR on them.")
+        yield Unread.pictures("slide", pictures_only)
 
 
 def _shapes(shapes: Iterable[Any], page: int) -> Iterator[Block]:
@@ -38,20 +39,16 @@ def _shapes(shapes: Iterable[Any], page: int) -> Iterator[Block]:
         elif shape.has_text_frame:
             yield from (Block(paragraph.text, page) for paragraph in shape.text_frame.paragraphs)
         elif getattr(shape, "has_table", False):
-            yield from table_blocks(_grid(shape.table), page)
+            yield from cell_blocks(_cells(shape.table, page), page, headed=shape.table.first_row)
         elif getattr(shape, "has_chart", False):
             yield from _chart(shape.chart, page)
 
 
-def _grid(table: Any) -> list[list[str]]:
-    grid = [[cell.text for cell in row.cells] for row in table.rows]
-    for top, row in enumerate(table.rows):
-        for left, cell in enumerate(row.cells):
-            if cell.is_merge_origin:
-                for covered in grid[top : top + cell.span_height]:
-                    width = len(covered[left : left + cell.span_width])
-                    covered[left : left + width] = [cell.text] * width
-    return grid
+def _cells(table: Any, page: int) -> Iterator[Cell]:
+    for number, row in enumerate(table.rows):
+        for column, cell in enumerate(row.cells):
+            if not cell.is_spanned:
+                yield Cell([Block(cell.text, page)], number, column, cell.span_height, cell.span_width)
 
 
 def _chart(chart: Any, page: int) -> Iterator[Block]:

@@ -7,7 +7,7 @@ import anydoc
 
 from ...errors import DocumentError
 from ..blocks import MINOR_HEADING, Block, Unread
-from ..tables import table_blocks
+from ..merged_cells import Cell, cell_blocks
 from ..wrapping import ends_sentence
 from .containers import checked_bytes, parsing
 
@@ -48,11 +48,10 @@ def _is_bold(paragraph: anydoc.Block) -> bool:
 
 
 def _table(table: anydoc.Table) -> Iterator[Block]:
-    if table.kind == "layout" or all(len(row) == 1 for row in table.grid):
-        return _blocks(block for row in table.grid for slot in row if slot.cell for block in slot.cell.blocks)
-
-    def text(slot: anydoc.CellSlot) -> str:
-        cell = slot.cell or table.grid[slot.origin_row or 0][slot.origin_col or 0].cell
-        return " ".join(block.text for block in _blocks(cell.blocks if cell else []))
-
-    return table_blocks([text(slot) for slot in row] for row in table.grid)
+    cells = (
+        Cell(list(_blocks(cell.blocks)), row, column, cell.row_span, cell.col_span)
+        for row, slots in enumerate(table.grid)
+        for column, slot in enumerate(slots)
+        if (cell := slot.cell)
+    )
+    return cell_blocks(cells, headed=table.header_rows > 0)

@@ -20,7 +20,7 @@ def read(path: Path) -> Iterator[Block]:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for sheet in workbook.sheets_metadata:
             if sheet.visible == SheetVisibleEnum.Visible:
-                rows = list(table_blocks(_grid(workbook.get_sheet_by_name(sheet.name))))
+                rows = list(table_blocks(_grid(workbook.get_sheet_by_name(sheet.name)), headed=True))
                 yield from [Block(sheet.name, level=1), *rows] if rows else []
 
 

@@ -1,0 +1,45 @@
+"""Running headers, footers and page numbers."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from .lines import Line, Page
+
+EDGE_LINES = 3
+"""How many lines at the top and at the foot of a page may be furniture."""
+
+Mark = tuple[str, int]
+
+
+def without_furniture(pages: list[Page]) -> Iterator[list[Line]]:
+    """Each page's lines. A running header is kept the first time, since it may be the only title."""
+    edges = [{id(line): _marks(line) for line in _edge_lines(page)} for page in pages]
+    counts = Counter(mark for edge in edges for mark in set().union(*edge.values()))
+    often = max(min(3, len(pages)), 2, len(pages) / 4)  # Odd and even pages may differ.
+    seen: set[Mark] = set()
+    for page, edge in zip(pages, edges, strict=True):
+        kept = []
+        for line in page.lines:
+            running = {mark for mark in edge.get(id(line), ()) if counts[mark] >= often}
+            is_numeral = id(line) in edge and re.fullmatch(r"\W*[ivx]+\W*", line.text)
+            if not is_numeral and (not running or (not running & seen and any(map(str.isalpha, line.text)))):
+                kept.append(line)
+            seen |= running
+        yield kept
+
+
+def _edge_lines(page: Page) -> list[Line]:
+    ordered = sorted(page.lines, key=lambda line: line.baseline)
+    edge = ordered[:EDGE_LINES] + ordered[-EDGE_LINES:]
+    # On a page of a few lines, as on a form or a slide, those that recur are content.
+    return edge if len(ordered) > 2 * EDGE_LINES else ordered[:1] + ordered[-1:]
+
+
+def _marks(line: Line) -> set[Mark]:
+    """What would be the same on another page: the height, and the text but for a number that counts the pages."""
+    text = " ".join(line.text.split())
+    variants = {text}
+    for number in re.finditer(r"(?<!\d)\d{1,5}(?!\d)", text[:200]):
+        variants.add(f"{text[: number.start()]}\0{int(number[0]) - line.page}\0{text[number.end() :]}")
+    return {(variant, round(line.baseline / 4)) for variant in variants}

@@ -1,0 +1,68 @@
+"""Tables, found as a line of short cells with further cells lined up beneath them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from ...blocks import Block
+from ...tables import table_blocks
+from ...wrapping import Spacing
+from .lines import Cell, Line
+
+LONGEST_HEADER_CELL = 30
+
+
+@dataclass
+class _Row:
+    page: int
+    columns: list[list[str]]
+    """The lines of text in each column."""
+    end: int = 0
+    """The index of the line after this row."""
+
+
+def table_at(lines: list[Line], start: int, spacing: Spacing) -> tuple[list[Block], int] | None:
+    """The rows of the table that begins at this line, if one does, and the index of the line after it."""
+    header = lines[start].cells
+    if len(header) < 2 or any(len(cell.text) > LONGEST_HEADER_CELL for cell in header):
+        return None
+    rows = list(_rows(lines, start))
+    if len(rows) < (2 if len(header) == 2 else 1):
+        return None
+    blocks: list[Block] = []
+    for page, on_page in groupby(rows, lambda row: row.page):
+        grid = [[spacing.joined(column) if column else "" for column in row.columns] for row in on_page]
+        blocks += table_blocks([[cell.text for cell in header], *grid], page, headed=lines[start].bold)
+    return blocks, rows[-1].end
+
+
+def _rows(lines: list[Line], start: int) -> Iterator[_Row]:
+    """Cells are drawn one after another, each with all its lines, so a step to the left begins a row."""
+    header = lines[start].cells
+    row, previous = _Row(0, []), len(header)
+    for index in range(start + 1, len(lines)):
+        line, above = lines[index], lines[index - 1]
+        places = [place for cell in line.cells if (place := _column(cell, header)) is not None]
+        apart = line.page == above.page and above.baseline - line.baseline > 5 * line.size
+        if apart or len(set(places)) < len(line.cells) or line.size > 1.15 * lines[start].size:
+            break
+        if places[0] < previous:
+            if row.columns and not _is_filled(row):
+                return
+            yield from [row] if row.columns else []
+            row = _Row(line.page, [[] for _ in header])
+        for place, cell in zip(places, line.cells, strict=True):
+            row.columns[place].append(cell.text)
+        row.end, previous = index + 1, places[-1]
+    if _is_filled(row):
+        yield row
+
+
+def _is_filled(row: _Row) -> bool:
+    return sum(map(bool, row.columns)) > 1
+
+
+def _column(cell: Cell, header: list[Cell]) -> int | None:
+    """The column that the cell stands in; `None` if it runs across several."""
+    distances = [max(heading.left - cell.right, cell.left - heading.right) for heading in header]
+    return distances.index(min(distances)) if sum(distance < 0 for distance in distances) < 2 else None
