@@ -16,3 +16,14 @@ class Guest(Frozen):
     """Likewise, for what the guest doesn't eat or like without being allergic."""
     diets: tuple[Diet, ...] = ()
     likes: tuple[str, ...] = ()
+    whose: tuple[tuple[str, str], ...] = ()
+    """Pairs such as ("egg", "son"), so that one person can't take back another's allergy or diet."""
+
+    def __or__(self, other: "Guest") -> "Guest":
+        return Guest(**{field: tuple(dict.fromkeys(mine + getattr(other, field))) for field, mine in self})
+
+    def __sub__(self, other: "Guest") -> "Guest":
+        return Guest(**{field: tuple(x for x in mine if x not in getattr(other, field)) for field, mine in self})
+
+    def __bool__(self) -> bool:
+        return bool(self.allergies or self.avoids or self.diets or self.likes)

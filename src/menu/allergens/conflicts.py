@@ -1,0 +1,120 @@
+"""Whether a dish goes against what a guest has told us."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from ..guest import Guest
+from ..model import Basis, Dish, Level
+from .contents import contents, surest
+from .foods import ALLERGENS, excluded_by, foods, kinds_of, members, narrowest, parts_of
+from .mentions import names
+from .phrases import folded, tidied
+
+Reason = Literal["allergy", "avoid", "diet"]
+
+
+@dataclass(frozen=True)
+class Conflict:
+    item: str
+    """The guest's allergy, avoided food or diet."""
+    reason: Reason
+    level: Level
+    basis: Basis
+    found: str
+    """What the dish holds: "milk" where the item is "vegan"."""
+
+
+class _Rule(NamedTuple):
+    item: str
+    reason: Reason
+    foods: frozenset[str]
+    word: re.Pattern[str] | None = None
+    """For an ingredient that the tables don't know."""
+    diets: frozenset[str] = frozenset()
+    """The diets that are no stricter: what doesn't suit a vegetarian doesn't suit a vegan."""
+
+
+def conflicts(dish: Dish, guest: Guest) -> list[Conflict]:
+    """Every reason not to offer the dish. Words can add a conflict but never clear one: menus omit ingredients."""
+    held, found = contents(dish), []
+    for item, reason, ruled_out, word, diets in _rules(guest.allergies, guest.avoids, guest.diets):
+        if shared := ruled_out.intersection(held):
+            food = surest(held, shared)
+            found.append(Conflict(item, reason, *held[food], food))
+        elif not diets.isdisjoint(dish.unsuited_diets):
+            found.append(Conflict(item, reason, "contains", "declared", item))
+        elif word and (basis := _where(word, dish)):
+            found.append(Conflict(item, reason, "contains", basis, item))
+    return found
+
+
+def allowed(dishes: Iterable[Dish], guest: Guest) -> list[Dish]:
+    """The dishes with no conflict."""
+    rules = _rules(guest.allergies, guest.avoids, guest.diets)
+    ruled_out = frozenset().union(*(rule.foods for rule in rules))
+    diets = frozenset().union(*(rule.diets for rule in rules))
+    words = [rule.word for rule in rules if rule.word]
+    left = [dish for dish in dishes if ruled_out.isdisjoint(contents(dish)) and diets.isdisjoint(dish.unsuited_diets)]
+    return [dish for dish in left if not any(_where(word, dish) for word in words)] if words else left
+
+
+def unknowns(dish: Dish, guest: Guest) -> list[str]:
+    """The guest's allergies on which the file has no data for this dish, as against "not declared"."""
+
+    def covered(food: str) -> bool:
+        return not dish.covers.isdisjoint(kinds_of(food))
+
+    conflicting = {conflict.item for conflict in conflicts(dish, guest)}
+    return [item for item in guest.allergies if item not in conflicting and not all(map(covered, _ids(item)))]
+
+
+def _ids(item: str) -> list[str]:
+    return members(item if item in foods() else names().meanings.get(folded(item)) or item)
+
+
+@lru_cache(maxsize=1_000)
+def _rules(allergies: tuple[str, ...], avoids: tuple[str, ...], diets: tuple[str, ...]) -> list[_Rule]:
+    rules = [_food_rule(item, "allergy") for item in allergies] + [_food_rule(item, "avoid") for item in avoids]
+    for diet in diets:
+        excluded = set(excluded_by(diet))
+        looser = {other for other in ("vegan", "vegetarian", "pescatarian") if excluded >= set(excluded_by(other))}
+        rules.append(_Rule(diet, "diet", _holding(frozenset(excluded)), diets=frozenset({diet, *looser})))
+    return rules
+
+
+def _food_rule(item: str, reason: Reason) -> _Rule:
+    targets = set(_ids(item))
+    if not targets <= foods().keys():
+        stem = re.escape(re.sub(r"(?<=[a-z]{3})(?:ies|es|s|y)$", "", folded(item)))
+        return _Rule(item, reason, frozenset([item]), re.compile(rf"(?<![a-z]){stem}".replace(r"\ ", " ?")))
+    if reason == "allergy":
+        # Kitchens and labels don't tell cashews from other tree nuts, so neither do we.
+        targets |= {allergen for food in targets for allergen in narrowest(kinds_of(food))}
+    # A dish marked "crustacean" may be shrimp, and one marked "allium" garlic.
+    wider = {ALLERGENS.get(food) for food in targets} | {"allium"}.intersection(*map(kinds_of, targets))
+    return _Rule(item, reason, _holding(frozenset(targets)) | {food for food in wider if food})
+
+
+@lru_cache(maxsize=1_000)
+def _holding(targets: frozenset[str]) -> frozenset[str]:
+    """The targets and the ingredients that are kinds of them, since a file may mark "oyster" for mollusc."""
+    kinds = (
+        id
+        for id, food in foods().items()
+        if not food.prepared and any(p.food in targets and not (p.usual or p.filling) for p in parts_of(id))
+    )
+    return targets.union(kinds)
+
+
+def _where(word: re.Pattern[str], dish: Dish) -> Basis | None:
+    if word.search(_searchable(" ".join((dish.name, *dish.aliases)))):
+        return "name"
+    return "description" if word.search(_searchable(dish.description)) else None
+
+
+@lru_cache(maxsize=20_000)
+def _searchable(text: str) -> str:
+    return folded(tidied(text))

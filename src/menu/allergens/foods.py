@@ -1,0 +1,128 @@
+"""The foods that the word tables know, and what each is made of."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from ...language import Language
+from ...words import table
+from .phrases import is_hangul, listed
+
+ALLERGENS: dict[str, str | None] = {
+    "gluten": None,
+    "wheat": "gluten",
+    "buckwheat": None,
+    "milk": None,
+    "egg": None,
+    "peanut": None,
+    "tree_nut": None,
+    "walnut": "tree_nut",
+    "pine_nut": "tree_nut",
+    "soy": None,
+    "sesame": None,
+    "fish": None,
+    "mackerel": "fish",
+    "crustacean": None,
+    "shrimp": "crustacean",
+    "crab": "crustacean",
+    "mollusc": None,
+    "squid": "mollusc",
+    "bivalve": "mollusc",
+    "celery": None,
+    "mustard": None,
+    "lupin": None,
+    "sulphite": None,
+    "peach": None,
+    "tomato": None,
+    "pork": None,
+    "beef": None,
+    "chicken": None,
+}
+"""The EU's 14, the US's 9 and Korea's 19, each with the allergen that includes it."""
+
+KOREAN_LABEL = frozenset(ALLERGENS) - {
+    *("gluten", "tree_nut", "fish", "crustacean", "mollusc"),
+    *("sesame", "celery", "mustard", "lupin"),
+}
+"""The 19 that Korean labels must declare. They cover a few kinds of the first row, and none of the second."""
+
+
+class Part(NamedTuple):
+    food: str
+    usual: bool = False
+    """A recipe's usual part, as against what the word plainly shows."""
+    filling: bool = False
+    """Holds only where the dish names no other filling."""
+
+
+@dataclass(frozen=True)
+class Food:
+    names: list[str]
+    parts: list[Part]
+    prepared: bool
+
+
+@cache
+def foods() -> dict[str, Food]:
+    return {
+        listed(names)[0].replace(" ", "_"): Food(
+            listed(names),
+            [Part(part.rstrip("?*"), "?" in part, "*" in part) for part in parts.split()],
+            prepared=name == "recipes",
+        )
+        for name in ("foods", "recipes")
+        for section in table(name).values()
+        for names, parts in section.items()
+    }
+
+
+@cache
+def rule(name: str) -> frozenset[str]:
+    """A list of food ids in allergens.toml."""
+    return frozenset(table("allergens")[name].split())
+
+
+@cache
+def parts_of(food: str) -> frozenset[Part]:
+    """The food, and all that it is or holds at any depth."""
+    found = {Part(food)}
+    # Pork is meat, and meat is usually pork or beef: the chain ends at a food that is itself a filling.
+    is_filling = food in rule("fillings")
+    for part in foods()[food].parts if food in foods() else ():
+        if part.food in ALLERGENS and food == "meat":
+            found.add(part)
+            continue
+        for inner in parts_of(part.food):
+            if not (inner.filling and is_filling):
+                found.add(Part(inner.food, part.usual or inner.usual, part.filling or inner.filling))
+    return frozenset(found)
+
+
+@cache
+def kinds_of(food: str) -> frozenset[str]:
+    """The food and what it plainly is: cheddar is cheese and milk."""
+    return frozenset(part.food for part in parts_of(food) if not part.usual)
+
+
+def narrowest(found: Iterable[str]) -> frozenset[str]:
+    """The allergens among some foods, less those that only include another: shrimp, but not also crustacean."""
+    allergens = {food for food in found if food in ALLERGENS}
+    return frozenset(allergens - {ALLERGENS[allergen] for allergen in allergens})
+
+
+def members(food: str) -> list[str]:
+    """What a group word such as "shellfish" stands for. Any other food stands for itself."""
+    return str(table("allergens")["groups"].get(food, food)).split()
+
+
+def excluded_by(diet: str) -> list[str]:
+    return str(table("allergens")["diets"][diet]["excludes"]).split()
+
+
+def label(item: str, language: Language) -> str:
+    """What to call an allergen, another food or a diet. A word that the tables don't know stays as it is."""
+    if diet := table("allergens")["diets"].get(item):
+        return str(diet[language])
+    names = foods()[item].names if item in foods() else [item]
+    return next((name for name in names if is_hangul(name[:1]) == (language == "ko")), names[0])

@@ -1,0 +1,130 @@
+"""Where a text names foods."""
+
+import re
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from ...words import table
+from .foods import ALLERGENS, foods, kinds_of, members, narrowest
+from .phrases import Phrases, folded, is_hangul, listed, spellings, tidied
+
+_NO_FOOD = ""
+_SHORTEST_MISSPELT = 7  # shorter names are one letter from everyday words
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    food: str
+
+
+@cache
+def names() -> Phrases[str]:
+    exact = {folded(name): id for id, food in foods().items() for name in food.names}
+    exact |= dict.fromkeys(listed(table("allergens")["matching"]["look_alikes"]), _NO_FOOD)
+    return Phrases({form: id for name, id in exact.items() for form in spellings(name)} | exact)
+
+
+@cache
+def _words(kind: str) -> tuple[str, ...]:
+    return tuple(table("allergens")["matching"][kind].split())
+
+
+@cache
+def _short_words() -> frozenset[str]:
+    return frozenset(_words("whole_words") + _words("listed_words"))
+
+
+def mentions(text: str) -> list[Mention]:
+    """The foods in folded text, in order."""
+    found: list[Mention] = []
+    for start, end, food in names().find(text):
+        if food is None:
+            found += (Mention(start, end, food) for food in _in_unknown_word(text[start:end]))
+        elif food:
+            found.append(Mention(start, end, food))
+    short = _short_words()
+    if not any(text[start:end] in short for start, end, _ in found):
+        return found
+    starts, ends = {m.start for m in found}, {m.end for m in found}
+    return [m for m in found if text[m.start : m.end] not in short or _is_a_word(text, m, starts, ends)]
+
+
+def _is_a_word(text: str, mention: Mention, starts: set[int], ends: set[int]) -> bool:
+    """Whether a short Korean name is that food here: not 밀 in 비밀, nor 게 in 맵지 않게."""
+    start, end, _ = mention
+    word, before, after = text[start:end], text[max(0, start - 12) : start], text[end : end + 12]
+    before_allergy = bool(re.match(r" ?알[레러르]", after))
+    if word in _words("listed_words"):
+        in_list = re.match(r" ?[,/·)]|(?:이?랑|[과와]) ", after) or (not after and re.search(r"(?:^|[,/·] ?)$", before))
+        return not is_hangul(before[-1:]) and bool(before_allergy or in_list)
+    follows_food = start in ends or any(
+        before.endswith(joiner) and start - len(joiner) in ends for joiner in _words("particles")
+    )
+    opens = not is_hangul(before[-1:]) or follows_food or before.endswith(_words("topics"))
+    closes = not is_hangul(after[:1]) or after.startswith(_words("particles")) or end in starts
+    if word == "게" and not before_allergy and not is_hangul(after[:1]) and _describes(before):
+        return False
+    if word in _words("endings") and len(word) > 1 and not is_hangul(after[:1]) and not before.endswith("이"):
+        return True
+    return opens and closes
+
+
+def _describes(before: str) -> bool:
+    """Whether the last word ends in ㄴ or ㄹ, as one does that describes the next: 매운, 먹을."""
+    word = before.split()[-1] if before.strip() else " "
+    final = (ord(word[-1]) - ord("가")) % 28
+    return is_hangul(word[-1]) and final in (4, 8) and word not in _words("topics") and word not in names().meanings
+
+
+@lru_cache(maxsize=50_000)
+def _in_unknown_word(word: str) -> tuple[str, ...]:
+    """The foods in an English compound (crabcake, swordfish) or a misspelling (mozarella)."""
+    known = names().meanings
+    if not 6 <= len(word) <= 24 or word.endswith(("less", "free")):
+        return ()
+    for cut in range(3, len(word) - 2):
+        head, tail = word[:cut], word[cut:]
+        if known.get(head) and known.get(tail) and len(tail) > 3:
+            return known[head], known[tail]
+    pieces = [stem for stem in _words("stems") if word.startswith(stem)]
+    pieces += [tail for tail in _words("tails") if word.endswith((tail, tail + "s"))]
+    if pieces:
+        return tuple(known[piece] for piece in pieces)
+    return tuple(filter(None, [misspelt(word, _SHORTEST_MISSPELT)]))
+
+
+def misspelt(word: str, shortest: int, slips: int = 1) -> str | None:
+    """The food whose name starts with the same letter and is within so many slips of the word."""
+    near = process.extractOne(word, _names_from(word[0], shortest), scorer=OSA.distance, score_cutoff=slips)
+    return names().meanings[near[0]] if near else None
+
+
+@cache
+def _names_from(letter: str, shortest: int) -> list[str]:
+    """Allergens come first in the table, so they win a tie."""
+    every = (folded(name) for food in foods().values() for name in food.names)
+    chosen = [name for name in every if name[0] == letter and len(name) >= shortest]
+    return chosen + [name + "s" for name in chosen if name + "s" in names().meanings]
+
+
+def foods_in(text: str) -> frozenset[str]:
+    """The ids of the foods and kinds of dish that a text names, in either language."""
+    return frozenset(mention.food for mention in mentions(folded(tidied(text))))
+
+
+def ingredients_named(text: str) -> frozenset[str]:
+    """What a column heading or a list of allergens names: allergen ids, and other ingredients such as garlic."""
+    found: set[str] = set()
+    for named in foods_in(text):
+        for food in members(named):
+            found |= narrowest(kinds_of(food)) or (set() if foods()[food].prepared else {food})
+    return frozenset(found - {"vegetarian"})
+
+
+def allergens_named(text: str) -> frozenset[str]:
+    """The allergen ids that a column heading or a list of allergens names."""
+    return ingredients_named(text).intersection(ALLERGENS)
