@@ -1,8 +1,10 @@
 """Allergies and diets: what dishes hold, what guests declare, and where the two conflict."""
 
+from .alarms import claims_safety, is_emergency
 from .conflicts import Conflict, allowed, conflicts, unknowns
 from .contents import foods_of
 from .foods import ALLERGENS, KOREAN_LABEL, label
+from .hearing import Heard, hear, taking_back, with_findings
 from .marks import undeclared, with_inferred_marks
 from .mentions import allergens_named, foods_in, ingredients_named
 
@@ -10,14 +12,20 @@ __all__ = [
     "ALLERGENS",
     "KOREAN_LABEL",
     "Conflict",
+    "Heard",
     "allergens_named",
     "allowed",
+    "claims_safety",
     "conflicts",
     "foods_in",
     "foods_of",
+    "hear",
     "ingredients_named",
+    "is_emergency",
     "label",
+    "taking_back",
     "undeclared",
     "unknowns",
+    "with_findings",
     "with_inferred_marks",
 ]

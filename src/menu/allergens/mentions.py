@@ -86,15 +86,15 @@ def _in_unknown_word(word: str) -> tuple[str, ...]:
     known = names().meanings
     if not 6 <= len(word) <= 24 or word.endswith(("less", "free")):
         return ()
+    if food := misspelt(word, _SHORTEST_MISSPELT):
+        return (food,)
     for cut in range(3, len(word) - 2):
         head, tail = word[:cut], word[cut:]
         if known.get(head) and known.get(tail) and len(tail) > 3:
             return known[head], known[tail]
     pieces = [stem for stem in _words("stems") if word.startswith(stem)]
     pieces += [tail for tail in _words("tails") if word.endswith((tail, tail + "s"))]
-    if pieces:
-        return tuple(known[piece] for piece in pieces)
-    return tuple(filter(None, [misspelt(word, _SHORTEST_MISSPELT)]))
+    return tuple(known[piece] for piece in pieces)
 
 
 def misspelt(word: str, shortest: int, slips: int = 1) -> str | None:

@@ -1,0 +1,45 @@
+"""Signs of an allergic reaction in a guest's words, and safety claims in a model's."""
+
+import re
+
+from .foods import ALLERGENS, kinds_of
+from .mentions import mentions
+from .patterns import masked, pattern
+from .phrases import folded, tidied
+
+
+def is_emergency(text: str) -> bool:
+    """Whether a reaction seems to be happening now, as against a description of what usually happens."""
+    text = folded(tidied(text))
+
+    def says(name: str, words: str) -> bool:
+        return bool(pattern("alarms", "emergency", name).search(words))
+
+    for sentence in re.split(r"[.!?\n]+", text):
+        for call in pattern("alarms", "emergency", "calls").finditer(sentence):
+            if not re.search(r"\b(?:if|would|never)\b|[으시]면", sentence[max(0, call.start() - 60) : call.start()]):
+                return True
+        for sign in pattern("alarms", "emergency", "signs").finditer(sentence):
+            before, after = sentence[max(0, sign.start() - 80) : sign.start()], sentence[sign.end() : sign.end() + 80]
+            if says("absent", before) or says("absent_after", after):
+                continue
+            around = before + sign[0] + after
+            if says("now", around) or says("happening", around):
+                return True
+            if not says("usually", around) and not says("figurative", around):
+                return True
+    return False
+
+
+def claims_safety(text: str) -> bool:
+    """Whether wording calls food safe, or says that an allergen is absent. Only the menu's data may speak to that."""
+    text = folded(tidied(text))
+    allergens = [
+        mention
+        for mention in mentions(text)
+        if not kinds_of(mention.food).isdisjoint(ALLERGENS) or mention.food == "seafood"
+    ]
+    return bool(
+        pattern("alarms", "safety", "claims").search(text)
+        or pattern("alarms", "safety", "absence").search(masked(text, allergens))
+    )

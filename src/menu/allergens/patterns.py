@@ -1,0 +1,31 @@
+"""The patterns in the word tables."""
+
+import re
+from functools import cache
+
+from ...words import table
+from .mentions import Mention
+
+
+@cache
+def compiled(topic: str, lines: str) -> re.Pattern[str]:
+    """One pattern from a table's lines, with its {terms} filled in."""
+    source = "|".join(f"(?:{line})" for line in lines.strip("\n").splitlines())
+    terms = table(topic)["terms"]
+    while (filled := re.sub(r"\{([a-z_]+)\}", lambda name: terms[name[1]], source)) != source:
+        source = filled
+    # ASCII, so that \b falls between "nut" and 알레르기.
+    return re.compile(source, re.ASCII)
+
+
+@cache
+def pattern(topic: str, section: str, name: str) -> re.Pattern[str]:
+    return compiled(topic, table(topic)[section][name])
+
+
+def masked(text: str, found: list[Mention]) -> str:
+    """The text with each letter of a food's name as §, so that one pattern fits every food."""
+    letters = list(text.replace("§", " "))
+    for start, end, _ in found:
+        letters[start:end] = "§" * (end - start)
+    return "".join(letters)
