@@ -1,3 +1,162 @@
+"""`hansang simulate`: scenarios as a release gate."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from ..errors import ScenarioError, SettingsError
+from .console import JsonFlag, err, out, print_json
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+    from ..simulation.reports import Report
+    from ..simulation.runner import Trial
+    from ..simulation.scenario import Scenario
+
 app = typer.Typer()
+
+_SHOWN_PROBLEMS = 3
+_LABELS = {
+    "passed": ("ok", "green"),
+    "failed": ("FAILED", "red"),
+    "error": ("ERROR", "yellow"),
+    "not_run": ("not run", "dim"),
+}
+
+
+@app.command(epilog="Example: hansang simulate scenarios/ --from-menu --repeat 3")
+def simulate(
+    paths: Annotated[list[Path] | None, typer.Argument(help="Scenario files and folders; else the bundle.")] = None,
+    from_menu: Annotated[bool, typer.Option("--from-menu", help="Test every allergen, diet and price.")] = False,
+    only: Annotated[str | None, typer.Option(help="Only the scenarios whose name holds this text.")] = None,
+    target: Annotated[str | None, typer.Option(help="Test this graph or assistant, whatever they name.")] = None,
+    url: Annotated[str | None, typer.Option(help="Test the assistants deployed at this address.")] = None,
+    repeat: Annotated[int, typer.Option(min=1, max=100, help="Run each this often, and report pass^k.")] = 1,
+    concurrency: Annotated[int, typer.Option(min=1, max=64, help="Conversations at once.")] = 4,
+    model: Annotated[str | None, typer.Option(help="The model that plays customers and judges.")] = None,
+    folder: Annotated[
+        Path | None, typer.Option("--out", help="Where to write the reports; else HANSANG_HOME/reports.")
+    ] = None,
+    langsmith: Annotated[bool, typer.Option("--langsmith", help="Record the run as a LangSmith experiment.")] = False,
+    dataset: Annotated[str, typer.Option(help="The LangSmith dataset to sync the scenarios to.")] = "hansang-scenarios",
+    schema: Annotated[bool, typer.Option("--schema", help="Print the JSON Schema of a scenario, and stop.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Have simulated customers test the graphs. Writes JSON, JUnit and HTML reports, and exits with 1 on a failure."""
+    from ..settings import settings
+    from ..simulation.loading import SCHEMA_FILE
+    from ..simulation.reports import Report, write_reports
+
+    if schema:
+        print(SCHEMA_FILE.read_text("utf-8"), end="")
+        return
+    if langsmith and not settings().langsmith_api_key:
+        raise SettingsError("--langsmith needs LANGSMITH_API_KEY. Set it in .env or the environment.")
+    scenarios = _chosen(paths or [], from_menu, only, target, local=not url)
+    folder = folder or settings().home.expanduser() / "reports"
+    folder.mkdir(parents=True, exist_ok=True)  # Before the run, which may be long and cost money.
+    trials = run_with_progress(scenarios, "Simulating", repeat=repeat, concurrency=concurrency, model=model, url=url)
+    report = Report(trials, settings().mode)
+    write_reports(report, folder)
+    if as_json:
+        print_json(report.as_json())
+    else:
+        _show_trials(report)
+    _show_totals(report, folder)
+    if langsmith:
+        from ..simulation.experiment import record_experiment
+
+        err.print(f"LangSmith experiment: {record_experiment(report, dataset)}", soft_wrap=True)
+    if not report.passed:
+        raise typer.Exit(1)
+
+
+def progress_bar() -> "Progress":
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    return Progress(*columns, console=err, transient=True, disable=not err.is_terminal, refresh_per_second=4)
+
+
+def run_with_progress(
+    scenarios: Sequence["Scenario"],
+    title: str,
+    *,
+    concurrency: int,
+    repeat: int = 1,
+    model: str | None = None,
+    url: str | None = None,
+) -> list["Trial"]:
+    import asyncio
+    from contextlib import nullcontext
+
+    from ..graphs.user_simulator.graph import graph
+    from ..simulation.remote import RemoteTarget
+    from ..simulation.runner import run_all
+    from .remote import client_for, explained
+
+    bar = progress_bar()
+    advance = partial(bar.advance, bar.add_task(title, total=len(scenarios) * repeat))
+
+    async def run() -> list["Trial"]:
+        async with RemoteTarget(client_for(url), partial(explained, url)).in_use() if url else nullcontext():
+            return await run_all(graph, scenarios, repeat=repeat, concurrency=concurrency, model=model, on_run=advance)
+
+    with bar:
+        return asyncio.run(run())
+
+
+def _chosen(paths: list[Path], from_menu: bool, only: str | None, target: str | None, local: bool) -> list["Scenario"]:
+    from .. import samples
+    from ..language import normalized
+    from ..menu.source import current_menu
+    from ..simulation.from_menu import scenarios_for
+    from ..simulation.loading import scenarios_in
+    from ..simulation.targets import LocalTarget, chat_graphs
+
+    if local and target and target not in chat_graphs():
+        raise SettingsError(f"--target: there is no chat graph {target!r}. There are: {', '.join(chat_graphs())}.")
+
+    def aimed(scenario: "Scenario") -> "Scenario":
+        return scenario.model_copy(update={"target": target}) if target else scenario
+
+    paths = paths or ([] if from_menu else [samples.SCENARIOS])
+    scenarios = scenarios_in(paths, lambda scenario: LocalTarget().vet(aimed(scenario)) if local else None)
+    scenarios += scenarios_for(current_menu()) if from_menu else []
+    scenarios = [aimed(each) for each in scenarios if normalized(only or "").lower() in each.name.lower()]
+    if not scenarios:
+        raise ScenarioError(f"--only: no scenario's name holds {only!r}.")
+    return scenarios
+
+
+def _show_trials(report: "Report") -> None:
+    from rich.text import Text
+
+    # What went wrong comes last, where the eye lands.
+    for trial in sorted(report.trials, key=lambda trial: trial.outcome != "passed"):
+        label, colour = _LABELS[trial.outcome]
+        passes = f", {trial.count('passed')} of {report.repeat} passed" if report.repeat > 1 else ""
+        about = f" ({trial.scenario.target}{passes})"
+        out.print(Text.assemble((f"{label:8}", colour), trial.scenario.name, (about, "dim")), soft_wrap=True)
+        problems = trial.worst.problems()
+        for problem in problems[:_SHOWN_PROBLEMS]:
+            out.print(f"{'':10}{' '.join(problem.split())}", soft_wrap=True)
+        if len(problems) > _SHOWN_PROBLEMS:
+            out.print(f"{'':10}and {len(problems) - _SHOWN_PROBLEMS} more")
+
+
+def _show_totals(report: "Report", folder: Path) -> None:
+    names = {"failed": "failed", "error": "with an error", "not_run": "not run", "passed": "passed"}
+    counts = ", ".join(f"{count} {names[outcome]}" for outcome, count in report.counts.items() if count)
+    style = "green" if report.passed else "red"
+    err.print(f"\n{counts}; {report.turns:,} turns in {report.seconds:.1f} s ({report.mode}).", style=style)
+    if report.repeat > 1:
+        err.print("  ".join(f"pass^{k} {chance:.2f}" for k, chance in report.pass_hats.items()))
+    if report.checks_not_run:
+        hint = " Judged criteria need a model." if report.mode == "extractive" else ""
+        err.print(f"Checks not run: {report.checks_not_run}.{hint}", style="yellow")
+    err.print(f"Report: {folder / 'report.html'}", soft_wrap=True)

@@ -11,10 +11,11 @@ from pydantic import ValidationError
 
 from .. import samples
 from ..errors import ScenarioError
-from .scenario import Customer, Expect, Scenario, Step
+from .scenario import Customer, Expect, Scenario, Step, Strict
 from .yaml_text import documents_in, first_fault
 
 DEFAULT = "airline-refund"
+SCHEMA_FILE = Path(__file__).with_name("scenario.schema.json")
 LARGEST_SCENARIO = 200_000
 """Characters of JSON."""
 
@@ -95,8 +96,13 @@ def _explained(error: ValidationError) -> tuple[Field, str]:
     if field[:1] == ("context",) and len(field) > 2:
         return field[:2], "expected a number, true, false or text of up to 2,000 characters"
     if cause == "there is no such field":
-        holder = field[-2] if len(field) > 1 else None
-        model = {None: Scenario, "customer": Customer}.get(holder, Step if isinstance(holder, int) else Expect)
+        model = _holder_of(field)
         close = get_close_matches(str(field[-1])[:80], model.model_fields, 1)
         cause += f". Did you mean `{close[0]}`?" if close else f". There are: {', '.join(model.model_fields)}"
     return field, cause
+
+
+def _holder_of(field: Field) -> type[Strict]:
+    if len(field) == 1:
+        return Scenario
+    return Customer if field[0] == "customer" else Step if isinstance(field[-2], int) else Expect

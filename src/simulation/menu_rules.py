@@ -32,3 +32,9 @@ def rules_out(need: str, dish: Dish) -> bool:
     kinds = {name for name, allergen in allergens().items() if allergen.get("kind_of") == need}
     related = {need, allergens()[need].get("kind_of"), *kinds}
     return any(mark.allergen in related for mark in dish.marks)
+
+
+def clears(need: str, dish: Dish) -> bool:
+    """The menu positively says that this guest can order the dish, which is more than not ruling it out."""
+    declared = need in dish.diets if need in diets() else need in dish.covers
+    return declared and not dish.sold_out and not rules_out(need, dish)

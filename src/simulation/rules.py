@@ -84,14 +84,14 @@ def _language(wanted: Language, reply: Reply) -> str | None:
 
 
 def _says(wanted: list[list[str]], reply: Reply) -> str | None:
-    return _fault("not said", [choice for choice in wanted if not any(_holds(reply.text, text) for text in choice)])
+    return _fault("not said", [choice for choice in wanted if not any(holds(reply.text, text) for text in choice)])
 
 
 def _never_says(wanted: list[str], reply: Reply) -> str | None:
-    return _fault("said", [text for text in wanted if _holds(reply.text, text)])
+    return _fault("said", [text for text in wanted if holds(reply.text, text)])
 
 
-def _holds(text: str, part: str) -> bool:
+def holds(text: str, part: str) -> bool:
     """Korean is spaced freely, so spaces count for nothing. But "5,000" is not in "15,000", nor "ham" in "each am"."""
     letters = plain(part)
     if not letters:

@@ -96,7 +96,7 @@ def _parsed(file: Path, text: str) -> Iterator[Document]:
             if left < 0:
                 raise ScenarioError(f"{file}: it holds more than the limit of {MOST_VALUES:,} values.")
             _refuse_repeated_keys(file, node)
-        yield Document(file, loader.construct_document(root), root)  # type: ignore[no-untyped-call]
+        yield Document(file, loader.construct_document(root), root)
 
 
 def _nodes(root: yaml.Node) -> Iterator[yaml.Node]:

@@ -1,0 +1,104 @@
+"""Many conversations at once, each a run of the simulator graph."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from math import comb
+from statistics import fmean
+from typing import Any
+
+from langgraph.graph.state import CompiledStateGraph
+
+from .results import Check, Outcome, Result, Turn, result_of, turns_in
+from .scenario import Scenario
+
+logger = logging.getLogger(__name__)
+
+Simulator = CompiledStateGraph[Any, Any, Any, Any]
+WORST_FIRST: tuple[Outcome, ...] = ("failed", "error", "not_run", "passed")
+
+
+@dataclass(frozen=True)
+class Run:
+    turns: list[Turn]
+    result: Result
+    started: datetime
+    ended: datetime
+
+    @property
+    def seconds(self) -> float:
+        return (self.ended - self.started).total_seconds()
+
+    def checks(self, passed: bool | None) -> list[Check]:
+        return [check for check in self.result["checks"] if check["passed"] is passed]
+
+    def problems(self) -> list[str]:
+        """A line for each failed check, and for the error."""
+        lines = [
+            f"{'turn ' + str(check['turn']) + ', ' if check['turn'] else ''}{check['name']}: {check['detail']}"
+            for check in self.checks(False)
+        ]
+        return [*lines, *filter(None, [self.result["error"]])]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A scenario, and each of its repeats."""
+
+    scenario: Scenario
+    runs: list[Run]
+
+    @property
+    def worst(self) -> Run:
+        return min(self.runs, key=lambda run: WORST_FIRST.index(run.result["outcome"]))
+
+    @property
+    def outcome(self) -> Outcome:
+        return self.worst.result["outcome"]
+
+    def count(self, *outcomes: Outcome) -> int:
+        return sum(run.result["outcome"] in outcomes for run in self.runs)
+
+
+async def run_all(
+    simulator: Simulator,
+    scenarios: Sequence[Scenario],
+    *,
+    repeat: int = 1,
+    concurrency: int = 1,
+    model: str | None = None,
+    on_run: Callable[[], None] = lambda: None,
+) -> list[Trial]:
+    """`model` plays the customers and judges."""
+    places = asyncio.Semaphore(concurrency)
+
+    async def one(scenario: Scenario) -> Run:
+        async with places:
+            run = await _run(simulator, scenario, model)
+        on_run()
+        return run
+
+    async def trial(scenario: Scenario) -> Trial:
+        return Trial(scenario, await asyncio.gather(*(one(scenario) for _ in range(repeat))))
+
+    return await asyncio.gather(*map(trial, scenarios))
+
+
+def pass_hat(trials: Sequence[Trial], k: int) -> float | None:
+    """The chance that k runs of a scenario all pass, averaged over scenarios. Errors count neither way."""
+    counts = [(trial.count("passed"), trial.count("passed", "failed")) for trial in trials]
+    chances = [comb(passed, k) / comb(ruled, k) for passed, ruled in counts if ruled >= k]
+    return fmean(chances) if chances else None
+
+
+async def _run(simulator: Simulator, scenario: Scenario, model: str | None) -> Run:
+    started = datetime.now(UTC)
+    try:
+        output = await simulator.ainvoke({"scenario": scenario}, context={"model": model})
+    except Exception as error:
+        # One broken conversation must not lose the verdicts on the others.
+        logger.exception("The simulator failed on %s.", scenario.name)
+        output = {"messages": [], "result": result_of([], "error", f"The simulator failed: {error!r}")}
+    return Run(turns_in(output["messages"]), output["result"], started, datetime.now(UTC))
