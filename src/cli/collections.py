@@ -1,6 +1,9 @@
 """Commands that fill, search, list and remove collections."""
 
 import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -12,29 +15,29 @@ from .console import JsonFlag, err, out, print_json
 
 if TYPE_CHECKING:
     from ..search.results import Hit
-    from ..search.sync import Report
+    from ..search.updating import Report
 
 app = typer.Typer()
 manage = typer.Typer(no_args_is_help=True, epilog="Example: hansang collections list")
 app.add_typer(manage, name="collections", help="List and remove collections and their files.")
 
-_SHOWN_UNSUPPORTED = 5
+_NAMES_SHOWN = 5
+_SECONDS_BETWEEN_LINES = 10
+CollectionOption = Annotated[str, typer.Option("--collection", "-c", help="The collection's name.")]
 
 
 @app.command(epilog="Example: hansang ingest ~/Documents/rules --collection rules")
 def ingest(
     paths: Annotated[list[Path], typer.Argument(help="Files and folders.", readable=False)],
-    collection: Annotated[str, typer.Option("--collection", "-c", help="The collection to fill.")] = "default",
+    collection: CollectionOption = "default",
+    prune: Annotated[bool, typer.Option("--prune", help="Also remove files that came from any other path.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Index files and folders. Run it again to take in edits and deletions. Exits with 1 if a file was skipped."""
-    from rich.progress import Progress
-
     from ..search.sync import sync
 
-    with Progress(console=err, transient=True, disable=not err.is_terminal, refresh_per_second=4) as bar:
-        task = bar.add_task("Indexing", total=None)
-        report = sync(paths, collection, lambda done, total: bar.update(task, completed=done, total=total))
+    with _progress() as progress:
+        report = sync(paths, collection, progress, prune)
     if as_json:
         print_json(asdict(report))
     _show_report(report, collection)
@@ -42,20 +45,47 @@ def ingest(
         raise typer.Exit(1)
 
 
+@contextmanager
+def _progress() -> Iterator[Callable[[float, float], None]]:
+    """A bar on a terminal; in a log, a line now and then."""
+    from rich.progress import Progress
+
+    logged = time.monotonic()
+
+    def advance(done: float, total: float) -> None:
+        nonlocal logged
+        bar.update(task, completed=done, total=total)
+        if bar.disable and time.monotonic() - logged > _SECONDS_BETWEEN_LINES:
+            logged = time.monotonic()
+            err.print(f"Indexing: {int(done)} of {int(total)} files")
+
+    with Progress(console=err, transient=True, disable=not err.is_terminal, refresh_per_second=4) as bar:
+        task = bar.add_task("Indexing", total=None)
+        yield advance
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:_NAMES_SHOWN]) + (f" and {len(names) - _NAMES_SHOWN} more" if names[_NAMES_SHOWN:] else "")
+
+
 def _show_report(report: "Report", collection: str) -> None:
     from ..documents import SUFFIXES
     from ..settings import settings
 
-    for problem in report.skipped:
-        err.print(f"Skipped {problem}", style="yellow", soft_wrap=True)
+    notes = [*report.warnings, *(f"Skipped {problem}" for problem in report.skipped)]
     if report.unsupported:
-        names = ", ".join(report.unsupported[:_SHOWN_UNSUPPORTED])
-        more = ", …" if len(report.unsupported) > _SHOWN_UNSUPPORTED else ""
-        err.print(f"Left out {len(report.unsupported)} of other formats: {names}{more}", soft_wrap=True)
+        notes.append(f"Left out, as other formats or links to folders: {_some(report.unsupported)}")
+    if report.missing:
+        notes.append(
+            f"Kept, though gone from where they were ingested: {_some(report.missing)}. "
+            "Take them out with `hansang collections forget`, or ingest with --prune."
+        )
+    if report.embedder != settings().embeddings:
+        notes.append(f'"{collection}" keeps its embedder, {report.embedder}. To change it, remove the collection.')
+    for note in notes:
+        err.print(note, style="yellow", soft_wrap=True)
     if not (report.added or report.replaced or report.removed or report.unchanged or report.skipped):
         raise CollectionError(f"No documents were found there. These are read: {' '.join(sorted(SUFFIXES))}")
-    if report.embedder != settings().embeddings:
-        err.print(f'"{collection}" keeps its embedder, {report.embedder}. To change it, remove the collection first.')
     err.print(
         f"{collection}: {len(report.added)} added, {len(report.replaced)} replaced, {len(report.removed)} removed, "
         f"{report.unchanged} unchanged, {len(report.skipped)} skipped; {report.passages} passages written.",
@@ -67,7 +97,7 @@ def _show_report(report: "Report", collection: str) -> None:
 def search(
     query: Annotated[str | None, typer.Argument(help="With none, one query a line from standard input.")] = None,
     collection: Annotated[str | None, typer.Option("--collection", "-c", help="The collection to search.")] = None,
-    k: Annotated[int, typer.Option("-k", min=1, max=500, help="How many passages.")] = 5,
+    k: Annotated[int, typer.Option("-k", min=1, max=200, help="How many passages.")] = 5,
     language: Annotated[Literal["ko", "en"] | None, typer.Option(help="Only passages in this language.")] = None,
     method: Annotated[Literal["hybrid", "keyword", "dense"], typer.Option(help="How to rank.")] = "hybrid",
     as_json: JsonFlag = False,
@@ -91,3 +121,71 @@ def _show_hits(hits: "list[Hit]") -> None:
         place = [hit["source"], f"p. {hit['page']}" if hit["page"] else "", hit["heading"]]
         out.print(f"{rank}. {', '.join(filter(None, place))} ({hit['score']:.2f})", style="bold", soft_wrap=True)
         out.print(hit["text"], end="\n\n", soft_wrap=True)
+
+
+@manage.command("list", epilog="Example: hansang collections list --json")
+def list_collections(as_json: JsonFlag = False) -> None:
+    """Show each collection's size and embedder."""
+    from ..search.catalog import collections
+
+    summaries = collections()
+    if as_json:
+        print_json([asdict(summary) for summary in summaries])
+    elif summaries:
+        rows = [
+            (each.name, each.files, each.passages, " ".join(each.descriptions), each.embedder) for each in summaries
+        ]
+        _show_table(["collection", "files", "passages", "languages", "embedder"], rows)
+    else:
+        err.print("There are no collections yet. Make one with `hansang ingest PATH`.")
+
+
+@manage.command(epilog="Example: hansang collections files rules")
+def files(
+    collection: Annotated[str | None, typer.Argument(help="By default, the one that the graphs answer from.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Show the files in a collection, and where each came from."""
+    from ..search.catalog import existing
+
+    held = existing(collection).store.files().values()
+    rows = sorted((file.source, sum(file.passages.values()), file.path) for file in held)
+    columns = ["source", "passages", "path"]
+    if as_json:
+        print_json([dict(zip(columns, row, strict=True)) for row in rows])
+    else:
+        _show_table(columns, rows)
+
+
+@manage.command(epilog="Example: hansang collections forget old-rules.pdf --collection rules")
+def forget(
+    paths: Annotated[list[str], typer.Argument(help="Sources, or the paths of files or folders.")],
+    collection: CollectionOption = "default",
+) -> None:
+    """Take files out of a collection. The files themselves stay, and return if their folder is ingested again."""
+    from ..search import sync
+
+    err.print(f"{collection}: removed {_some(sync.forget(paths, collection))}.", soft_wrap=True)
+
+
+@manage.command(epilog="Example: hansang collections remove rules")
+def remove(
+    collection: Annotated[str, typer.Argument(help="The collection's name.")],
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="On a terminal, don't ask first.")] = False,
+) -> None:
+    """Remove a whole collection. The files that it was made from stay."""
+    from ..search import sync
+
+    if not yes and sys.stdin.isatty():
+        typer.confirm(f'Remove the collection "{collection}"?', abort=True, err=True)
+    sync.remove(collection)
+    err.print(f'Removed the collection "{collection}".')
+
+
+def _show_table(columns: list[str], rows: Sequence[tuple[object, ...]]) -> None:
+    from rich.table import Column, Table
+
+    table = Table(*(Column(column, overflow="fold") for column in columns), box=None, pad_edge=False)
+    for row in rows:
+        table.add_row(*map(str, row))
+    out.print(table)

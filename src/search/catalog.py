@@ -1,24 +1,26 @@
 """Finding collections by name."""
 
 import re
-import sys
 import threading
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from .. import samples
 from ..errors import CollectionError
 from ..language import normalized
 from ..settings import settings
 from .collection import Collection
 from .results import Searchable, Summary
+from .sample import index_samples
 from .stores.embedded import SUFFIX, EmbeddedStore
+
+if TYPE_CHECKING:
+    from .stores.pinecone.client import Client
 
 DEFAULT, SAMPLE = "default", "sample"
 
 _NAME = re.compile(r"\w[\w-]{0,63}")
 _opening = threading.Lock()
-_sampling = threading.Lock()
 
 
 def open_collection(name: str | None = None) -> Searchable:
@@ -31,16 +33,20 @@ def existing(name: str | None) -> Collection:
         name = DEFAULT if named(DEFAULT).store.header() else SAMPLE
     collection = named(name)
     if collection.store.name == SAMPLE:
-        with _sampling:
-            _index_samples(collection)
+        index_samples(collection.store)
     collection.header()
     return collection
 
 
 def collections() -> list[Summary]:
-    """Those that exist now. It loads no model and indexes nothing."""
-    names = sorted(file.stem for file in _folder().glob(f"*{SUFFIX}") if _NAME.fullmatch(file.stem))
-    return [collection.summary() for collection in map(named, names) if collection.store.header()]
+    """Those that exist now. It loads no model and indexes nothing; with Pinecone, it also proves the key."""
+    if client := _pinecone_client():
+        from .stores.pinecone.ledger import collection_names
+
+        names = {*collection_names(client), SAMPLE}
+    else:
+        names = {file.stem for file in _folder().glob(f"*{SUFFIX}") if _NAME.fullmatch(file.stem)}
+    return [collection.summary() for collection in map(named, sorted(names)) if collection.store.header()]
 
 
 def named(name: str) -> Collection:
@@ -50,6 +56,8 @@ def named(name: str) -> Collection:
     if not _NAME.fullmatch(name):
         raise CollectionError(f"{name[:80]!r} can't name a collection. Use up to 64 letters, digits, - and _.")
     with _opening:
+        if name != SAMPLE and (client := _pinecone_client()):
+            return _in_pinecone(client, name)
         return _embedded(_folder() / f"{name}{SUFFIX}")
 
 
@@ -57,21 +65,22 @@ def _folder() -> Path:
     return settings().home.expanduser().absolute() / "collections"
 
 
+def _pinecone_client() -> "Client | None":
+    chosen = settings()
+    if not (chosen.pinecone_api_key and chosen.pinecone_index_name):
+        return None
+    from .stores.pinecone.client import client
+
+    return client(chosen)
+
+
 @cache
 def _embedded(file: Path) -> Collection:
     return Collection(EmbeddedStore(file))
 
 
-_sampled: set[Collection] = set()
+@cache
+def _in_pinecone(client: "Client", name: str) -> Collection:
+    from .stores.pinecone.store import PineconeStore
 
-
-def _index_samples(collection: Collection) -> None:
-    """Compared by content once a process, so that an index that is up to date is never written to."""
-    from .sync import holds_exactly, mirror
-
-    if collection in _sampled and collection.store.header():
-        return
-    if not holds_exactly(samples.DOCUMENTS, collection.store):
-        print("Indexing the sample documents (once).", file=sys.stderr, flush=True)
-        mirror(samples.DOCUMENTS, collection.store)
-    _sampled.add(collection)
+    return Collection(PineconeStore(client, name))

@@ -2,16 +2,15 @@
 
 from pathlib import PurePosixPath
 
-import numpy as np
-
 from ..errors import CollectionError
-from ..language import Language, language_of, normalized
+from ..language import Language, normalized
 from . import bm25
 from .embedders import query_vector
-from .ranking import Query, ranked, shortlists
+from .query import weighed
+from .ranking import ranked, shortlists
 from .results import Hit, Method, Summary
-from .stores.protocol import FileRecord, Header, Probe, Store
-from .terms import term_ids, terms
+from .stores.protocol import FileRecord, Header, Store
+from .terms import term_ids
 
 LONGEST_QUERY = 2000
 _DESCRIPTION_LENGTH, _TITLE_LENGTH = 600, 60
@@ -45,14 +44,10 @@ class Collection:
         text = normalized(query).strip()[:LONGEST_QUERY]
         if not text or k < 1:
             return []
-        ids = np.unique(term_ids(terms(text)))
-        statistics = self.store.statistics(ids)
-        rarities = bm25.idf(statistics.holders, statistics.passages)
         vector = query_vector(header.embedder, text)
         check_dimension(self.store.name, header, len(vector))
-        probe = Probe(ids, rarities / (rarities.sum() or 1), vector)
-        asked = Query(probe, language_of(text), method, statistics.average_length)
-        return ranked(asked, self.store.candidates(probe, shortlists(asked, k, language)))[:k]
+        asked = weighed(text, vector, method, self.store)
+        return ranked(asked, self.store.candidates(asked.probe, shortlists(asked, k, language)))[:k]
 
     def rarity(self, terms: list[str]) -> dict[str, float]:
         statistics = self.store.statistics(term_ids(terms))

@@ -1,7 +1,10 @@
 """Finding the files under the paths that a user names."""
 
+import codecs
+import errno
 import hashlib
 import os
+import stat
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
@@ -9,6 +12,9 @@ from pathlib import Path, PurePath
 from ..documents import READER_VERSION, SUFFIXES
 from ..language import normalized
 
+# Raise the last number when the same passages would give other terms or vectors: the next ingest then redoes them.
+_VERSION = f"{READER_VERSION}.2"
+_LONGEST_BLANK = 1024
 # Hidden files, Office's lock files, and what macOS adds to an archive.
 _HIDDEN = (".", "~$", "__MACOSX")
 
@@ -21,12 +27,18 @@ class Found:
 
     def stamp(self) -> str:
         status = self.location.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise OSError(errno.EINVAL, "it is not an ordinary file")
         # The change time betrays an edit that kept the size and restored the modified time.
-        return f"{READER_VERSION}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+        return f"{_VERSION}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
 
     def digest(self) -> str:
         with self.location.open("rb") as file:
-            return f"{READER_VERSION}:{hashlib.file_digest(file, 'sha256').hexdigest()[:32]}"
+            return f"{_VERSION}:{hashlib.file_digest(file, 'sha256').hexdigest()[:32]}"
+
+    def is_blank(self) -> bool:
+        with self.location.open("rb") as file:
+            return not file.read(_LONGEST_BLANK).removeprefix(codecs.BOM_UTF8).strip() and not file.read(1)
 
 
 @dataclass
@@ -36,6 +48,7 @@ class Listing:
     """Those that were named."""
     unreadable: set[str] = field(default_factory=set)
     unsupported: list[str] = field(default_factory=list)
+    """Files of other formats, and links to folders, which are not followed."""
     problems: list[str] = field(default_factory=list)
 
     def lost(self, path: str) -> bool:
@@ -78,11 +91,17 @@ def _walk(root: Path, found: Listing) -> None:
     for folder, folders, names in os.walk(root, onerror=unreadable):
         folders[:] = sorted(name for name in folders if not name.startswith(_HIDDEN))
         relative = PurePath(folder).relative_to(root)
+        found.unsupported += [f"{path_key(relative / name)}/" for name in folders if _is_link(folder, name)]
         for name in sorted(name for name in names if not name.startswith(_HIDDEN)):
             if PurePath(name).suffix.lower() in SUFFIXES:
                 _add(Path(folder, name), relative / name, found)
             else:
                 found.unsupported.append(path_key(relative / name))
+
+
+def _is_link(folder: str, name: str) -> bool:
+    # Unlike pathlib's, this doesn't raise in a folder that may not be entered.
+    return os.path.islink(Path(folder, name))  # noqa: PTH114
 
 
 def _add(location: Path, relative: PurePath, found: Listing) -> None:

@@ -14,7 +14,7 @@ class Hit(Passage):
     score: float
     """What hits are ranked by: about 0 to 1, and comparable between queries."""
     keyword: float
-    """BM25 as a share of the query's summed IDF."""
+    """How much of the query's wording the passage holds: about 1 if all of it, close together."""
     dense: float
     """The cosine between the query and the passage's best window."""
 

@@ -10,6 +10,8 @@ import numpy as np
 import snowballstemmer
 from numpy.typing import NDArray
 
+from .loanwords import sound
+
 TermIds = NDArray[np.uint32]
 
 _UNSPACED = "가-힣ぁ-ヿ一-鿿"
@@ -19,12 +21,30 @@ _LONGEST_WORD = 40
 
 def terms(text: str) -> list[str]:
     """Hangul as overlapping pairs of syllables, so that 서울 finds 서울은; English as stems; numbers whole."""
+    return _terms(text, with_sounds=False)
+
+
+def indexed_terms(text: str) -> list[str]:
+    """With the sound of each capitalized word after it, so that 테슬라 finds Tesla."""
+    return _terms(text, with_sounds=True)
+
+
+def sound_term(word: str) -> str | None:
+    heard = sound(word)
+    return f"~{heard}" if heard else None
+
+
+def _terms(text: str, with_sounds: bool) -> list[str]:
     found: list[str] = []
-    for syllables, number, word in _TOKEN.findall(unicodedata.normalize("NFKC", text).casefold()):
+    for syllables, number, word in _TOKEN.findall(unicodedata.normalize("NFKC", text)):
         if syllables:
             found += [syllables[at : at + 2] for at in range(max(len(syllables) - 1, 1))]
+        elif number:
+            found.append(number.replace(",", ""))
         else:
-            found.append(number.replace(",", "") if number else _stem(word[:_LONGEST_WORD]))
+            found.append(_stem(word[:_LONGEST_WORD].casefold()))
+            if with_sounds and word[0].isupper() and (heard := sound_term(word[:_LONGEST_WORD])):
+                found.append(heard)
     return found
 
 

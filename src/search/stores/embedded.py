@@ -104,9 +104,11 @@ class EmbeddedStore:
     def writing(self, embedder: str, dimension: int) -> Iterator[Write]:
         yield partial(self._write, embedder, dimension)
 
-    def drop(self) -> None:
-        self._file.unlink()
+    def drop(self) -> bool:
+        existed = self._file.exists()
+        self._file.unlink(missing_ok=True)
         Path(f"{self._file}-journal").unlink(missing_ok=True)
+        return existed
 
     def _write(self, embedder: str, dimension: int, changes: list[Change]) -> None:
         with self._connection("rwc") as database:

@@ -130,4 +130,5 @@ class Store(Protocol):
     def writing(self, embedder: str, dimension: int) -> AbstractContextManager[Write]:
         """Each change is atomic, and all have been made when the block ends. The first creates the collection."""
 
-    def drop(self) -> None: ...
+    def drop(self) -> bool:
+        """Whether there was anything to remove. It works on a damaged collection too."""

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ....documents.sentences import sentences
+from ....search.keywords import keywords
 from ....search.results import Hit
 from ....search.terms import terms
 from ..protocol import Inquiry
-from .keywords import keywords
 
 SURE, CLOSEST = 0.45, 0.25
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from .... import words
+from ....search.keywords import keywords
 from ....search.results import Hit
 from ..protocol import Inquiry
-from .keywords import keywords
 
 
 def standalone(inquiry: Inquiry) -> str:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from .... import words
 from ....language import Language
+from ....search.keywords import keywords
 from ....search.terms import terms
 from ..protocol import Citation, Written
 from ..replies import with_sources
 from .evidence import SURE, Evidence, Quote
-from .keywords import keywords
 
 LONGEST_REPLY = 600
 SHORTEST_EXCERPT = 100

@@ -3,8 +3,8 @@
 import re
 
 from .... import words
+from ....search.keywords import keywords
 from ..protocol import Inquiry, Written
-from .keywords import keywords
 
 LONGEST_HOLDINGS = 300
 

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from .... import words
-from ....search.terms import terms
+from .. import words
+from .terms import terms
 
 _WORD = re.compile(r"(?P<latin>[^\W\d_가-힣ㄱ-ㅣ]+\d*|\d+(?:[.,]\d+)*)[가-힣]*|[가-힣]+")
 _PAST_TENSE = 20  # The final consonant ㅆ, as Unicode numbers it.

@@ -1,0 +1,47 @@
+"""A query's terms, and how much each counts."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..language import Language, language_of
+from . import bm25
+from .keywords import keywords
+from .results import Method
+from .stores.protocol import Probe, Store
+from .terms import sound_term, term_ids, terms
+from .vectors import Vectors
+
+# Question words and particles are rare in documents, so IDF alone would take them for the subject.
+_FILLER_WEIGHT = 0.25
+# A match by sound, as a share of a match by spelling. Unrelated words can sound alike.
+_SOUND_WEIGHT = 0.6
+_SHORTEST_LOANWORD = 3
+
+
+@dataclass(frozen=True)
+class Query:
+    probe: Probe
+    language: Language
+    method: Method
+    average_length: float
+
+
+def weighed(text: str, vector: Vectors, method: Method, store: Store) -> Query:
+    """The weights of the terms as typed add up to 1, which makes scores comparable between queries."""
+    subjects = keywords(text)
+    telling = {term for keyword in subjects for term in keyword.terms}
+    typed = {term: 1.0 if term in telling else _FILLER_WEIGHT for term in terms(text)}
+    sounds = {
+        heard: _SOUND_WEIGHT * len(keyword.terms)
+        for keyword in subjects
+        if not keyword.text.isascii() and len(keyword.text) >= _SHORTEST_LOANWORD
+        if (heard := sound_term(keyword.text))
+    }
+    ids = term_ids([*typed, *sounds])
+    statistics = store.statistics(ids)
+    weights = bm25.idf(statistics.holders, statistics.passages) * [*typed.values(), *sounds.values()]
+    weights /= weights[: len(typed)].sum() or 1
+    held = np.flatnonzero(statistics.holders)
+    ids, first = np.unique(ids[held], return_index=True)
+    return Query(Probe(ids, weights[held][first], vector), language_of(text), method, statistics.average_length)
