@@ -3,8 +3,9 @@
 from .alarms import claims_safety, is_emergency
 from .conflicts import Conflict, allowed, conflicts, unknowns
 from .contents import foods_of
+from .findings import with_findings
 from .foods import ALLERGENS, KOREAN_LABEL, label
-from .hearing import Heard, hear, taking_back, with_findings
+from .hearing import Heard, hear, taking_back
 from .marks import undeclared, with_inferred_marks
 from .mentions import allergens_named, foods_in, ingredients_named
 

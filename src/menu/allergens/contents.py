@@ -134,14 +134,13 @@ def described(dish: Dish) -> Findings:
     """What the dish's own words show."""
     titles = [_read(name) for name in (dish.name, *dish.aliases)]
     section, description = _read(dish.category), _read(dish.description)
+    usual = frozenset().union(*map(_usual_in, (dish.category, *dish.category_aliases)))
     unusual = section.lacks.union(*(title.lacks for title in titles), *map(excluded_by, dish.diets))
     filled = frozenset().union(*(title.filled for title in titles))
     other_filling = any(reading.names_filling for reading in (*titles, section, description))
     # A file that declares meats knows a burger's filling better than a recipe does.
     other_filling |= {"pork", "beef", "chicken"} <= dish.covers
-    findings: Findings = {
-        food: ("usually", "description") for food in _usual_in(dish.category) if kinds_of(food).isdisjoint(unusual)
-    }
+    findings: Findings = {food: ("usually", "description") for food in usual if kinds_of(food).isdisjoint(unusual)}
     readings: list[tuple[Basis, _Reading]] = [("description", description), *(("name", title) for title in titles)]
     for basis, reading in readings:
         for food, ruled_out in reading.named:

@@ -105,6 +105,12 @@ def kinds_of(food: str) -> frozenset[str]:
     return frozenset(part.food for part in parts_of(food) if not part.usual)
 
 
+def is_major(food: str) -> bool:
+    """Whether not eating this is more likely for health than for taste or faith."""
+    kinds = frozenset().union(*map(kinds_of, members(food)))
+    return not kinds.isdisjoint(ALLERGENS) and kinds.isdisjoint(("meat", "tomato", "peach"))
+
+
 def narrowest(found: Iterable[str]) -> frozenset[str]:
     """The allergens among some foods, less those that only include another: shrimp, but not also crustacean."""
     allergens = {food for food in found if food in ALLERGENS}

@@ -1,24 +1,19 @@
 """What a guest's line declares, by the word tables. When in doubt an allergy counts, and none is taken back."""
 
-import re
-from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 from ...language import Language
 from ...words import table
 from ..guest import Guest
+from .conditions import conditions
 from .conflicts import Reason
-from .foods import ALLERGENS, foods, kinds_of, label, members
-from .line import ME, Line, Span, clause_pattern, is_filler, named, not_food
-from .mentions import Mention
+from .foods import ALLERGENS, is_major, label
+from .line import EVERYONE, ME, Line, Span
 from .notes import Notes
-from .patterns import compiled, pattern
-from .phrases import folded, tidied
-from .statements import Statement, statements
+from .statements import Statement, bare_list, statements
 
-_DIET_FOR = {"pork": "no_pork", "alcohol": "no_alcohol"}
-_SELDOM_ALLERGIES = {"meat", "tomato", "peach"}
+_DIET_FOR = {"pork": "no_pork", "alcohol": "no_alcohol", "meat": "vegetarian"}
+_DENYING = ("deny", "fine")
 
 
 @dataclass(frozen=True)
@@ -59,249 +54,122 @@ class _Hearing:
         self.unnamed = False
         self.ignoring = any(statement.kind == "ignore" for statement in self.said)
         self.correcting = self.line.says("correction")
-        self.doubtful = self.ignoring or bool(
-            clause_pattern("doubt").search(clause_pattern("own_words").sub("", self.line.shape))
-        )
+        self.doubtful = self.ignoring or self.line.says("doubt")
 
     def heard(self, asked_which: bool) -> Heard:
-        if not self._removes_diet():
+        if not self._is_set_phrase():
             # Denials first, so that what the same line declares stands.
-            for statement in sorted(self.said, key=lambda statement: statement.kind not in ("deny", "fine", "skip")):
+            for statement in sorted(self.said, key=lambda statement: statement.kind not in (*_DENYING, "skip")):
                 self._apply(statement)
-            self._conditions()
-            self._bare_list(asked_which)
+            self._apply_conditions()
+            if found := bare_list(self.line, self.said, asked_which, bool(self.before.allergies)):
+                self.notes.add("allergies", found.items, self.line.person(found.span.end) or self.notes.asked_about)
+                self.spent.append(found.span)
         guest = self.notes.guest()
         added = guest - self.before
         return Heard(
             guest=guest,
             added=added,
             taken_back=self.before - guest,
-            this_turn=self.this_turn.guest() - guest,
+            this_turn=self.this_turn.guest() - guest - Guest(avoids=self.before.allergies + guest.allergies),
             kept=tuple(dict.fromkeys(self.notes.kept)),
-            unnamed=self.unnamed and not added.allergies,
+            unnamed=self.unnamed
+            and not any(s.kind == "allergy" and s.foods for s in self.said)
+            and not added.allergies,
             ignoring=self.ignoring and bool(guest.allergies),
-            rest=_without(self.line, self.spent),
+            rest=self.line.without(self.spent),
         )
 
-    def _removes_diet(self) -> bool:
-        languages: tuple[Language, ...] = ("en", "ko")
-        for diet in self.before.diets:
-            if self.line.text in (taking_back(diet, "diet", language) for language in languages):
-                self.notes.take_back("diets", [diet], "everyone")
-                self.spent.append(Span(0, len(self.line.text)))
-                return True
+    def _is_set_phrase(self) -> bool:
+        """Act on a line from `taking_back`, which must work whatever words the item's name is made of."""
+        held: dict[Reason, str] = {"allergy": "allergies", "avoid": "avoids", "diet": "diets"}
+        for kind, field in held.items():
+            for item in getattr(self.before, field):
+                if self.line.text in (
+                    Line(taking_back(item, kind, "en")).text,
+                    Line(taking_back(item, kind, "ko")).text,
+                ):
+                    self.notes.remove(field, item)
+                    self.spent.append(Span(0, len(self.line.text)))
+                    return True
         return False
 
     def _apply(self, statement: Statement) -> None:
-        line, kind = self.line, statement.kind
-        items = _items(statement.foods + statement.borrowed)
-        person = line.person(statement.cue.end if kind in ("deny", "fine", "symptom") else statement.cue.start)
-        if kind == "like":
-            self.notes.add("likes", [item for item in items if item not in self.before.allergies])
-            return
-        if kind == "meant" and not (self.before.allergies and self._is_list(statement)):
-            return
-        if kind in ("deny", "fine"):
-            if kind == "fine" and line.says("question", line.sentence(statement.cue.start)):
-                return
-            self._take_back(statement, items, person)
-        elif kind in ("allergy", "symptom", "also", "meant"):
+        kind, items = statement.kind, statement.items
+        # "It makes my son ill" and "none of us is allergic" name the person inside the cue.
+        person = self.line.person(statement.cue.end if kind in (*_DENYING, "symptom") else statement.cue.start)
+        if kind in _DENYING:
+            self._take_back(statement, person)
+        elif kind in ("allergy", "symptom", "also") or (kind == "meant" and self.before.allergies):
             self.notes.add("allergies", items, person)
             if kind == "allergy" and not statement.foods and not statement.borrowed:
                 self._ask_which(person)
         elif kind in ("skip", "lacking"):
-            self._exclude(statement, items, person)
+            self._exclude(statement, person)
         elif kind in ("cannot", "avoid"):
-            for item in items:
-                self._refuse(item, person, medical=kind == "cannot")
+            self._refuse(items, person, medical=kind == "cannot")
+        else:
+            if kind == "like":
+                self.notes.take_back("avoids", [item for item in items if not _is_lasting(item)], EVERYONE)
+                self.notes.add("likes", [item for item in items if item not in self.before.allergies])
+            if kind != "ignore":
+                return
         if items or kind in ("allergy", "deny", "ignore"):
             self.spent.append(statement.span)
 
-    def _is_list(self, statement: Statement) -> bool:
-        clause = Span(statement.cue.end, statement.span.end)
-        whole = self.line.foods_within(clause) == self.line.ingredients(clause)
-        return whole and self.line.is_bare(clause) and not self.line.says("request", clause)
-
     def _ask_which(self, person: str | None) -> None:
         known = {holder for item in self.before.allergies for holder in self.notes.holders(item)}
-        if (
-            not known
-            or (person or ME) not in known | {ME}
-            or re.search(r"\b(?:an)?other|more|다른|또|더 ", self.line.shape)
-        ):
+        if not known or (person or ME) not in known | {ME} or self.line.says("another"):
             self.unnamed = True
             self.notes.asking_about = person
 
-    def _refuse(self, item: str, person: str | None, medical: bool) -> None:
-        if item in _DIET_FOR:
-            self.notes.add("diets", [_DIET_FOR[item]], person)
-        else:
-            self.notes.add("allergies" if medical and _is_major(item) else "avoids", [item], person)
-
-    def _exclude(self, statement: Statement, items: list[str], person: str | None) -> None:
-        sentence = self.line.sentence(statement.cue.start)
-        if statement.kind == "skip" and self.correcting and any(s.kind in ("meant", "allergy") for s in self.said):
-            # "I meant eggs, not chicken."
-            self._take_back(statement, items, person)
-        passing = (
-            statement.kind == "skip"
-            or self.line.says("this_once", sentence)
-            or self.line.says("about_a_dish", sentence)
-        )
+    def _refuse(self, items: list[str], person: str | None, medical: bool) -> None:
+        eats_fish = any(statement.kind == "fine" and "fish" in statement.items for statement in self.said)
         for item in items:
-            # Whoever asks for food without nuts won't want them in the dessert either.
-            if not passing and (item in _DIET_FOR or (item in ALLERGENS and _is_major(item))):
-                if item not in self.before.allergies:
-                    self._refuse(item, person, medical=False)
+            if item in _DIET_FOR:
+                self.notes.add("diets", ["pescatarian" if item == "meat" and eats_fish else _DIET_FOR[item]], person)
             else:
-                self.this_turn.add("avoids", [item])
+                self.notes.add("allergies" if medical and is_major(item) else "avoids", [item], person)
 
-    def _take_back(self, statement: Statement, items: list[str], person: str | None) -> None:
-        line = self.line
-        clause = line.clause(statement.span)
-        lead = Span(max(clause.start, line.shape.rfind(",", 0, statement.span.start) + 1), statement.span.start)
-        comma = line.shape.find(",", statement.span.end, clause.end)
-        trail = Span(
-            statement.span.end, statement.span.end if statement.looks_back else clause.end if comma < 0 else comma
-        )
-        plain = not self.doubtful and not line.says("question", line.sentence(statement.cue.start))
-        plain = plain and line.is_bare(lead) and line.is_bare(trail)
-        if not statement.foods and statement.kind == "deny":
-            items = list(self.before.allergies) if not any(s.foods for s in self.said) else []
+    def _exclude(self, statement: Statement, person: str | None) -> None:
+        line, sentence = self.line, self.line.sentence(statement.cue.start)
+        # "I meant eggs, not chicken."
+        replaced = any(other.kind in ("meant", "allergy") and other.foods for other in self.said)
+        if replaced and self.correcting and line.says("plain_not", statement.cue) and not line.says("addition"):
+            self._take_back(statement, person)
+        passing = statement.kind == "skip" or line.says("this_once", sentence) or line.says("about_a_dish", sentence)
+        # Whoever asks for a main without nuts won't want them in the dessert either.
+        lasting = [item for item in statement.items if not passing and _is_lasting(item)]
+        self._refuse(lasting, person, medical=False)
+        self.this_turn.add("avoids", [item for item in statement.items if item not in lasting])
+
+    def _take_back(self, statement: Statement, person: str | None) -> None:
+        line, items = self.line, statement.items
+        asking = line.says("question", line.sentence(statement.cue.start))
+        plain = not self.doubtful and not asking and line.is_bare(statement.surroundings(line), less=statement.span)
+        if statement.kind == "deny" and not any(other.foods for other in self.said):
+            items = list(self.before.allergies)
         if plain and statement.kind == "fine":
-            self.notes.take_back("avoids", items, "everyone")
-            self.notes.take_back("diets", [_DIET_FOR[item] for item in items if item in _DIET_FOR], person)
+            self.notes.take_back("avoids", items, EVERYONE)
+            self.notes.take_back("diets", [_DIET_FOR[item] for item in items if item in _DIET_FOR], person or ME)
         # "Shrimp is fine" may be bravado. It takes an allergy back only as a correction.
         if plain and (statement.kind == "deny" or self.correcting):
             self.notes.take_back("allergies", items, person or (None if self.correcting else ME))
-        else:
+        elif statement.foods:
             self.notes.kept += [item for item in items if item in self.before.allergies]
 
-    def _conditions(self) -> None:
-        line, done = self.line, 0
-        matches = [
-            (match, row)
-            for row in table("hearing")["conditions"]
-            for match in compiled("hearing", row["words"]).finditer(line.plain)
-        ]
-        for match, row in sorted(matches, key=lambda found: found[0].start()):
-            if match.start() >= done:
-                self._condition(Span(*match.span()), row)
-                done = match.end()
-
-    def _condition(self, span: Span, row: dict[str, Any]) -> None:
-        line = self.line
-        before, after = line.shape[max(0, span.start - 40) : span.start], line.shape[span.end : span.end + 20]
-        sentence, person = line.sentence(span.start), line.person(span.start)
-
-        def says(name: str) -> bool:
-            return bool(pattern("hearing", "diet", name).search(before if name.endswith("before") else after))
-
-        denied = says("denied_before") or says("denied_after")
-        own = "allergies" in row or (
-            (says("own_before") or says("own_after")) and not line.says("about_a_dish", sentence)
-        )
-        for field in ("allergies", "avoids", "diets"):
-            items = row.get(field, "").split()
-            if not denied:
-                (self.notes if own else self.this_turn).add(field, items, person)
-            elif not self.doubtful and not line.says("question", sentence) and not before.endswith("non "):
-                self.notes.take_back(field, items, person or ME)
-        if own or denied:
-            ending = re.match("[가-힣]*", after)
-            self.spent.append(Span(span.start, span.end + len(ending[0] if ending else "")))
-
-    def _bare_list(self, asked_which: bool) -> None:
-        """Foods named with no cue: the answer to "which?", or an afterthought such as "oh, and eggs too"."""
-        line = self.line
-        denied = [statement for statement in self.said if statement.kind == "deny" and statement.foods]
-        start = denied[-1].span.end if denied else 0
-        if any(statement.span.start <= start < statement.span.end for statement in self.said if statement.foods):
-            return
-        ceiling = min([s.span.start for s in self.said if s.span.start >= start] + [len(line.shape)])
-        first = next((m.start for m in line.foods if m.start >= start), start)
-        clause = line.clause(Span(first, first))
-        span = Span(max(start, clause.start), min(ceiling, clause.end))
-        if (
-            asked_which
-            and not denied
-            and line.is_bare(Span(0, span.start))
-            and not line.says("about_a_dish", line.sentence(first))
-        ):
-            found = line.ingredients(span) or (line.foods_within(span) if line.is_bare(span) else [])
-            found += line.unknown_foods(span) if line.shape[span.end : span.end + 1] != "?" else []
-        elif line.says("instead", span) if denied else (self.before.allergies and line.says("addition")):
-            plain = (
-                line.is_bare(Span(start, span.end))
-                and not line.says("request", span)
-                and not line.says("question", line.sentence(first))
-            )
-            found = line.ingredients(span) if plain else []
-        else:
-            return
-        if found:
-            self.notes.add("allergies", _items(found), line.person(span.end) or self.notes.asked_about)
-            self.spent.append(Span(min(m.start for m in found), max(m.end for m in found)))
+    def _apply_conditions(self) -> None:
+        for span, stance, meaning in conditions(self.line):
+            person = self.line.person(span.start)
+            for field, items in meaning.items():
+                if stance != "denied":
+                    (self.notes if stance == "own" else self.this_turn).add(field, items, person)
+                elif not self.doubtful and not self.line.says("question", self.line.sentence(span.start)):
+                    self.notes.take_back(field, items, person or ME)
+            if stance != "asked":
+                self.spent.append(span)
 
 
-def _is_major(item: str) -> bool:
-    """Whether not eating this is more likely for health than for taste or faith."""
-    kinds = kinds_of(item)
-    return not kinds.isdisjoint(ALLERGENS) and kinds.isdisjoint(_SELDOM_ALLERGIES)
-
-
-def _items(found: Iterable[Mention]) -> list[str]:
-    return [item for mention in found if mention.food not in not_food() for item in members(mention.food)]
-
-
-def _without(line: Line, spent: list[Span]) -> str:
-    """The line less some spans, and less the fillers that led into or out of them."""
-    if not spent:
-        return line.text
-    letters = list(line.text)
-    for start, end in spent:
-        letters[start:end] = "\0" * (end - start)
-    pieces = []
-    for piece in re.findall(r"[^,.!?;\n]*[,.!?;\n]*", "".join(letters)):
-        if "\0" in piece:
-            kept = [
-                part
-                for part in re.split("\0+", piece)
-                if not all(map(is_filler, re.findall(r"[^\W\d_][\w']*", folded(part))))
-            ]
-            piece = " ".join(kept)
-        pieces.append(piece)
-    return tidied(" ".join(pieces)).lstrip(",.!;: ㅠㅜ")
-
-
-def with_findings(
-    guest: Guest, allergies: Iterable[str], avoids: Iterable[str], diets: Iterable[str], text: str
-) -> Guest:
-    """The guest with what a chat model found in `text` added. Nothing is ever removed."""
-    line, notes = Line(text), Notes(guest)
-    person = line.person(len(line.text))
-    for field, found in (("allergies", allergies), ("avoids", avoids)):
-        for name in found:
-            items = [item for item in _normalised(name, line) if item not in getattr(guest, field)]
-            notes.add(field, items, person)
-    for diet in diets:
-        known = [diet] if diet in table("allergens")["diets"] else hear(f"I am {diet}.", Guest()).guest.diets
-        notes.add("diets", [item for item in known if item not in guest.diets], person)
-    return notes.guest()
-
-
-def _normalised(name: str, line: Line) -> list[str]:
-    """Ids for a model's naming of a food. An unknown word is echoed to the guest, so it must be the guest's own."""
-    if name in foods():
-        return members(name)
-    naming = Line(name)
-    if items := _items(naming.foods) or list(hear(name, Guest()).guest.allergies):
-        return [item for item in items if item in foods() or item in line.plain]
-    word = naming.plain
-    is_own = (
-        re.fullmatch(r"[a-z가-힣]+(?: [a-z가-힣]+)?", word)
-        and word in line.plain
-        and not all(map(is_filler, word.split()))
-    )
-    food = named(word) if is_own and not statements(naming) and word not in not_food() else None
-    return [food] if food else []
+def _is_lasting(item: str) -> bool:
+    """Whether asking for food without this points to more than a passing wish."""
+    return item in (*_DIET_FOR, "beef") or (item in ALLERGENS and is_major(item))

@@ -3,20 +3,19 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
-from functools import cache
 from typing import NamedTuple
 
 from ...words import table
-from .foods import foods
-from .mentions import Mention, mentions, misspelt, names
+from .foods import foods, members
+from .mentions import Mention, mentions
 from .patterns import masked, pattern
-from .phrases import folded, is_hangul, listed, tidied
+from .phrases import folded, tidied
+from .vocabulary import is_filler, named, not_food, stem
 
 ME, EVERYONE, COMPANION = "me", "everyone", "companion"
 
-_GLUED = re.compile(r"(al+erg(?:ic|y|ies)|intoleran(?:t|ce))(to(?=[a-z]{3}))?|(?<=[a-z]{3})(free)\b", re.IGNORECASE)
 _WORD = re.compile(r"[a-z][a-z']*|[가-힣]+")
-_LONGEST_NAME = 30
+_REACH = 400  # letters either way; it keeps the work on a very long line in step with its length
 
 
 class Span(NamedTuple):
@@ -28,46 +27,16 @@ def clause_pattern(name: str) -> re.Pattern[str]:
     return pattern("hearing", "clauses", name)
 
 
-@cache
-def _fillers() -> frozenset[str]:
-    return frozenset(table("hearing")["words"]["fillers"].split())
-
-
-@cache
-def not_food() -> frozenset[str]:
-    return frozenset(listed(table("hearing")["words"]["not_food"]))
-
-
-def stem(word: str) -> str:
-    """A Korean word without its particle."""
-    return pattern("hearing", "words", "endings").sub("", word)
-
-
-def is_filler(word: str) -> bool:
-    if word in _fillers() or (word.endswith("ly") and len(word) > 5):
-        return True
-    if is_hangul(word[0]) and (
-        not stem(word) or stem(word) in _fillers() or word in ("이", "가", "이랑", "랑", "과", "와")
-    ):
-        return True
-    return any(pattern("hearing", "people", person).match(word) for person in table("hearing")["people"])
-
-
-def named(word: str) -> str | None:
-    """What a word stands for where only a food can stand: a known food, a misspelt one, or else itself."""
-    if food := names().meanings.get(word):
-        return food
-    if is_hangul(word[0]):
-        return None if pattern("hearing", "words", "not_a_noun").search(word) else word
-    near = misspelt(word, 3, 1 if len(word) < 7 else 2) if len(word) > 2 else None
-    return near or (word if 2 < len(word) <= _LONGEST_NAME else None)
+def items_of(found: Iterable[Mention]) -> list[str]:
+    """What to note for some foods: a group word as its members, and nothing for pollen or cats."""
+    return [item for mention in found if mention.food not in not_food() for item in members(mention.food)]
 
 
 class Line:
     def __init__(self, text: str, known: Iterable[str] = ()) -> None:
         """`known` are the guest's own words for ingredients that the tables lack."""
-        self.text = tidied(_GLUED.sub(lambda word: f" {' '.join(filter(None, word.groups()))} ", tidied(text)))
-        self.text = re.sub(r" (?=[.,!?])", "", self.text)
+        spaced = pattern("hearing", "words", "run_together").sub(_apart, tidied(text))
+        self.text = re.sub(r" (?=[.,!?])", "", tidied(spaced))
         self.plain = folded(self.text)
         own = [
             Mention(*found.span(), word)
@@ -75,12 +44,11 @@ class Line:
             if word and word not in foods()
             for found in re.finditer(rf"(?<![a-z]){re.escape(folded(word))}(?![a-z])", self.plain)
         ]
-        others = [m for m in mentions(self.plain) if not any(o.start < m.end and m.start < o.end for o in own)]
         # "Vegan" and the like are diets here, not foods.
-        self.foods = sorted(own + [mention for mention in others if mention.food != "vegetarian"])
+        self.foods = sorted(own + [m for m in mentions(masked(self.plain, own)) if m.food != "vegetarian"])
         self.shape = masked(self.plain, self.foods)
         self._breaks = [Span(*found.span()) for found in clause_pattern("breaks").finditer(self.shape)]
-        self._stops = [found.end() for found in re.finditer(r"[.!?\n]+", self.shape)]
+        self._stops = [0, *(found.end() for found in re.finditer(r"[.!?\n]+", self.shape)), len(self.shape)]
         self._people = sorted(
             (found.start(), person)
             for person in table("hearing")["people"]
@@ -88,44 +56,63 @@ class Line:
         )
 
     def says(self, name: str, span: Span | None = None) -> bool:
+        """Whether the line, or a span of it, matches a pattern under [clauses]."""
         return bool(clause_pattern(name).search(self.shape[slice(*span)] if span else self.shape))
 
     def clause(self, span: Span) -> Span:
         """From the break before a span to the break after it."""
-        first = bisect_right(self._breaks, span.start, key=lambda found: found.end)
-        last = bisect_left(self._breaks, span.end, key=lambda found: found.start)
-        closed = last > 0 and self._breaks[last - 1].end > span.end
-        return Span(
-            self._breaks[first - 1].end if first else 0,
-            span.end if closed else self._breaks[last].start if last < len(self._breaks) else len(self.shape),
-        )
+        before = bisect_right(self._breaks, span.start, key=lambda found: found.end)
+        after = bisect_left(self._breaks, span.end, key=lambda found: found.start)
+        start = self._breaks[before - 1].end if before else 0
+        end = self._breaks[after].start if after < len(self._breaks) else len(self.shape)
+        return Span(max(start, span.start - _REACH), min(end, span.end + _REACH))
+
+    def clause_with_break(self, at: int) -> Span:
+        """The clause with the words that open it ("is the") and the mark that ends it."""
+        before = bisect_right(self._breaks, at, key=lambda found: found.end)
+        start = max(self._breaks[before - 1].start if before else 0, self.sentence(at).start)
+        return Span(start, self.clause(Span(at, at)).end + 3)
 
     def clause_after(self, end: int) -> Span | None:
-        index = bisect_left(self._breaks, end, key=lambda found: found.start)
-        return (
-            self.clause(Span(self._breaks[index].end, self._breaks[index].end)) if index < len(self._breaks) else None
-        )
+        """The next clause that has any words."""
+        for found in self._breaks[bisect_left(self._breaks, end, key=lambda found: found.start) :][:3]:
+            clause = Span(found.end, self.clause(Span(found.end, found.end)).end)
+            if self.shape[slice(*clause)].strip(" ,"):
+                return clause
+        return None
 
     def sentence(self, at: int) -> Span:
-        index = bisect_right(self._stops, at)
+        index = min(bisect_right(self._stops, at), len(self._stops) - 1)
+        return Span(max(self._stops[index - 1], at - _REACH), min(self._stops[index], at + _REACH))
+
+    def pieces(self, span: Span) -> list[Span]:
+        """A span cut at its commas."""
+        commas = [span.start + found.start() for found in re.finditer(",", self.shape[slice(*span)])]
+        return list(map(Span, [span.start, *(comma + 1 for comma in commas)], [*commas, span.end]))
+
+    def piece(self, span: Span) -> Span:
+        """From the comma or break before a span to the one after it."""
+        clause = self.clause(span)
         return Span(
-            self._stops[index - 1] if index else 0, self._stops[index] if index < len(self._stops) else len(self.shape)
+            self.pieces(Span(clause.start, span.start))[-1].start, self.pieces(Span(span.end, clause.end))[0].end
         )
 
     def person(self, at: int) -> str | None:
         """Whom the line was last speaking of; "he" is the last companion named."""
-        earlier = [person for _, person in self._people[: bisect_left(self._people, (at, ""))]]
-        if earlier and earlier[-1] == COMPANION:
-            return next((person for person in reversed(earlier) if person not in (ME, EVERYONE, COMPANION)), COMPANION)
-        return earlier[-1] if earlier else None
+        index = bisect_left(self._people, (at, ""))
+        latest = [person for _, person in reversed(self._people[max(0, index - 10) : index])]
+        if latest and latest[0] == COMPANION:
+            return next((person for person in latest if person not in (ME, EVERYONE, COMPANION)), COMPANION)
+        return latest[0] if latest else None
 
     def other_words(self, span: Span) -> list[re.Match[str]]:
         """The words in a span that are neither foods nor fillers."""
         return [word for word in _WORD.finditer(self.shape, *span) if not is_filler(word[0])]
 
-    def is_bare(self, span: Span) -> bool:
-        """Whether a span holds nothing but foods, fillers and joiners."""
-        return all(clause_pattern("joiners").fullmatch(word[0]) for word in self.other_words(span))
+    def is_bare(self, span: Span, less: Span | None = None) -> bool:
+        """Whether a span holds nothing but foods and fillers."""
+        spans = [Span(span.start, less.start), Span(less.end, span.end)] if less else [span]
+        return not any(map(self.other_words, spans))
 
     def foods_within(self, span: Span) -> list[Mention]:
         first, last = (bisect_left(self.foods, at, key=lambda mention: mention.start) for at in span)
@@ -133,30 +120,48 @@ class Line:
 
     def ingredients(self, span: Span) -> list[Mention]:
         """The foods in a span, less the names of dishes: "chicken burger" is no allergy to chicken."""
-        kept, in_dish, following = [], False, -1
+        kept, in_dish, following = [], False, span.end
         for mention in reversed(self.foods_within(span)):
-            joined = following - mention.end <= 1 and self.shape[mention.end : following].strip() == ""
+            joined = self.shape[mention.end : following] in ("", " ")
             in_dish = (in_dish and joined) or (mention.food in foods() and foods()[mention.food].prepared)
             following = mention.start
             if not in_dish:
                 kept.append(mention)
         return kept[::-1]
 
-    def unknown_foods(self, span: Span) -> list[Mention]:
+    def unknown_foods(self, span: Span, most_words: int) -> list[Mention]:
         """The entries of a list that name no food in the tables: "jackfruit", or a misspelling."""
-        cuts = [
-            span.start,
-            *(at for found in clause_pattern("joiners").finditer(self.shape, *span) for at in found.span()),
-            span.end,
-        ]
+        joiners = clause_pattern("joiners").finditer(self.shape, *span)
+        cuts = [span.start, *(at for joiner in joiners for at in joiner.span()), span.end]
         found = []
         for entry in map(Span, cuts[::2], cuts[1::2]):
             words = self.other_words(entry)
-            if not words or len(words) > 2:
+            if not 0 < len(words) <= most_words:
                 continue
-            name = stem(self.plain[words[0].start() : words[-1].end()])
-            food = named(name) if name and "§" not in self.shape[words[0].start() : words[-1].end()] else None
+            start, end = words[0].start(), words[-1].end()
+            name = stem(self.shape[start:end])
+            food = named(name) if name and "§" not in name and len(name.split()) == len(words) else None
             # Beside a known food, an unknown word describes it ("tiger prawns"), unless it is a food misspelt.
             if food and (food in foods() or not self.foods_within(entry)):
-                found.append(Mention(words[0].start(), words[-1].end(), food))
+                found.append(Mention(start, end, food))
         return found
+
+    def without(self, spans: list[Span]) -> str:
+        """The line less some spans, and less the fillers that led into or out of them."""
+        letters = list(self.text)
+        for start, end in spans:
+            letters[start:end] = "\0" * (end - start)
+        pieces = []
+        for piece in re.findall(r"[^,.!?;\n]*[,.!?;\n]*", "".join(letters)):
+            parts = piece.split("\0")
+            words = (re.findall(r"[^\W_][\w']*", folded(part)) for part in parts)
+            pieces += [
+                part
+                for part, found in zip(parts, words, strict=True)
+                if len(parts) == 1 or not all(map(is_filler, found))
+            ]
+        return tidied(" ".join(pieces)).lstrip(",.!;: ㅠㅜ") if spans else self.text
+
+
+def _apart(words: re.Match[str]) -> str:
+    return f" {' '.join(filter(None, words.groups()))} "

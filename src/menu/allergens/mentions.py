@@ -1,6 +1,7 @@
 """Where a text names foods."""
 
 import re
+import unicodedata
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from ...words import table
-from .foods import ALLERGENS, foods, kinds_of, members, narrowest
+from .foods import ALLERGENS, foods, kinds_of, members, narrowest, parts_of
 from .phrases import Phrases, folded, is_hangul, listed, spellings, tidied
 
 _NO_FOOD = ""
@@ -97,18 +98,28 @@ def _in_unknown_word(word: str) -> tuple[str, ...]:
     return tuple(known[piece] for piece in pieces)
 
 
-def misspelt(word: str, shortest: int, slips: int = 1) -> str | None:
-    """The food whose name starts with the same letter and is within so many slips of the word."""
-    near = process.extractOne(word, _names_from(word[0], shortest), scorer=OSA.distance, score_cutoff=slips)
-    return names().meanings[near[0]] if near else None
+def misspelt(word: str, shortest: int = 3) -> str | None:
+    """The allergenic food whose name starts with the same letter as the word, and is one slip from it."""
+    letters = unicodedata.normalize("NFD", word)  # so that a slip in Hangul is one letter, not a syllable
+    spelt = _spellings_from(letters[0], max(shortest, 5) if is_hangul(word[0]) else shortest)
+    near = process.extractOne(letters, list(spelt), scorer=OSA.distance, score_cutoff=1 if len(word) < 9 else 2)
+    return spelt[near[0]] if near else None
 
 
 @cache
-def _names_from(letter: str, shortest: int) -> list[str]:
-    """Allergens come first in the table, so they win a tie."""
-    every = (folded(name) for food in foods().values() for name in food.names)
-    chosen = [name for name in every if name[0] == letter and len(name) >= shortest]
-    return chosen + [name + "s" for name in chosen if name + "s" in names().meanings]
+def _spellings_from(letter: str, shortest: int) -> dict[str, str]:
+    """Allergens come first in the table, so they win a tie. A short word is too near too many lesser names."""
+    spelt = {}
+    for id, food in foods().items():
+        is_allergen = id in ALLERGENS or members(id) != [id]
+        if not (is_allergen or any(part.food in ALLERGENS for part in parts_of(id))):
+            continue
+        for place, name in enumerate(food.names):
+            letters = unicodedata.normalize("NFD", folded(name))
+            is_main = (place == 0 and not food.prepared) or (is_allergen and (place < 2 or not name.isascii()))
+            if letters[0] == letter and len(letters) >= (shortest if is_main else max(shortest, 8)):
+                spelt |= {letters: id, letters + "s": id}
+    return spelt
 
 
 def foods_in(text: str) -> frozenset[str]:

@@ -31,6 +31,9 @@ class Notes:
             if item not in self._items[field]:
                 self._items[field].append(item)
 
+    def remove(self, field: str, item: str) -> None:
+        self._items[field].remove(item)
+
     def take_back(self, field: str, denied: list[str], person: str | None) -> None:
         """Drop the person's claim on each item. With no person, a claim that only one person has."""
         for item in list(self._items[field]):
@@ -43,7 +46,7 @@ class Notes:
                 self._whose[item] = others
                 self.kept.append(item)
             else:
-                self._items[field].remove(item)
+                self.remove(field, item)
 
     def guest(self) -> Guest:
         held = self._items["allergies"] + self._items["diets"]

@@ -1,0 +1,41 @@
+"""Telling what a word that is in no food table might be."""
+
+from functools import cache, lru_cache
+
+from ...words import table
+from .mentions import misspelt, names
+from .patterns import compiled, pattern
+from .phrases import is_hangul, listed
+
+_LONGEST_NAME = 30
+
+
+@cache
+def _fillers() -> frozenset[str]:
+    return frozenset(table("hearing")["words"]["fillers"].split())
+
+
+@cache
+def not_food() -> frozenset[str]:
+    return frozenset(listed(table("hearing")["words"]["not_food"]))
+
+
+def stem(word: str) -> str:
+    """A Korean word without its particle."""
+    return pattern("hearing", "words", "endings").sub("", word)
+
+
+@lru_cache(maxsize=10_000)
+def is_filler(word: str) -> bool:
+    if word in _fillers() or not stem(word) or stem(word) in _fillers() or (word.endswith("ly") and len(word) > 5):
+        return True
+    return bool(compiled("hearing", "\n".join(table("hearing")["people"].values())).match(word))
+
+
+def named(word: str) -> str | None:
+    """What a word stands for where only a food can stand: a known food, a misspelt allergen, or else itself."""
+    if len(word) > _LONGEST_NAME or (len(word) < 3 and not is_hangul(word[0])):
+        return None
+    if food := names().meanings.get(word) or (word not in not_food() and misspelt(word)):
+        return food
+    return None if pattern("hearing", "words", "not_a_noun").search(word) else word
