@@ -1,7 +1,7 @@
 """Allergies and diets: what dishes hold, what guests declare, and where the two conflict."""
 
 from .alarms import claims_safety, is_emergency
-from .conflicts import Conflict, allowed, conflicts, unknowns
+from .conflicts import Conflict, Reason, allowed, conflicts, unknowns
 from .contents import foods_of
 from .findings import with_findings
 from .foods import ALLERGENS, KOREAN_LABEL, label
@@ -14,6 +14,7 @@ __all__ = [
     "KOREAN_LABEL",
     "Conflict",
     "Heard",
+    "Reason",
     "allergens_named",
     "allowed",
     "claims_safety",

@@ -10,7 +10,8 @@ from .conflicts import Reason
 from .foods import ALLERGENS, is_major, label
 from .line import EVERYONE, ME, Line, Span
 from .notes import Notes
-from .statements import Statement, bare_list, statements
+from .statements import Statement, statements
+from .strays import bare_list, strays
 
 _DIET_FOR = {"pork": "no_pork", "alcohol": "no_alcohol", "meat": "vegetarian"}
 _DENYING = ("deny", "fine")
@@ -49,6 +50,7 @@ class _Hearing:
         self.before = guest
         self.line = Line(text, guest.allergies + guest.avoids)
         self.said = statements(self.line)
+        self.said += strays(self.line, self.said)
         self.notes, self.this_turn = Notes(guest), Notes(Guest())
         self.spent: list[Span] = []
         self.unnamed = False
@@ -124,12 +126,16 @@ class _Hearing:
             self.notes.asking_about = person
 
     def _refuse(self, items: list[str], person: str | None, medical: bool) -> None:
-        eats_fish = any(statement.kind == "fine" and "fish" in statement.items for statement in self.said)
         for item in items:
             if item in _DIET_FOR:
-                self.notes.add("diets", ["pescatarian" if item == "meat" and eats_fish else _DIET_FOR[item]], person)
+                self.notes.add("diets", self._loosened([_DIET_FOR[item]]), person)
             else:
                 self.notes.add("allergies" if medical and is_major(item) else "avoids", [item], person)
+
+    def _loosened(self, items: list[str]) -> list[str]:
+        """A vegetarian who eats fish is a pescatarian."""
+        eats_fish = any(statement.kind == "fine" and "fish" in statement.items for statement in self.said)
+        return ["pescatarian" if item == "vegetarian" and eats_fish else item for item in items]
 
     def _exclude(self, statement: Statement, person: str | None) -> None:
         line, sentence = self.line, self.line.sentence(statement.cue.start)
@@ -146,8 +152,14 @@ class _Hearing:
     def _take_back(self, statement: Statement, person: str | None) -> None:
         line, items = self.line, statement.items
         asking = line.says("question", line.sentence(statement.cue.start))
-        plain = not self.doubtful and not asking and line.is_bare(statement.surroundings(line), less=statement.span)
-        if statement.kind == "deny" and not any(other.foods for other in self.said):
+        plain = not self.doubtful and not asking and all(map(line.is_bare, statement.sides(line)))
+        plain = plain and not any(line.says("negation", side) for side in statement.sides(line))
+        # "I have no allergies", but not "I'm not allergic to that".
+        if (
+            statement.kind == "deny"
+            and not any(s.foods for s in self.said)
+            and not line.says("pronoun", statement.sides(line)[1])
+        ):
             items = list(self.before.allergies)
         if plain and statement.kind == "fine":
             self.notes.take_back("avoids", items, EVERYONE)
@@ -163,7 +175,7 @@ class _Hearing:
             person = self.line.person(span.start)
             for field, items in meaning.items():
                 if stance != "denied":
-                    (self.notes if stance == "own" else self.this_turn).add(field, items, person)
+                    (self.notes if stance == "own" else self.this_turn).add(field, self._loosened(items), person)
                 elif not self.doubtful and not self.line.says("question", self.line.sentence(span.start)):
                     self.notes.take_back(field, items, person or ME)
             if stance != "asked":

@@ -109,10 +109,13 @@ class Line:
         """The words in a span that are neither foods nor fillers."""
         return [word for word in _WORD.finditer(self.shape, *span) if not is_filler(word[0])]
 
-    def is_bare(self, span: Span, less: Span | None = None) -> bool:
+    def is_bare(self, span: Span) -> bool:
         """Whether a span holds nothing but foods and fillers."""
-        spans = [Span(span.start, less.start), Span(less.end, span.end)] if less else [span]
-        return not any(map(self.other_words, spans))
+        return not self.other_words(span)
+
+    def is_only_a_list(self, span: Span) -> bool:
+        """Whether a span is bare, and neither asks for its foods nor about them."""
+        return self.is_bare(span) and not self.shape.startswith("?", span.end) and not self.says("request", span)
 
     def foods_within(self, span: Span) -> list[Mention]:
         first, last = (bisect_left(self.foods, at, key=lambda mention: mention.start) for at in span)

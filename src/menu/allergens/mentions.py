@@ -109,7 +109,7 @@ def misspelt(word: str, shortest: int = 3) -> str | None:
 @cache
 def _spellings_from(letter: str, shortest: int) -> dict[str, str]:
     """Allergens come first in the table, so they win a tie. A short word is too near too many lesser names."""
-    spelt = {}
+    spelt: dict[str, str] = {}
     for id, food in foods().items():
         is_allergen = id in ALLERGENS or members(id) != [id]
         if not (is_allergen or any(part.food in ALLERGENS for part in parts_of(id))):

@@ -1,0 +1,69 @@
+"""Foods that no cue reaches. Guests have more ways to put things than any table, so in doubt these count too."""
+
+from .conditions import conditions
+from .foods import is_major, kinds_of
+from .line import Line, Span
+from .mentions import Mention
+from .patterns import pattern
+from .statements import Statement, reach_on
+
+
+def strays(line: Line, said: list[Statement]) -> list[Statement]:
+    claimed = {mention for statement in said for mention in statement.foods + statement.borrowed}
+    allergies = [statement for statement in said if statement.kind == "allergy"]
+    unnamed = any(not statement.foods and not statement.borrowed for statement in allergies)
+    return [
+        Statement(kind, Span(mention.start, mention.end), foods=[mention])
+        for mention in line.ingredients(Span(0, len(line.shape)))
+        if mention not in claimed and (kind := _kind(line, mention, bool(allergies), unnamed))
+    ]
+
+
+def _kind(line: Line, mention: Mention, about_allergies: bool, unnamed: bool) -> str | None:
+    span = Span(mention.start, mention.end)
+    clause, piece = line.clause_with_break(span.start), line.piece(span)
+    opened = Span(clause.start if piece.start == line.clause(span).start else piece.start, piece.end + 3)
+    if line.says("question", clause) or line.says("request", opened) or line.says("ordering", opened):
+        return None
+    is_meat = "meat" in kinds_of(mention.food)
+    # "I'm allergic to shrimp, and my wife to peanuts". A meat named by itself is more likely an order.
+    if about_allergies and ((line.is_bare(piece) and (unnamed or not is_meat)) or (unnamed and is_major(mention.food))):
+        return "allergy"
+    if pattern("alarms", "emergency", "signs").search(line.plain, *line.sentence(span.start)) or line.says(
+        "harm", piece
+    ):
+        return "symptom"
+    # "Dairy and I are not friends".
+    return "avoid" if (is_major(mention.food) or is_meat) and line.says("negative", piece) else None
+
+
+def bare_list(line: Line, said: list[Statement], asked_which: bool, has_allergies: bool) -> Statement | None:
+    """Allergies named with no cue: the answer to "which?", "not fish, just crab", or "oh, and eggs too"."""
+    denials = [statement for statement in said if statement.kind == "deny" and statement.foods]
+    start = denials[-1].span.end if denials else 0
+    later = [statement.span.start for statement in said if statement.span.end > start and statement.foods]
+    first = next((mention.start for mention in line.foods if mention.start >= start), start)
+    opening = Span(start, first)
+    reach = reach_on(line, Statement("allergy", Span(first, first)), min(later, default=len(line.shape)), None)
+    if reach.end <= reach.start or line.says("about_a_dish", line.sentence(first)):
+        return None
+    if asked_which and not denials:
+        found = _answer(line, opening, reach)
+    elif line.says("instead", Span(start, reach.end)) if denials else has_allergies and line.says("addition"):
+        # "Chicken too" is more likely an order than an afterthought.
+        plain = line.is_only_a_list(Span(start, reach.end)) and not line.says("question", line.sentence(first))
+        found = [m for m in line.ingredients(reach) if plain and (denials or "meat" not in kinds_of(m.food))]
+    else:
+        return None
+    return Statement("allergy", Span(found[0].start, found[0].end), foods=found) if found else None
+
+
+def _answer(line: Line, opening: Span, reach: Span) -> list[Mention]:
+    if line.says("ordering", Span(opening.start, reach.end)):
+        return []
+    found = line.ingredients(reach) or (line.foods_within(reach) if line.is_bare(reach) else [])
+    if not line.says("request", reach) and not line.says("question", line.clause_with_break(reach.start)):
+        found += line.unknown_foods(
+            Span(line.clause(reach).start if line.is_bare(opening) else reach.start, reach.end), 1
+        )
+    return sorted(mention for mention in found if not any(conditions(Line(line.text[mention.start : mention.end]))))
