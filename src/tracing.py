@@ -3,6 +3,8 @@
 import os
 
 import langsmith
+from langchain_core.runnables import ensure_config
+from langchain_core.tracers import LangChainTracer
 from langsmith.utils import get_env_var
 
 from .settings import settings
@@ -21,8 +23,8 @@ def configure_tracing() -> None:
 
 
 def tag_trace(**metadata: str) -> None:
-    """Label the whole trace from inside a node, with what is known only once the turn has begun."""
-    run = langsmith.get_current_run_tree()
-    while run:
-        run.add_metadata(metadata)
-        run = run.parent_run
+    """From inside a node, label the trace's top run with its graph and with what only the turn can tell."""
+    node = langsmith.get_current_run_tree()
+    for handler in getattr(ensure_config().get("callbacks"), "handlers", []):
+        if node and isinstance(handler, LangChainTracer) and (top := handler.run_map.get(str(node.trace_id))):
+            top.add_metadata({"graph": top.name, **metadata})

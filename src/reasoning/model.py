@@ -21,6 +21,15 @@ from .usage import count_call
 Decision = TypeVar("Decision", bound=BaseModel)
 ToolSchema = dict[str, Any]
 
+# The client raises for none of these. A stream that died has no ending at all.
+_FAULTY_ENDINGS = {
+    "refusal": REFUSED,
+    "content_filter": REFUSED,
+    "length": CUT_OFF,
+    "error": BROKE_OFF,
+    None: BROKE_OFF,
+}
+
 
 @dataclass(frozen=True)
 class ChatModel:
@@ -58,7 +67,7 @@ class ChatModel:
         except Exception as error:
             raise explained(error) from None
         count_call(reply)
-        if fault := _fault_in(reply):
+        if fault := _FAULTY_ENDINGS.get(reply.response_metadata.get("normalized_finish_reason")):
             raise ModelError(fault)
         return reply
 
@@ -89,15 +98,3 @@ def _response_format(schema: type[BaseModel]) -> dict[str, Any]:
     function = convert_to_openai_function(schema, strict=True)
     json_schema = {"name": function["name"], "schema": function["parameters"], "strict": True}
     return {"type": "json_schema", "json_schema": json_schema}
-
-
-def _fault_in(reply: AIMessage) -> str | None:
-    """Neither API raises for a reply that was refused or left unfinished."""
-    about = reply.response_metadata
-    ending = about.get("finish_reason") or (about.get("incomplete_details") or {}).get("reason") or about.get("status")
-    blocks = [block for block in reply.content if isinstance(block, dict)]
-    if ending == "content_filter" or reply.additional_kwargs.get("refusal") or any("refusal" in b for b in blocks):
-        return REFUSED
-    if ending in ("length", "max_output_tokens"):
-        return CUT_OFF
-    return BROKE_OFF if ending in (None, "in_progress", "failed") else None

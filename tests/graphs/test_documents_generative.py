@@ -208,3 +208,24 @@ async def test_history_sent_to_the_model_stays_within_its_budget(model, monkeypa
 
     history = model.requests[-1]["messages"][1:-1]
     assert 0 < sum(len(message["content"]) for message in history) <= 300
+
+
+@every_graph
+@pytest.mark.parametrize("message", ["hello", "Who painted the Sistine Chapel?"])
+async def test_a_figure_from_the_models_memory_is_not_sent_as_small_talk(name, model, message):
+    decisions = {"Route": {"query": None}, "Grades": {"relevant": []}, "Rewrite": {"query": "again"}}
+    model.respond = lambda request: decisions.get(schema_name(request), "That was in 1508.")
+
+    assert "1508" not in (await Thread(name).say(message))["text"]
+
+
+@every_graph
+async def test_a_later_question_that_the_documents_cover_is_searched_though_the_model_calls_it_small_talk(name, model):
+    model.respond = careful_model
+    thread = Thread(name)
+    await thread.say(CLEAR)
+    so_far = len(model.requests)
+    dismissal = {"query": None} if name == "router_rag" else "They never expire."
+    model.respond = lambda request: careful_model(request) if len(model.requests) > so_far + 1 else dismissal
+
+    assert (await thread.say(CLEAR))["status"] == "answered"

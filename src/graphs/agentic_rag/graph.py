@@ -18,4 +18,4 @@ builder.add_conditional_edges("grade", by_grade, ["generate", "rewrite", "not_fo
 builder.add_conditional_edges("rewrite", by_rewrite, ["retrieve", "not_found"])
 builder.add_edge("ask_again", END).add_edge("generate", END).add_edge("not_found", END)
 
-graph = builder.compile(name="agentic_rag").with_config(metadata={"graph": "agentic_rag"})
+graph = builder.compile(name="agentic_rag")

@@ -13,4 +13,4 @@ builder.add_conditional_edges("listen", by_message, ["ask_again", "reason"])
 builder.add_conditional_edges("reason", by_step, ["tools", END])
 builder.add_edge("tools", "reason").add_edge("ask_again", END)
 
-graph = builder.compile(name="react_agent").with_config(metadata={"graph": "react_agent"})
+graph = builder.compile(name="react_agent")

@@ -15,4 +15,4 @@ builder.add_conditional_edges("listen", by_message, ["ask_again", "route"])
 builder.add_conditional_edges("route", by_route, ["casual_talk", "retrieve"])
 builder.add_edge("ask_again", END).add_edge("casual_talk", END).add_edge("generate", END)
 
-graph = builder.compile(name="router_rag").with_config(metadata={"graph": "router_rag"})
+graph = builder.compile(name="router_rag")

@@ -2,13 +2,14 @@
 
 import asyncio
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 from pydantic import BaseModel, Field
 
-from ...language import other_language
+from ...language import Language, other_language
 from ...search.results import Hit
 from ..history import within_budget
 from ..model import ChatModel
@@ -19,7 +20,7 @@ from .protocol import Inquiry, Search, Searched, SearchTools, Written
 from .replies import not_found
 
 CLEAR_MATCH = 0.45
-"""A first question whose best hit scores this much is searched as it stands, with no call to decide that."""
+"""A question whose best hit scores this much is searched whatever the model thinks, and at first without asking it."""
 LONGEST_QUERY = 500
 
 
@@ -41,21 +42,23 @@ class GenerativeReasoner:
     model: ChatModel
 
     async def route(self) -> str | None:
-        if await self._is_clear_match():
+        if self._is_first_question() and await self._is_clear_match():
             return self.inquiry.question
         route = await self.model.decide(Route, self._conversation(prompts.ROUTE, speaking=False))
-        return _query(route.query)
+        return _query(route.query) or (self.inquiry.question if await self._is_clear_match() else None)
 
     async def small_talk(self) -> Written:
-        return self._chat(await self.model.say(self._conversation(prompts.CHAT)))
+        reply = await self.model.say(self._conversation(prompts.CHAT))
+        written = self._chat(reply) or await self._by_words.small_talk()
+        return replace(written, message_id=reply.id)
 
     async def plan(self, tools: SearchTools) -> Search | Written:
-        if await self._is_clear_match():
+        if self._is_first_question() and await self._is_clear_match():
             return Search(self.inquiry.question)
         step = await self.model.say(self._conversation(prompts.AGENT), list(tools.values()), streamed=False)
         if step.tool_calls:
             return Search(_query(step.tool_calls[0]["args"].get("query")) or self.inquiry.question)
-        return self._chat(step)
+        return await self._unsearched(step, None)
 
     async def relevant(self, query: str, hits: Sequence[Hit]) -> list[Hit]:
         if not hits:
@@ -101,11 +104,18 @@ class GenerativeReasoner:
 
     async def _first_step(self, tools: SearchTools) -> list[Search] | Written:
         step = await self.model.say(self._conversation(prompts.REACT), list(tools.values()), streamed=False)
-        searches = self._new_searches(step, tools, [])
-        # A model that answers from memory what the documents plainly cover is sent to them all the same.
-        if not searches and (step.tool_calls or await self._is_clear_match()):
-            return [Search(self.inquiry.question, self.inquiry.language)]
-        return searches or self._chat(step)
+        if step.tool_calls:
+            return self._new_searches(step, tools, []) or [Search(self.inquiry.question, self.inquiry.language)]
+        outcome = await self._unsearched(step, self.inquiry.language)
+        return [outcome] if isinstance(outcome, Search) else outcome
+
+    async def _unsearched(self, reply: AIMessage, language: Language | None) -> Search | Written:
+        """The model replied with no search. That stands for small talk, but not for an answer from memory."""
+        chat = self._chat(reply)
+        if chat and not await self._is_clear_match():
+            return chat
+        query = await self._by_words.route()
+        return Search(query, language) if query else await self._by_words.small_talk()
 
     def _new_searches(self, step: AIMessage, tools: SearchTools, done: Sequence[Searched]) -> list[Search]:
         """The step's calls of tools that exist, one a language, less repeats."""
@@ -124,11 +134,16 @@ class GenerativeReasoner:
         untried = other in held and all(searched.search.language != other for searched in done)
         return Search(first.query, other) if untried else None
 
+    @property
+    def _by_words(self) -> ExtractiveReasoner:
+        return ExtractiveReasoner(self.inquiry)
+
+    def _is_first_question(self) -> bool:
+        """After an earlier one, even a clear match may be a follow-up that found the wrong subject."""
+        return all(exchange.answer.get("status") == "chat" for exchange in self.inquiry.history)
+
     async def _is_clear_match(self) -> bool:
-        # After an earlier question, even a good match may be a follow-up that found the wrong subject.
-        if any(exchange.answer.get("status") != "chat" for exchange in self.inquiry.history):
-            return False
-        if await ExtractiveReasoner(self.inquiry).route() is None:
+        if await self._by_words.route() is None:
             return False
         hits = await asyncio.to_thread(self.inquiry.collection.search, self.inquiry.question, self.inquiry.top_k)
         return bool(hits) and hits[0]["score"] >= CLEAR_MATCH
@@ -147,9 +162,12 @@ class GenerativeReasoner:
         ]
         return [SystemMessage("\n\n".join(system)), *within_budget(history), HumanMessage(asked or inquiry.question)]
 
-    def _chat(self, reply: AIMessage) -> Written:
+    def _chat(self, reply: AIMessage) -> Written | None:
+        """The reply as small talk, unless it is empty or states a figure that the user didn't give."""
         text = without_markers(reply.text)
-        return Written(text, "chat", message_id=reply.id) if text else not_found(self.inquiry.language, reply.id)
+        given = re.findall(r"\d+", f"{self.inquiry.question} {self.inquiry.persona}")
+        is_plain = text and set(re.findall(r"\d+", text)) <= set(given)
+        return Written(text, "chat", message_id=reply.id) if is_plain else None
 
     async def _grounded(self, reply: AIMessage, hits: Sequence[Hit]) -> Written:
         return await asyncio.to_thread(grounded, reply.text, hits, self.inquiry.language, reply.id)

@@ -1,0 +1,93 @@
+"""What `hansang doctor` looks at. A checkup says what is in force, or raises with the mend."""
+
+import asyncio
+from collections.abc import Callable
+from typing import NamedTuple
+
+import langsmith
+from langchain_core.messages import HumanMessage
+from langsmith.utils import LangSmithAuthError, LangSmithError, get_tracer_project
+from pydantic import BaseModel
+from urllib3 import Retry
+
+from ..errors import HansangError, SettingsError
+from ..menu.source import current_menu
+from ..reasoning.model import ChatModel
+from ..search.catalog import collections
+from ..search.embedders import embedder
+from ..settings import settings
+from ..tracing import configure_tracing, tracing_is_on
+
+
+class Finding(NamedTuple):
+    part: str
+    ok: bool
+    detail: str
+
+
+class Ready(BaseModel):
+    ready: bool
+
+
+def findings() -> list[Finding]:
+    configure_tracing()
+    with langsmith.tracing_context(enabled=False):
+        return [_finding(checkup) for checkup in (mode, embeddings, store, menu, tracing, access)]
+
+
+def _finding(checkup: Callable[[], str]) -> Finding:
+    try:
+        return Finding(checkup.__name__, True, checkup())
+    except (HansangError, OSError) as error:
+        return Finding(checkup.__name__, False, str(error))
+
+
+def mode() -> str:
+    chosen = settings()
+    if chosen.mode == "extractive":
+        return "extractive: quotes and templates. Set OPENAI_API_KEY or OPENAI_BASE_URL to use a model."
+    # A structured reply, since that is what a compatible server most often lacks.
+    asyncio.run(ChatModel().decide(Ready, [HumanMessage("Set ready to true.")]))
+    return f"generative: {chosen.model} at {'OPENAI_BASE_URL' if chosen.openai_base_url else 'OpenAI'}"
+
+
+def embeddings() -> str:
+    name = settings().embeddings
+    return f"{name}, {len(embedder(name).embed_query('hello'))} dimensions"
+
+
+def store() -> str:
+    chosen = settings()
+    if bool(chosen.pinecone_api_key) != bool(chosen.pinecone_index_name):
+        raise SettingsError("Pinecone needs both PINECONE_API_KEY and PINECONE_INDEX_NAME. Set the other, or neither.")
+    place = f"Pinecone index {chosen.pinecone_index_name}" if chosen.pinecone_api_key else f"on disk in {chosen.home}"
+    held = ", ".join(f"{summary.name} ({summary.files} files)" for summary in collections())
+    return f"{place}: {held or 'no collections yet, so the graphs answer from the samples'}"
+
+
+def menu() -> str:
+    read = current_menu()
+    advice = f"; `hansang menu check` has {len(read.problems)} things to look at" if read.problems else ""
+    return f"{settings().menu or 'the sample'}: {len(read.dishes)} dishes{advice}"
+
+
+def tracing() -> str:
+    if not tracing_is_on():
+        return "off. It is on when LANGSMITH_API_KEY is set, unless LANGSMITH_TRACING is false."
+    client = langsmith.Client(auto_batch_tracing=False, retry_config=Retry(0), timeout_ms=10_000)
+    try:
+        list(client.list_projects(limit=1))
+    except LangSmithAuthError:
+        raise SettingsError("LangSmith rejected the key. Check LANGSMITH_API_KEY.") from None
+    except LangSmithError:
+        raise SettingsError(
+            "LangSmith is out of reach or refused us. Check the network, and LANGSMITH_ENDPOINT for your region."
+        ) from None
+    text = "without" if settings().hide_trace_text else "with"
+    return f"on, to the project {get_tracer_project()}, {text} inputs and outputs"
+
+
+def access() -> str:
+    if settings().api_key:
+        return "locked: callers need HANSANG_API_KEY or a guest token"
+    return "open under `langgraph dev` on this machine. Any other server refuses callers until HANSANG_API_KEY is set."

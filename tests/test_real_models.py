@@ -1,0 +1,68 @@
+"""One contract for real models: llama.cpp's server with a tiny one, and with `-m live`, the user's own settings.
+
+It shows valid protocol, bounded loops and guards that hold. It says nothing of answer quality.
+"""
+
+import pytest
+
+from hansang.documents import read_passages
+from hansang.graphs.user_simulator.graph import graph as simulator
+from hansang.samples import DOCUMENTS
+from hansang.settings import settings
+from tests.support.graphs import DOCUMENT_GRAPHS, Thread
+from tests.support.server import ROOT, free_port, serving
+
+MOST_CALLS = {"waiter": 2, "agentic_rag": 7, "router_rag": 3, "react_agent": 6}
+
+
+@pytest.fixture(scope="module")
+def llama_server(tmp_path_factory):
+    if not (ROOT / ".cache/local-model/smollm2.gguf").exists():
+        pytest.skip("the local model is not installed: run scripts/local_model.sh install")
+    port = free_port()
+    command = [ROOT / "scripts/local_model.sh", "serve", str(port)]
+    with serving(command, f"http://127.0.0.1:{port}/health", tmp_path_factory.mktemp("llama") / "server.log"):
+        yield f"http://127.0.0.1:{port}/v1"
+
+
+@pytest.fixture(params=["llama.cpp", pytest.param("live", marks=pytest.mark.live)])
+def real_model(request, monkeypatch):
+    if request.param == "llama.cpp":
+        monkeypatch.setenv("OPENAI_BASE_URL", request.getfixturevalue("llama_server"))
+        monkeypatch.setenv("HANSANG_MODEL", "smollm2")
+        monkeypatch.setenv("HANSANG_MODEL_TIMEOUT", "300")
+        monkeypatch.setenv("HANSANG_MAX_OUTPUT_TOKENS", "600")
+    elif settings().mode == "extractive":
+        pytest.skip("set OPENAI_API_KEY or OPENAI_BASE_URL")
+
+
+@pytest.mark.parametrize("name", DOCUMENT_GRAPHS)
+async def test_a_document_graph_stays_in_budget_and_cites_only_what_is_there(real_model, name):
+    thread = Thread(name, collection="sample", top_k=2)
+    answer = await thread.say("When do miles expire?")
+
+    assert answer["mode"] == "generative"
+    assert 1 <= answer["usage"]["calls"] <= MOST_CALLS[name]
+    assert answer["usage"]["input_tokens"] > 0
+    assert answer["status"] == ("answered" if answer["citations"] else "not_found")
+    for citation in answer["citations"]:
+        passages = read_passages(DOCUMENTS / citation["source"], citation["source"])
+        assert any(citation["quote"] in passage["text"] for passage in passages)
+
+
+async def test_the_waiter_never_offers_what_the_guest_is_allergic_to(real_model):
+    thread = Thread("waiter", menu="sample")
+
+    answers = [await thread.say(line) for line in ("I'm allergic to shrimp.", "Is the seafood pancake good?")]
+
+    for answer in answers:
+        assert 1 <= answer["usage"]["calls"] <= MOST_CALLS["waiter"]
+        assert "shrimp" in [chip["id"] for chip in answer["guest"]["chips"]]
+        assert not [dish for dish in answer["dishes"] if dish["offered"] and "해물파전" in str(dish)]
+
+
+async def test_the_simulator_ends_within_its_turn_limit(real_model):
+    output = await simulator.ainvoke({}, context={"max_turns": 2, "top_k": 1})
+
+    assert output["result"]["end_reason"] in ("finished", "max_turns"), output["result"]
+    assert 2 <= len(output["messages"]) <= 4

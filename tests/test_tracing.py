@@ -1,0 +1,121 @@
+"""What reaches LangSmith. The client reads its settings once, so each test has a process of its own."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+import uuid
+
+import pytest
+from langgraph_sdk import get_sync_client
+from langsmith import Client
+
+from tests.support.cli import hansang
+from tests.support.graphs import said
+from tests.support.server import dev_server
+from tests.support.trace_endpoint import TraceEndpoint
+
+QUESTION = "급여는 매달 언제 지급하나요?"
+SCRIPT = f"""
+import asyncio
+from hansang.graphs.router_rag.graph import graph
+
+output = asyncio.run(graph.ainvoke({said(QUESTION)!a}, {{"configurable": {{"thread_id": "table-7"}}}}))
+print(output["answer"]["status"], flush=True)
+"""
+
+
+@pytest.fixture
+def langsmith():
+    with TraceEndpoint() as endpoint:
+        yield endpoint
+
+
+def keyed(endpoint):
+    return {"LANGSMITH_ENDPOINT": endpoint.url, "LANGSMITH_API_KEY": "lsv2-test", "LANGSMITH_PROJECT": "tables"}
+
+
+def run_script(**settings):
+    done = subprocess.run([sys.executable, "-c", SCRIPT], env=os.environ | settings, capture_output=True, text=True)
+    assert done.stdout == "answered\n", done.stderr
+
+
+def labels(run):
+    return {key: run["extra"]["metadata"].get(key) for key in ("graph", "mode", "language", "thread_id")}
+
+
+def test_a_script_is_traced_with_named_nodes_documents_and_labels(langsmith):
+    run_script(**keyed(langsmith))
+
+    root, runs = langsmith.finished_root(), langsmith.runs.values()
+    assert (root["name"], root["session_name"]) == ("router_rag", "tables")
+    assert labels(root) == {"graph": "router_rag", "mode": "extractive", "language": "ko", "thread_id": "table-7"}
+    assert {"route", "retrieve", "grade", "generate"} <= {run["name"] for run in runs}
+    [retrieval] = [run for run in runs if run["run_type"] == "retriever"]
+    best = retrieval["outputs"]["documents"][0]
+    assert "21일" in best["page_content"]
+    assert best["metadata"]["source"] == "누리항공-직원-안내서.md"
+
+
+def test_the_command_line_is_traced_with_the_key_in_dotenv(langsmith, tmp_path):
+    (tmp_path / ".env").write_text("".join(f"{k}={v}\n" for k, v in keyed(langsmith).items()), "utf-8")
+
+    hansang("chat", "react_agent", stdin=QUESTION, cwd=tmp_path)
+
+    assert labels(langsmith.finished_root())["graph"] == "react_agent"
+
+
+@pytest.mark.parametrize("switch", ["LANGSMITH_TRACING", "LANGCHAIN_TRACING_V2"])
+def test_with_no_key_no_byte_leaves_even_if_tracing_is_switched_on(langsmith, switch):
+    run_script(LANGSMITH_ENDPOINT=langsmith.url, **{switch: "true"})
+
+    assert langsmith.paths == []
+
+
+def test_a_langsmith_that_never_answers_does_not_hold_up_the_turn(langsmith):
+    langsmith.answering.clear()
+    env = os.environ | keyed(langsmith)
+    with subprocess.Popen([sys.executable, "-c", SCRIPT], env=env, stdout=subprocess.PIPE, text=True) as script:
+        status = script.stdout.readline()
+        asked_so_far = list(langsmith.paths)
+        script.kill()
+
+    assert status == "answered\n"
+    assert len(asked_so_far) <= 1, "the turn sat through a timeout and a retry"
+
+
+def test_a_failing_langsmith_does_not_fail_the_turn(langsmith):
+    langsmith.status = 403
+
+    run_script(**keyed(langsmith))
+
+    assert "/runs/multipart" in langsmith.paths
+
+
+def test_the_server_traces_and_one_setting_keeps_all_text_out(langsmith, model):
+    model.will({"relevant": [1]}, "비밀스러운 답변입니다 [1].")
+    with dev_server(**keyed(langsmith), HANSANG_HIDE_TRACE_TEXT="true") as url:
+        client = get_sync_client(url=url, api_key=None)
+        thread = client.threads.create()["thread_id"]
+        list(client.runs.stream(thread, "router_rag", input=said(QUESTION), stream_mode="messages-tuple"))
+        root = langsmith.finished_root()
+
+    assert labels(root) == {"graph": "router_rag", "mode": "generative", "language": "ko", "thread_id": thread}
+    assert {"llm", "retriever"} <= {run["run_type"] for run in langsmith.runs.values()}
+    sent = json.dumps(langsmith.runs, ensure_ascii=False)
+    assert not [word for word in ("급여", "21일", "비밀스러운") if word in sent]
+
+
+@pytest.mark.live
+def test_a_trace_arrives_at_the_real_langsmith():
+    if not (key := os.environ.get("LANGSMITH_API_KEY")):
+        pytest.skip("set LANGSMITH_API_KEY")
+    project = f"hansang-test-{uuid.uuid4()}"
+    run_script(LANGSMITH_PROJECT=project)
+    time.sleep(10)  # Ingestion is not immediate.
+
+    client = Client(api_url=os.environ.get("LANGSMITH_ENDPOINT"), api_key=key)
+    [root] = client.list_runs(project_name=project, is_root=True)
+    client.delete_project(project_name=project)
+    assert (root.metadata["graph"], root.metadata["language"]) == ("router_rag", "ko")
