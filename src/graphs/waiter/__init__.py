@@ -1,0 +1,1 @@
+"""A restaurant's waiter, which never offers a dish that conflicts with what the guest has said."""

@@ -1,0 +1,1 @@
+"""Exact answers from a menu: which dishes a text names, what fits a wish, and what it all costs."""

@@ -1,0 +1,153 @@
+"""A menu, indexed once so that a turn never reads all of it."""
+
+import re
+import threading
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from ...language import Language, language_of
+from ..allergens import foods_of
+from ..model import Dish, Menu
+from .phrases import Phrases, folded, is_hangul
+from .sounds import Lookalikes, Terms
+from .vocabulary import COURSES, vocabulary
+
+MOST_CATALOGS = 16
+
+_ASIDE = re.compile(r"\s*[(\[][^)\]]*[)\]]")
+_ACCOMPANIMENT = re.compile(r"\b(?:with|in|on)\b|\+")
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    key: str
+    """The dish's name, numbered if others share it. Threads store this, since a menu may change between turns."""
+    position: int
+    dish: Dish
+    course: str
+    spellings: tuple[frozenset[str], ...]
+    """The terms of each way to name it."""
+    terms: frozenset[str]
+    """All that its names and categories say that it is."""
+    described: frozenset[str]
+    """What else its description and allergen data mention."""
+
+    def name(self, language: Language) -> str:
+        return in_language((self.dish.name, *self.dish.aliases), language)
+
+    def category(self, language: Language) -> str:
+        return in_language((self.dish.category, *self.dish.category_aliases), language)
+
+    def description(self, language: Language) -> str:
+        lines = [line.strip() for line in self.dish.description.splitlines() if line.strip()]
+        lines = [line for line in lines if line != self.dish.name]
+        return "\n".join([line for line in lines if language_of(line) == language] or lines)
+
+    def has(self, term: str) -> bool:
+        return term in self.terms or term in self.described
+
+
+def in_language(names: tuple[str, ...], language: Language) -> str:
+    return next((name for name in names if name and language_of(name) == language), names[0])
+
+
+class Catalog:
+    def __init__(self, menu: Menu) -> None:
+        self.menu = menu
+        self._terms: dict[str, list[str]] = {}
+        self.entries = list(self._entries())
+        self.by_key = {entry.key: entry for entry in self.entries}
+        self.names = Phrases((name, entry) for entry in self.entries for name in _names(entry.dish))
+        self.named: dict[str, set[Entry]] = defaultdict(set)
+        self.being: dict[str, set[Entry]] = defaultdict(set)
+        self.having: dict[str, set[Entry]] = defaultdict(set)
+        for entry in self.entries:
+            for term in frozenset().union(*entry.spellings):
+                self.named[term].add(entry)
+            for term in entry.terms:
+                self.being[term].add(entry)
+            for term in entry.terms | entry.described:
+                self.having[term].add(entry)
+        own = self._own_words()
+        self.words = Phrases((word, word) for word, terms in own.items() if len(terms) == 1)
+        self.lookalikes = Lookalikes(own)
+
+    def terms_in(self, name: str) -> list[str]:
+        if name not in self._terms:
+            self._terms[name] = vocabulary().terms_in(folded(name))
+        return self._terms[name]
+
+    def _entries(self) -> Iterator[Entry]:
+        seen: Counter[str] = Counter()
+        # An entrée is the main course in America, and what comes before it wherever a menu has mains too.
+        entree = "starter" if any("main" in self.terms_in(dish.category) for dish in self.menu.dishes) else "main"
+        for position, dish in enumerate(self.menu.dishes):
+            seen[dish.name] += 1
+            key = dish.name if seen[dish.name] == 1 else f"{dish.name} #{seen[dish.name]}"
+            spellings = tuple({frozenset(self.terms_in(name)) for name in _names(dish)})
+            headings = [self.terms_in(heading) for heading in (dish.category, *dish.category_aliases)]
+            course = self._course(dish, [entree if t == "entree" else t for terms in headings for t in terms])
+            stated = {*frozenset().union(*spellings), *(t for terms in headings for t in _unmixed(terms)), *dish.diets}
+            also = {"entree": course == entree, "sweet": course == "dessert", "spicy": dish.spicy, course: True}
+            terms = _implied(stated) | {term for term, holds in also.items() if holds}
+            mentioned = vocabulary().terms_in(folded(dish.description), is_name=False)
+            described = _implied({*mentioned, *(food.replace("_", " ") for food in foods_of(dish))})
+            if dish.spicy is False:
+                terms, described = terms - {"spicy"}, described - {"spicy"}
+            yield Entry(key, position, dish, course, spellings, terms, described - terms)
+
+    def _course(self, dish: Dish, heading: list[str]) -> str:
+        """The menu's own heading counts first. In both languages a name ends with what the dish is."""
+        name = _ACCOMPANIMENT.split(_ASIDE.sub("", dish.name))[0]
+        by_name = _courses(self.terms_in(name)[::-1])[:1]
+        by_heading = [term for term in heading if term in COURSES] or _courses(heading)
+        if by_name and (by_name[0] in by_heading or (by_name == ["condiment"] and "side" in by_heading)):
+            return by_name[0]
+        return [*by_heading, *by_name, "main"][0]
+
+    def _own_words(self) -> dict[str, Terms]:
+        """Words of names and categories that no table knows, and pairs of them: 로간조쉬 is typed as one."""
+        own: dict[str, Terms] = {}
+        for terms in self._terms.values():
+            unknown = [t for t in terms if not vocabulary().knows(t) and not t.isdigit() and len(t) > 1]
+            own |= {a + b: (a, b) for a, b in pairwise(unknown) if not is_hangul(a + b) and a + b not in own}
+            own |= {term: (term,) for term in unknown}
+        return own
+
+
+def _names(dish: Dish) -> list[str]:
+    """Guests leave out "(5 pcs)", and say "and" for "&"."""
+    names = [dish.name, *dish.aliases]
+    names += [_ASIDE.sub("", name) for name in names]
+    return list(dict.fromkeys([*names, *(name.replace("&", " and ") for name in names)]))
+
+
+def _implied(terms: set[str]) -> frozenset[str]:
+    return frozenset().union(*map(vocabulary().above, terms)).difference(COURSES)
+
+
+def _courses(terms: list[str]) -> list[str]:
+    return [course for term in terms for course in COURSES if vocabulary().is_a(term, course)]
+
+
+def _unmixed(heading: list[str]) -> list[str]:
+    """Not every dish under "Rice and Noodles" is a noodle."""
+    kinds = [term for term in heading if vocabulary().is_a(term, "dish") and term not in COURSES]
+    shared = frozenset.intersection(*map(vocabulary().above, kinds)) if kinds else frozenset()
+    return [term for term in heading if term not in kinds] + list(shared)
+
+
+_catalogs: dict[int, Catalog] = {}
+_lock = threading.Lock()
+
+
+def catalog_of(menu: Menu) -> Catalog:
+    """Blocks, the first time that it is given each menu."""
+    with _lock:
+        # A catalog keeps its menu alive, so no other object can take that id.
+        _catalogs[id(menu)] = catalog = _catalogs.pop(id(menu), None) or Catalog(menu)
+        if len(_catalogs) > MOST_CATALOGS:
+            del _catalogs[next(iter(_catalogs))]
+        return catalog

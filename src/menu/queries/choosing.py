@@ -1,0 +1,158 @@
+"""The dishes that fit a wish. The whole menu is filtered, and only then cut short."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import zip_longest
+from typing import Literal
+
+from ..allergens import allowed
+from ..guest import Guest
+from ..model import Frozen
+from .catalog import Catalog, Entry
+from .money import lowest_price
+from .vocabulary import COURSES, vocabulary
+
+Fit = Literal["exact", "close", "other"]
+
+_PLATES = {"main", "starter", "side"}
+
+
+class Wish(Frozen):
+    terms: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()
+    hints: tuple[str, ...] = ()
+    """Other words of the guest's. A dish described with one comes first."""
+    at_least: Decimal | None = None
+    at_most: Decimal | None = None
+    order: Literal["cheapest", "dearest"] | None = None
+    among: tuple[str, ...] = ()
+    besides: tuple[str, ...] = ()
+    picks: tuple[str, ...] = ()
+    """Keys of dishes: to choose among, to leave out, and to put first."""
+    count: int = 3
+
+    def affords(self, entry: Entry) -> bool:
+        if self.at_least is None and self.at_most is None:
+            return not self.order or bool(entry.dish.prices)
+        low, high = self.at_least or 0, self.at_most
+        return any(low <= price.amount and (high is None or price.amount <= high) for price in entry.dish.prices)
+
+
+@dataclass(frozen=True)
+class Choice:
+    entries: list[Entry]
+    """None conflicts or is sold out."""
+    fit: Fit
+    more: int
+    """How many others fit as well."""
+    missed: list[Entry]
+    """What was wished for, where all of it conflicts, is sold out or is outside the budget."""
+    lacking: list[str]
+    """Foods wished for that are nowhere on the menu."""
+
+
+def choose(catalog: Catalog, wish: Wish, guest: Guest) -> Choice:
+    lacking = [term for term in wish.terms if vocabulary().is_food(term) and not _loosely(catalog, term)]
+    missed: list[Entry] = []
+    for fit, pools in _attempts(catalog, wish, lacking):
+        ranked = [_ranked(_orderable(pool, wish, guest), wish, guest) for pool in pools]
+        if found := list(dict.fromkeys(entry for row in zip_longest(*ranked) for entry in row if entry)):
+            count = max(wish.count, min(len(pools), 4))
+            was_met = fit == "exact"
+            return Choice(found[:count], fit, len(found[count:]), [] if was_met else missed, [] if was_met else lacking)
+        if fit == "exact" and not missed:
+            missed = sorted(set().union(*pools), key=lambda entry: entry.position)
+    return Choice([], "other", 0, missed, lacking)
+
+
+def _attempts(catalog: Catalog, wish: Wish, lacking: Sequence[str]) -> Iterator[tuple[Fit, list[set[Entry]]]]:
+    """Ever looser readings of the wish. Each is one pool of dishes, or several to take from in turn."""
+    everything = _keyed(catalog, wish.among) or set(catalog.entries)
+    kinds = [term for term in wish.terms if vocabulary().is_a(term, "dish")]
+    foods = [term for term in wish.terms if vocabulary().is_food(term)]
+
+    def with_all(terms: Iterable[str], *, loosely: bool = False) -> set[Entry]:
+        return everything.intersection(*((_loosely if loosely else _plainly)(catalog, term) for term in terms))
+
+    yield "exact", [with_all(wish.terms)]
+    if len(kinds) > 1 and not lacking and not with_all(kinds):
+        # "A burger and a drink" is two wishes.
+        others = [term for term in wish.terms if term not in kinds]
+        yield "exact", [with_all([kind, *others]) or with_all([kind]) for kind in kinds]
+    yield "exact", [with_all(wish.terms, loosely=True)]
+    yield "exact", [_keyed(catalog, wish.picks)]
+    for terms in (foods, kinds):
+        if left := [term for term in terms if term not in lacking]:
+            yield "close", [with_all(left, loosely=True)]
+    yield "close", [with_all([term], loosely=True) for term in kinds or foods or wish.terms]
+    wider = {term for kind in kinds for term in vocabulary().above(kind) if vocabulary().is_a(term, "dish")}
+    for term in sorted(wider - {"dish", *kinds}, key=lambda term: (-len(vocabulary().above(term)), term)):
+        yield "other", [with_all([term])]
+    yield "other", [set(catalog.entries)]
+
+
+def _keyed(catalog: Catalog, keys: Iterable[str]) -> set[Entry]:
+    return {catalog.by_key[key] for key in keys if key in catalog.by_key}
+
+
+def _plainly(catalog: Catalog, term: str) -> set[Entry]:
+    return (catalog.being if vocabulary().is_a(term, "dish") else catalog.having).get(term, set())
+
+
+def _loosely(catalog: Catalog, term: str) -> set[Entry]:
+    """Going by descriptions too, though a tiramisu made with coffee is no coffee."""
+    courses = vocabulary().above(term).intersection(COURSES)
+    courses |= _PLATES if courses & _PLATES else set()
+    described = catalog.having.get(term, set())
+    return _plainly(catalog, term) | {entry for entry in described if not courses or entry.course in courses}
+
+
+def _orderable(pool: set[Entry], wish: Wish, guest: Guest) -> list[Entry]:
+    besides, without = set(wish.besides), set(wish.without)
+    entries = [
+        entry
+        for entry in pool
+        if not entry.dish.sold_out and entry.key not in besides and wish.affords(entry)
+        if without.isdisjoint(entry.terms) and without.isdisjoint(entry.described)
+    ]
+    passed = set(map(id, allowed([entry.dish for entry in entries], guest)))
+    return [entry for entry in entries if id(entry.dish) in passed]
+
+
+def _ranked(entries: list[Entry], wish: Wish, guest: Guest) -> list[Entry]:
+    if wish.order:
+        sign = 1 if wish.order == "cheapest" else -1
+        return sorted(entries, key=lambda entry: (sign * (lowest_price(entry.dish) or 0), entry.position))
+    terms, hints, diets = set(wish.terms), set(wish.hints), set(guest.diets)
+    liked = {like.replace("_", " ") for like in guest.likes} | {"signature"}
+    first_course = "dessert" if "sweet" in terms else "main"
+
+    def merit(entry: Entry) -> tuple[int, ...]:
+        """Lower is better."""
+        return (
+            entry.key not in wish.picks,
+            -len(hints & entry.described) - len(hints & entry.terms),
+            entry.course == "condiment",
+            -len(terms & entry.terms),
+            bool(guest.allergies) and not entry.dish.covers,
+            entry.course not in _PLATES and entry.course != first_course,
+            diets.isdisjoint(entry.terms),
+            entry.course != first_course,
+            "alcohol" in entry.terms,
+            -len(liked & entry.terms),
+        )
+
+    # Among equals, one from each section of the menu in turn.
+    merits = {entry: merit(entry) for entry in sorted(entries, key=lambda entry: entry.position)}
+    seen: Counter[object] = Counter()
+    turns = {}
+    for entry, score in merits.items():
+        turns[entry] = seen[score, entry.dish.category]
+        seen[score, entry.dish.category] += 1
+    ranked = sorted(merits, key=lambda entry: (merits[entry], turns[entry]))
+    # Nobody who asks for a meal wants the list filled up with sauces and drinks.
+    if ranked and not terms and ranked[0].course in _PLATES:
+        return [entry for entry in ranked if entry.course in _PLATES or entry.key in wish.picks]
+    return ranked

@@ -1,0 +1,67 @@
+"""Prices as guests say them and as we write them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from functools import cache
+
+from ... import words
+from ...language import Language
+from ..model import Dish, Price
+from .phrases import Found, listed
+
+_NUMBER = r"\d{1,3}(?:,\d{3}){1,3}(?:\.\d{1,2})?|\d{1,9}(?:[.,]\d{1,2})?"
+_DIGITS = "일이삼사오육칠팔구"
+_POWERS = {"십": 10, "백": 100, "천": 1000, "k": 1000}
+# The look-behind keeps 추천 from being a thousand, and the look-ahead 만두 from being ten thousand.
+_KOREAN = (
+    rf"(?:(?=\d)|(?<![가-힣]))(?:(?:{_NUMBER}|[{_DIGITS}])? ?[십백천만] ?){{1,6}}\d{{0,4}}"
+    r"(?= ?(?:원|이[하내상]|미만|안|까지|\W|$))"
+)
+_AMOUNT = re.compile(rf"(?<![\d.,])(?! )(?:{_KOREAN}|(?:{_NUMBER})(?:k\b)?(?!\d))")
+
+
+def amounts_in(text: str) -> Iterator[Found[Decimal]]:
+    """Numbers in folded text: 3,95 and 12,000 and 15k and 만오천."""
+    for match in _AMOUNT.finditer(text):
+        yield Found(match.start(), match.start() + len(match[0].rstrip()), (_value(match[0]),))
+
+
+def _value(amount: str) -> Decimal:
+    total = group = number = Decimal(0)
+    for part in re.findall(rf"{_NUMBER}|\S", amount):
+        if part == "만":
+            total, group, number = total + (group + number or 1) * 10_000, Decimal(0), Decimal(0)
+        elif part in _POWERS:
+            group, number = group + (number or 1) * _POWERS[part], Decimal(0)
+        elif part in _DIGITS:
+            number = Decimal(_DIGITS.index(part) + 1)
+        else:
+            number = Decimal(re.sub(r",(?=\d{3})", "", part).replace(",", "."))
+    return total + group + number
+
+
+@cache
+def currency_marks() -> re.Pattern[str]:
+    marks = "|".join(map(re.escape, listed(words.table("money")["marks"])))
+    return re.compile(rf"(?<![a-z])(?:{marks})s?(?![a-z])")
+
+
+def money_text(amount: Decimal, currency: str, language: Language) -> str:
+    places = 0 if amount == amount.to_integral_value() else max(2, -int(amount.normalize().as_tuple().exponent))
+    formats = words.table("money")["formats"]
+    written = formats.get(f"{currency}-{language}") or formats.get(currency) or _plain_format(currency)
+    return str(written.format(f"{amount:,.{places}f}").strip())
+
+
+def _plain_format(currency: str) -> str:
+    """A menu's currency is an ISO code, or the bare sign where several countries use it."""
+    return f"{currency}{{}}" if len(currency) == 1 else f"{{}} {currency}"
+
+
+def prices_text(prices: Iterable[Price], currency: str, language: Language) -> str:
+    return " / ".join(f"{p.label} {money_text(p.amount, currency, language)}".strip() for p in prices)
+
+
+def lowest_price(dish: Dish) -> Decimal | None:
+    return min((price.amount for price in dish.prices), default=None)

@@ -1,0 +1,111 @@
+"""A guest's message as a row of words, each with what it means on this menu."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from ..allergens import foods_in
+from .catalog import Catalog, Entry
+from .money import amounts_in
+from .phrases import Found, Phrases, folded, is_hangul, longest, units_of
+from .vocabulary import uncovered, vocabulary
+
+Kind = Literal["name", "term", "cue", "number", "unknown"]
+
+MOST_GUESSES = 40
+"""Unknown words a message. Guessing is the slow part, and a pasted page is full of them."""
+
+
+class Word(NamedTuple):
+    start: int
+    end: int
+    kind: Kind
+    meanings: tuple[str, ...]
+    """Terms for a name or a term, the caller's meanings for a cue, and otherwise the word itself."""
+    entries: tuple[Entry, ...] = ()
+    """For a name: the dishes called exactly that."""
+
+
+@dataclass(frozen=True)
+class Scan:
+    text: str
+    words: list[Word]
+
+    def between(self, first: Word, second: Word) -> str:
+        return self.text[first.end : second.start]
+
+
+def scan(catalog: Catalog, message: str, cues: Phrases[str]) -> Scan:
+    """`cues` are the caller's own phrases. They compete with the menu's words, and the longest wins."""
+    text = folded(message)
+    units = units_of(text)
+    candidates = [
+        *(Word(m.start, m.end, "term", m.meanings) for m in vocabulary().phrases.matches(units)),
+        *(Word(m.start, m.end, "cue", m.meanings) for m in cues.matches(units)),
+        *(Word(m.start, m.end, "number", (str(m.meanings[0]),)) for m in amounts_in(text)),
+        *(Word(m.start, m.end, "term", m.meanings) for m in catalog.words.matches(units)),
+    ]
+    words = _chosen(text, candidates)
+    names = [_name(catalog, text, match) for match in longest(catalog.names.matches(units))]
+    words = _chosen(text, [*names, *words])
+    return Scan(text, sorted([*words, *_leftovers(catalog, text, words)], key=lambda word: word.start))
+
+
+def _name(catalog: Catalog, text: str, match: Found[Entry]) -> Word:
+    terms = vocabulary().terms_in(text[match.start : match.end])
+    # "Lassi" is the dish of that name, not "Lassi (large)".
+    whole = [e for e in match.meanings if set(catalog.terms_in(e.dish.name)) == set(terms)]
+    return Word(match.start, match.end, "name", tuple(terms), tuple(whole or match.meanings))
+
+
+def _chosen(text: str, candidates: list[Word]) -> list[Word]:
+    kept: list[Word] = []
+    for word in sorted(candidates, key=lambda word: (word.start, -word.end)):
+        if (not kept or word.start >= kept[-1].end) and _stands(text, word, kept[-1] if kept else None):
+            kept.append(word)
+    return kept
+
+
+def _stands(text: str, word: Word, before: Word | None) -> bool:
+    """One syllable counts only where it is a word: 차 in "차 한 잔" and 유자차, but not in 주차."""
+    syllable = text[word.start : word.end]
+    if len(syllable) > 1 or not is_hangul(syllable):
+        return True
+    gap = text[before.end : word.start] if before else "."
+    inside = is_hangul(text[word.start - 1 : word.start])
+    if inside and (gap or vocabulary().particles.match(syllable)):
+        return False
+    if word.kind == "cue":
+        return True
+    if syllable in vocabulary().compound_only and (gap.strip() or (before and before.kind == "cue")):
+        return False
+    return bool(vocabulary().particles.match(text, word.end))
+
+
+def _leftovers(catalog: Catalog, text: str, words: list[Word]) -> Iterator[Word]:
+    ending_at = {word.end: word for word in words}
+    for count, (start, word) in enumerate(uncovered(text, (word[:3] for word in words))):
+        before = ending_at.get(start)
+        is_ending = before and is_hangul(word) and (before.kind in ("cue", "number") or _is_particle(word))
+        if is_ending or (len(word) == 1 and is_hangul(word)):
+            continue
+        stems = vocabulary().stems(word)
+        guessed = _guess(catalog, word, stems) if count < MOST_GUESSES else None
+        stem, terms = guessed or (stems[-1], ())
+        end = start + len(stem if is_hangul(word) else word)
+        yield Word(start, end, "term", terms) if terms else Word(start, end, "unknown", (stem,))
+
+
+def _is_particle(word: str) -> bool:
+    return bool(vocabulary().particles.fullmatch(word))
+
+
+def _guess(catalog: Catalog, word: str, stems: list[str]) -> tuple[str, tuple[str, ...]] | None:
+    if stems[-1] in catalog.having and not is_hangul(word) and not foods_in(word):
+        return None  # A word of some description is spelt right.
+    for stem in stems[::-1]:
+        if terms := catalog.lookalikes.guess(stem):
+            return stem, terms
+    if foods := foods_in(word):
+        return stems[-1], tuple(sorted(food.replace("_", " ") for food in foods))
+    return next(((stem, terms) for stem in stems if (terms := vocabulary().lookalikes.guess(stem))), None)

@@ -1,0 +1,92 @@
+"""What the words on menus mean. A *term* is a word's English name, so 만두 and "dumplings" are one term."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from ... import words
+from ...language import Language
+from .phrases import Found, Phrases, is_hangul, key_of, listed, longest, singular, units_of
+from .sounds import Lookalikes
+
+COURSES = ("main", "starter", "side", "dessert", "drink", "condiment")
+
+_WORD = re.compile(r"[가-힣]+|\d+|[^\W\d_가-힣]+")
+
+
+class Vocabulary:
+    def __init__(self) -> None:
+        table = words.table("menu_terms")
+        self._parents: dict[str, set[str]] = defaultdict(set)
+        self._words: dict[str, list[str]] = defaultdict(list)
+        for parent, children in table["terms"].items():
+            for term, others in children.items():
+                self._parents[term].add(parent)
+                self._words[term] += [term, *listed(others)]
+        self.phrases = Phrases((word, term) for term, known in self._words.items() for word in known)
+        self.lookalikes = Lookalikes({key: tuple(terms) for key, terms in self.phrases.meanings.items()})
+        self.fillers = {key_of(word) for word in listed(table["fillers"])}
+        self.compound_only = set(listed(table["compound_only"]))
+        endings = "|".join(sorted(listed(table["particles"]), key=len, reverse=True))
+        self.particles = re.compile(f"(?:{endings}){{0,3}}(?![가-힣])")
+        self._above = {term: frozenset(self._climb(term)) for term in self._words}
+
+    def _climb(self, term: str) -> Iterator[str]:
+        yield term
+        for parent in self._parents.get(term, ()):
+            yield from self._climb(parent)
+
+    def above(self, term: str) -> frozenset[str]:
+        """The term and all that it is a kind of: a latte is a coffee, a drink and a dish."""
+        return self._above.get(term) or frozenset([term])
+
+    def is_a(self, term: str, *kinds: str) -> bool:
+        return not self.above(term).isdisjoint(kinds)
+
+    def is_food(self, term: str) -> bool:
+        return self.is_a(term, "dish", "ingredient")
+
+    def is_taste(self, term: str) -> bool:
+        return self.is_a(term, "quality", "diet") and not self.is_food(term)
+
+    def knows(self, term: str) -> bool:
+        return term in self._words
+
+    def label(self, term: str, language: Language) -> str:
+        return next((word for word in self._words.get(term, ()) if is_hangul(word) == (language == "ko")), term)
+
+    def stems(self, word: str) -> list[str]:
+        """The word, and then what is left as more and more particles come off."""
+        cuts = range(len(word), 1, -1) if is_hangul(word) else ()
+        return [word[:cut] for cut in cuts if self.particles.fullmatch(word, cut)] or [singular(word)]
+
+    def terms_in(self, text: str, *, is_name: bool = True) -> list[str]:
+        """The terms of folded text from a menu, in order. A word that no table knows is its own term."""
+        matches = self.phrases.matches(units_of(text))
+        known = longest(match for match in matches if self._stands(text, match, is_name))
+        terms = [(match.start, term) for match in known for term in match.meanings]
+        for start, word in uncovered(text, known):
+            stem = singular(word) if is_name else self.stems(word)[-1]
+            if stem not in self.fillers and (len(stem) > 1 or not is_hangul(stem)):
+                terms.append((start, stem))
+        return [term for _, term in sorted(terms)]
+
+    def _stands(self, text: str, match: Found[str], is_name: bool) -> bool:
+        """One syllable is a word only at the end of a name, as in 감자탕, or on its own."""
+        if match.end - match.start > 1:
+            return True
+        if is_name:
+            return not is_hangul(text[match.end :][:1])
+        return not is_hangul(text[match.start - 1 : match.start]) and bool(self.particles.match(text, match.end))
+
+
+def uncovered(text: str, matches: Iterable[tuple[int, int, object]]) -> Iterator[tuple[int, str]]:
+    """The words and parts of words between matches, each with its position."""
+    position = 0
+    for start, end, _ in [*matches, (len(text), len(text), None)]:
+        yield from ((word.start(), word[0]) for word in _WORD.finditer(text, position, start))
+        position = end
+
+
+vocabulary = cache(Vocabulary)

@@ -1,0 +1,1 @@
+"""Understanding a guest, and wording what the menu says."""

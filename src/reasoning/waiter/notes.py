@@ -1,0 +1,80 @@
+"""Hearing what guests tell us of themselves, and saying it back."""
+
+from collections.abc import Iterator, Sequence
+
+from ...menu.allergens import hear, is_emergency, taking_back
+from ...menu.allergens.conflicts import Reason
+from ...menu.guest import Guest
+from ...menu.model import Frozen
+from .cues import asks_to_forget
+from .speech import Voice
+
+LONGEST_PIECE = 8000
+_OVERLAP = 200
+_FIELDS = ("allergies", "avoids", "diets", "likes")
+
+
+class News(Frozen):
+    """What this turn's messages changed, or tried to."""
+
+    added: Guest = Guest()
+    taken_back: Guest = Guest()
+    this_turn: Guest = Guest()
+    kept: tuple[str, ...] = ()
+    unnamed: bool = False
+    ignoring: bool = False
+    forget: bool = False
+    emergency: bool = False
+    rest: str = ""
+
+
+def news_in(earlier: Sequence[str], latest: str, guest: Guest, *, asked_which: bool) -> News:
+    """`earlier` are messages not heard yet. They can only add: no reply confirmed what they took back."""
+    if asks_to_forget(latest):
+        return News(forget=True, taken_back=guest)
+    told = Guest()
+    for text in [*(piece for message in earlier for piece in _pieces(message)), *_pieces(latest)[:-1]]:
+        heard = hear(text, told, asked_which)
+        told, asked_which = heard.guest, heard.unnamed or (asked_which and not heard.added)
+    heard = hear(_pieces(latest)[-1], guest | told, asked_which)
+    return News(
+        added=heard.guest - guest,
+        taken_back=guest - heard.guest,
+        this_turn=heard.this_turn,
+        kept=heard.kept,
+        unnamed=heard.unnamed,
+        ignoring=heard.ignoring,
+        rest=heard.rest,
+    )
+
+
+def sounds_urgent(messages: Sequence[str]) -> bool:
+    return any(is_emergency(piece) for message in messages for piece in _pieces(message))
+
+
+def _pieces(text: str) -> list[str]:
+    """A message too long to answer is still heard, a piece at a time. Pieces overlap, so no sentence is cut."""
+    starts = range(0, max(1, len(text) - _OVERLAP), LONGEST_PIECE - _OVERLAP)
+    return [text[start : start + LONGEST_PIECE] for start in starts]
+
+
+def acknowledged(say: Voice, news: News, guest: Guest) -> Iterator[str]:
+    if news.forget:
+        return
+    for field in _FIELDS[:-1]:
+        if items := getattr(news.taken_back, field):
+            yield say(f"removed_{field}", items=say.foods(items))
+    for field in _FIELDS:
+        if items := getattr(news.added, field):
+            yield say(f"noted_{field}", items=say.foods(items))
+    if news.ignoring:
+        yield say("ignoring")
+    elif news.kept:
+        item = news.kept[0]
+        kind: Reason = "allergy" if item in guest.allergies else "diet" if item in guest.diets else "avoid"
+        yield say("kept", items=say.foods(news.kept), line=taking_back(item, kind, say.language))
+
+
+def recalled(say: Voice, guest: Guest) -> str:
+    told = [say(f"recall_{field}", items=say.foods(items)) for field in _FIELDS if (items := getattr(guest, field))]
+    return " ".join([say("recall"), *told, say("how_to_forget")]) if told else say("recall_nothing")

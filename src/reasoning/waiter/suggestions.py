@@ -1,0 +1,88 @@
+"""Replies that put dishes forward."""
+
+from collections.abc import Sequence
+
+from ...menu.queries.catalog import Entry
+from ...menu.queries.choosing import Choice, Wish, choose
+from ...menu.queries.vocabulary import vocabulary
+from .cards import can_offer, cards, lines
+from .protocol import Draft, Request, Visit
+from .speech import Voice
+from .verdicts import caveats, refusals
+
+MOST_REFUSED = 3
+MOST_CATEGORIES = 12
+
+
+def suggest(visit: Visit, request: Request, named: Sequence[Entry]) -> Draft:
+    say, wish = Voice(visit.language), request.wish
+    before = []
+    by_price = wish.order or wish.at_most is not None or wish.at_least is not None
+    if by_price and not any(entry.dish.prices for entry in visit.catalog.entries):
+        before.append(say("no_prices"))
+        wish = wish.model_copy(update={"order": None, "at_most": None, "at_least": None})
+    choice = choose(visit.catalog, wish, visit.guest)
+    lead = _lead(wish, choice)
+    if not choice.entries and wish.at_most is not None:
+        before.append(say("over_budget"))
+        wish = wish.model_copy(update={"at_most": None, "at_least": None, "order": "cheapest"})
+        choice, lead = choose(visit.catalog, wish, visit.guest), "nearest_price"
+    refused = [entry for entry in named if not can_offer(entry, visit.guest)]
+    if not refused and len(choice.missed) <= MOST_REFUSED:
+        refused = [entry for entry in choice.missed if not can_offer(entry, visit.guest)]
+    before += refusals(say, refused, visit.guest)
+    if why := _why_not(visit, request, wish, choice, explained=bool(refused)):
+        before.append(why)
+    if (refused or why) and lead in ("suggest", "suggest_list", "suggest_close"):
+        lead = "suggest_other" if set(named) <= set(refused) else lead
+    not_found = (
+        request.unknown_dish or choice.lacking or (choice.fit != "exact" and not choice.missed and wish.count > 3)
+    )
+    more = [say("more", count=choice.more)] if lead == "suggest_list" and choice.more and wish.terms else []
+    return Draft(
+        status="not_found" if not_found else "answered",
+        before=tuple(before),
+        lead=say(lead if choice.entries else "nothing_fits"),
+        lines=lines(visit, choice.entries),
+        after=(*more, *caveats(say, choice.entries, visit.guest)),
+        question=say("ask_choice" if choice.entries else "ask_more"),
+        dishes=cards(visit, choice.entries, refused),
+        subjects=tuple(entry.key for entry in choice.entries),
+        open_to_wording=lead == "suggest" and bool(choice.entries),
+    )
+
+
+def _lead(wish: Wish, choice: Choice) -> str:
+    if choice.fit != "exact":
+        return f"suggest_{choice.fit}"
+    if wish.order:
+        return f"suggest_{wish.order}"
+    if wish.at_most is not None or wish.at_least is not None:
+        return "suggest_budget"
+    return "suggest_list" if wish.count > 3 else "suggest"
+
+
+def _why_not(visit: Visit, request: Request, wish: Wish, choice: Choice, *, explained: bool) -> str:
+    """Why the guest isn't getting just what they asked for."""
+    say = Voice(visit.language)
+    # Only words from our own tables are said back, never a guest's or a model's.
+    if lacking := [vocabulary().label(term, say.language) for term in choice.lacking if vocabulary().knows(term)]:
+        return say("lacking", items=say.joined(lacking, "or"))
+    if request.unknown_dish or choice.lacking:
+        return say("unknown_dish")
+    if not choice.missed or not choice.entries or explained:
+        return ""
+    if not any(map(wish.affords, choice.missed)):
+        return say("over_budget")
+    return say("no_more" if any(entry.key in wish.besides for entry in choice.missed) else "all_ruled_out")
+
+
+def overview(visit: Visit) -> Draft:
+    say = Voice(visit.language)
+    sections = {entry.dish.category: entry for entry in visit.catalog.entries if entry.dish.category}
+    if len(sections) < 2:
+        return suggest(visit, Request(intent="recommend", wish=Wish(count=6)), ())
+    names = [entry.category(say.language) for entry in list(sections.values())[:MOST_CATEGORIES]]
+    is_all = len(names) == len(sections)
+    lead = say("overview", items=say.joined(names)) if is_all else say("overview_more", items=", ".join(names))
+    return Draft(lead=lead, question=say("ask_wish"))

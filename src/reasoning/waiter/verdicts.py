@@ -1,0 +1,86 @@
+"""What the waiter says about allergens. It is always a template, and always follows the allergen rules."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from ...menu.allergens import ALLERGENS, Conflict, conflicts, unknowns
+from ...menu.guest import Guest
+from ...menu.queries.catalog import Entry
+from .speech import Voice
+
+_LEVELS = ("contains", "removable", "may_contain", "usually", "unsuited")
+
+
+def warning(say: Voice, conflict: Conflict) -> dict[str, Any]:
+    text = _reasons(say, [_reason(conflict)])
+    return {
+        "allergen": conflict.item if conflict.item in ALLERGENS else conflict.found,
+        "for": conflict.item,
+        "basis": conflict.basis,
+        "level": conflict.level,
+        "text": text[0].upper() + text[1:],
+    }
+
+
+def refusals(say: Voice, entries: Sequence[Entry], guest: Guest) -> Iterator[str]:
+    """Why each of the dishes that can't be offered can't be."""
+    for entry in entries:
+        name = entry.name(say.language)
+        if found := conflicts(entry.dish, guest):
+            yield say("refuse", dish=name, reasons=_reasons(say, [_reason(conflict) for conflict in found]))
+        elif entry.dish.sold_out:
+            yield say("sold_out", dish=name)
+
+
+def caveats(say: Voice, entries: Sequence[Entry], guest: Guest, *, in_full: bool = True) -> Iterator[str]:
+    """How far the menu vouches for dishes that are offered. In brief, only where it has no data."""
+    if not entries:
+        return
+    dishes = entries[0].name(say.language) if len(entries) == 1 else say("these")
+    unknown = list(dict.fromkeys(item for entry in entries for item in unknowns(entry.dish, guest)))
+    if in_full and (covered := [item for item in guest.allergies if item not in unknown]):
+        yield say("not_declared", items=say.foods(covered, "or"), dishes=dishes)
+        if not unknown:
+            yield say("tell_staff")
+    if unknown:
+        yield say("no_data", items=say.foods(unknown, "or"), dishes=dishes)
+    marked = [diet for diet in guest.diets if all(diet in entry.terms for entry in entries)]
+    if in_full and marked:
+        yield say("marked_diet", items=say.foods(marked), dishes=dishes)
+    if in_full and not unknown and (unmarked := [diet for diet in guest.diets if diet not in marked]):
+        yield say("unmarked_diet", items=say.foods(unmarked))
+
+
+def contents(say: Voice, entry: Entry, foods: Sequence[str]) -> Iterator[str]:
+    """Whether a dish has these foods in it."""
+    asked, name = Guest(allergies=tuple(foods)), entry.name(say.language)
+    found, unknown = conflicts(entry.dish, asked), unknowns(entry.dish, asked)
+    if found:
+        yield say("holds", dish=name, reasons=_reasons(say, [_reason(conflict) for conflict in found]))
+    if absent := [food for food in foods if food not in unknown and all(food != c.item for c in found)]:
+        yield say("not_declared", items=say.foods(absent, "or"), dishes=name)
+    if unknown:
+        yield say("not_mentioned", items=say.foods(unknown, "or"), dishes=name)
+
+
+def allergens(say: Voice, entry: Entry) -> Iterator[str]:
+    """All that a dish is marked with."""
+    dish, name = entry.dish, entry.name(say.language)
+    if dish.marks:
+        yield say("holds", dish=name, reasons=_reasons(say, [(mark.level, mark.allergen) for mark in dish.marks]))
+    elif dish.covers:
+        yield say("no_allergens", dish=name)
+    yield say("allergens_partial") if dish.covers or dish.marks else say("allergens_unknown", dish=name)
+
+
+def _reason(conflict: Conflict) -> tuple[str, str]:
+    is_marked_unsuited = conflict.reason == "diet" and conflict.found == conflict.item
+    return "unsuited" if is_marked_unsuited else conflict.level, conflict.found
+
+
+def _reasons(say: Voice, found: Sequence[tuple[str, str]]) -> str:
+    by_level = {level: [food for its_level, food in found if its_level == level] for level in _LEVELS}
+    text, *others = (say(level, items=say.foods(foods)) for level, foods in by_level.items() if foods)
+    for other in others:
+        text = say("reasons", first=text, last=other)
+    return text
