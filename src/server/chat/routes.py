@@ -7,6 +7,9 @@ from pathlib import Path
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
+from ...search import catalog
+from ...settings import settings
+
 # Named here because Windows' registry may call a script text/plain, which browsers refuse to run.
 MEDIA_TYPES = {
     ".html": "text/html",
@@ -42,6 +45,12 @@ def page(request: Request) -> Response:
 def page_with_a_slash(request: Request) -> Response:
     # Relative, like every address in the page, so that it works under a proxy's path prefix.
     return RedirectResponse(f"../chat?{request.url.query}".removesuffix("?"))
+
+
+@router.get("/chat/sample")
+def sample() -> dict[str, bool]:
+    """Whether to suggest questions about the sample documents: on a developer's server, until something is ingested."""
+    return {"in_use": settings().api_key is None and catalog.named(catalog.DEFAULT).store.header() is None}
 
 
 @router.get("/chat/{name}")

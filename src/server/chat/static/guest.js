@@ -1,0 +1,39 @@
+// Who the guest is: a token that is fetched when first needed, and renewed when the server stops taking it.
+
+import { request, Trouble } from "./http.js";
+import { keep, recall } from "./storage.js";
+
+/** Take a token that the owner's backend put in the link, and out of the address bar, where it could be shared. */
+export function acceptInvitation() {
+  const token = new URLSearchParams(location.hash.slice(1)).get("token");
+  if (!token) return false;
+  keep("guest", { token });
+  history.replaceState(null, "", location.pathname + location.search);
+  return true;
+}
+
+export async function asGuest(path, options) {
+  const guest = recall("guest") ?? (await newToken({}));
+  try {
+    return await request(path, { ...options, token: guest.token });
+  } catch (trouble) {
+    if (trouble.code !== "bad_token") throw trouble;
+    return request(path, { ...options, token: (await renewed(guest)).token });
+  }
+}
+
+async function renewed({ renewal }) {
+  try {
+    if (renewal) return await newToken({ renewal });
+  } catch (trouble) {
+    if (trouble.code !== "bad_token") throw trouble;
+  }
+  // Carrying on as a new guest would lose their allergies without a word, so they are told.
+  keep("guest", null);
+  throw new Trouble("expired");
+}
+
+async function newToken(body) {
+  const { token, renewal } = await (await request("guests/token", { body })).json();
+  return keep("guest", { token, renewal });
+}

@@ -1,0 +1,99 @@
+// Finds the assistant, and connects the conversation to what shows it.
+
+import { showChips } from "./chips.js";
+import { putBack, regainFocus, showBusy, startComposer } from "./composer.js";
+import { Conversation } from "./conversation.js";
+import { byId } from "./dom.js";
+import { showAssistant, showLabels } from "./frame.js";
+import { acceptInvitation } from "./guest.js";
+import { request, Trouble } from "./http.js";
+import { keep, recall } from "./storage.js";
+import { loadStrings, switchLanguage } from "./strings.js";
+import { Thread } from "./thread.js";
+import { showTranscript } from "./transcript.js";
+import { showTrouble } from "./trouble.js";
+
+let choices = [];
+let assistant;
+let conversation;
+let redraw;
+
+const send = (text) => conversation.send(text);
+
+const waysForward = {
+  retry: () => conversation.retry(),
+  edit: () => putBack(conversation.withdraw()),
+  start_again() {
+    putBack(conversation.withdraw());
+    conversation.restart();
+  },
+};
+
+function showConversation() {
+  const { messages, progress, trouble } = conversation;
+  showChips(conversation, send);
+  showTrouble(trouble, waysForward);
+  showBusy(Boolean(progress));
+  byId("welcome").hidden = Boolean(messages.length || progress || trouble);
+  byId("restart").hidden = !messages.length;
+  byId("restart").setAttribute("aria-disabled", Boolean(progress));
+  showTranscript(conversation);
+  if (messages.length) regainFocus();
+}
+
+function open(chosen) {
+  assistant = chosen;
+  // A conversation that was left midway finishes unseen.
+  const opened = new Conversation(new Thread(chosen.id), () => opened === conversation && showConversation());
+  conversation = opened;
+  redraw = () => {
+    showAssistant(assistant, choices, send);
+    showConversation();
+  };
+  redraw();
+  conversation.restore();
+}
+
+/** The assistants on offer. A link that names one offers no other. */
+async function offered() {
+  const [{ assistants }, sample] = await Promise.all([
+    request("guests/assistants").then((response) => response.json()),
+    request("chat/sample").then((response) => response.json()).catch(() => ({})),
+  ]);
+  if (!assistants.length) throw new Trouble("not_public");
+  const named = new URLSearchParams(location.search).get("assistant");
+  const matching = assistants.filter(({ id }) => !named || id === named);
+  if (!matching.length) throw new Trouble("unknown_assistant");
+  // An assistant that the owner made has a title, and may have a collection of its own.
+  return matching.map((match) => ({ ...match, onSample: sample.in_use && !match.title }));
+}
+
+acceptInvitation();
+await loadStrings();
+showLabels();
+addEventListener("hashchange", () => acceptInvitation() && location.reload());
+startComposer({ send, stop: () => conversation.stop() });
+
+byId("language").onclick = () => {
+  switchLanguage();
+  showLabels();
+  redraw?.();
+};
+byId("restart").onclick = () => {
+  if (conversation.progress) return;
+  conversation.restart();
+  regainFocus();
+};
+byId("assistants").onchange = ({ target }) => {
+  keep("assistant", target.value);
+  open(choices[target.selectedIndex]);
+};
+
+try {
+  choices = await offered();
+  const remembered = choices.find(({ id }) => id === recall("assistant"));
+  open(remembered ?? choices.find(({ graph }) => graph === "waiter") ?? choices[0]);
+} catch (trouble) {
+  redraw = () => showTrouble(trouble, { retry: () => location.reload() });
+  redraw();
+}

@@ -1,0 +1,56 @@
+// One reply: plain words, a quotation with its sources, dishes, or an emergency.
+
+import { citationsView, withMarkers } from "./citations.js";
+import { withCards } from "./dishes.js";
+import { el, icon } from "./dom.js";
+import { strings } from "./strings.js";
+
+export function replyView({ text, answer = {} }) {
+  const words = strings(answer.language);
+  const speaker = el("span", { class: "unseen" }, words.reply);
+  return el("li", { class: "reply", lang: answer.language }, speaker, partsOf(text, answer, words));
+}
+
+export const draftView = (text) => paragraph(withBold(text));
+
+export const spokenText = ({ text }) => text.replaceAll("**", "");
+
+function partsOf(text, answer, words) {
+  if (answer.status === "emergency") return emergency(text, words);
+  if (answer.citations?.length) return cited(text, answer, words);
+  if (answer.dishes?.length) return withCards(text, answer.dishes, words, (part) => paragraph(withBold(part)));
+  return paragraph(withBold(text));
+}
+
+function cited(text, { citations, mode, closest }, words) {
+  const sources = citationsView(citations, words);
+  // The last paragraph lists the sources, for clients that show only text.
+  const body = text.slice(0, text.lastIndexOf("\n\n"));
+  const marked = (part) => withMarkers(part, sources, words);
+  if (mode !== "extractive") return [paragraph(withBold(body, marked)), sources];
+  const label = el("p", { class: "label" }, icon("quote"), closest ? words.closest : words.quoted);
+  // The label stands for the line that introduces the quotations.
+  const quotations = body.replace(/^[^“]*\n(?=“)/, "").split(/\n(?=“)/);
+  return [el("div", { class: "quoted" }, label, quotations.map((quotation) => paragraph(marked(quotation)))), sources];
+}
+
+function emergency(text, words) {
+  // Each names its region: in Korea, 112 is the police.
+  const calls = words.calls.map(([number, region]) =>
+    el("a", { href: `tel:${number}` }, el("strong", {}, icon("phone"), number), " ", region),
+  );
+  return el(
+    "div",
+    { class: "emergency", role: "alert", tabindex: "-1" },
+    el("h2", {}, icon("warning"), words.emergency),
+    el("p", { class: "calls" }, calls),
+    el("ul", {}, text.replace(/([.!?])\s+/g, "$1\n").split("\n").map((sentence) => el("li", {}, sentence))),
+  );
+}
+
+const paragraph = (content) => el("p", { class: "text" }, content);
+
+/** Models write **bold** even when asked not to. No other Markdown is read, so there are no links or images. */
+function withBold(text, inner = (part) => part) {
+  return text.split(/\*\*([^*\n]+)\*\*/).flatMap((part, at) => (at % 2 ? el("strong", {}, inner(part)) : inner(part)));
+}

@@ -1,0 +1,81 @@
+// One assistant's conversation on the server.
+
+import { eventsOf } from "./events.js";
+import { asGuest } from "./guest.js";
+import { Trouble } from "./http.js";
+import { keep, recall } from "./storage.js";
+
+const POLL_MS = 700;
+
+export class Thread {
+  constructor(assistantId) {
+    this.assistantId = assistantId;
+    this.key = `thread.${assistantId}`;
+    this.id = recall(this.key);
+  }
+
+  forget() {
+    this.id = keep(this.key, null);
+  }
+
+  /** What was said, as `{id, own, text, answer}`, without the graph's tool calls and their results. */
+  async messages() {
+    if (!this.id) return [];
+    const { values } = await (await asGuest(`threads/${this.id}/state`)).json();
+    return (values?.messages ?? [])
+      .filter(({ type, tool_calls }) => type === "human" || (type === "ai" && !tool_calls?.length))
+      .map((message) => ({
+        id: message.id,
+        own: message.type === "human",
+        text: textOf(message),
+        answer: message.response_metadata?.answer,
+      }));
+  }
+
+  /** Run a turn, yielding `{step}` and `{draft}`. It goes on if the page goes away, as when a phone is locked. */
+  async *run(text, signal) {
+    this.id ??= keep(this.key, (await (await asGuest("threads", { body: {} })).json()).thread_id);
+    const body = {
+      assistant_id: this.assistantId,
+      input: { messages: [{ role: "user", content: text }] },
+      stream_mode: ["messages-tuple", "custom"],
+      on_disconnect: "continue",
+      multitask_strategy: "reject",
+    };
+    const drafts = {};
+    for await (const { name, data } of eventsOf(await asGuest(`threads/${this.id}/runs/stream`, { body, signal }))) {
+      if (name === "error") throw new Trouble("failed", data.message);
+      if (name === "custom" && data.step) yield { step: data.step };
+      if (name === "messages" && data[0].type === "AIMessageChunk" && textOf(data[0])) {
+        const { id } = data[0];
+        drafts[id] = (drafts[id] ?? "") + textOf(data[0]);
+        yield { draft: drafts[id] };
+      }
+    }
+  }
+
+  async untilIdle(signal) {
+    while ((await this.#unfinishedRuns()).length) {
+      signal.throwIfAborted();
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    }
+  }
+
+  async cancel() {
+    for (const run of await this.#unfinishedRuns()) {
+      const path = `threads/${this.id}/runs/${run.run_id}/cancel?wait=1&action=interrupt`;
+      // A run that has just ended can't be cancelled, and needn't be.
+      await asGuest(path, { body: {} }).catch(() => {});
+    }
+  }
+
+  async #unfinishedRuns() {
+    if (!this.id) return [];
+    const runs = await (await asGuest(`threads/${this.id}/runs`)).json();
+    return runs.filter((run) => ["pending", "running"].includes(run.status));
+  }
+}
+
+function textOf({ content }) {
+  return typeof content === "string" ? content : content.map((block) => block.text ?? "").join("");
+}
