@@ -8,8 +8,9 @@ from typing import Literal, NamedTuple
 
 from ..guest import Guest
 from ..model import Basis, Dish, Level
-from .contents import contents, surest
-from .foods import ALLERGENS, excluded_by, foods, kinds_of, members, narrowest, parts_of
+from .contents import contents
+from .evidence import surest
+from .foods import ALLERGENS, always_is, excluded_by, foods, kinds_of, members, narrowest
 from .mentions import names
 from .phrases import folded, tidied
 
@@ -101,12 +102,7 @@ def _food_rule(item: str, reason: Reason) -> _Rule:
 @lru_cache(maxsize=1_000)
 def _holding(targets: frozenset[str]) -> frozenset[str]:
     """The targets and the ingredients that are kinds of them, since a file may mark "oyster" for mollusc."""
-    kinds = (
-        id
-        for id, food in foods().items()
-        if not food.prepared and any(p.food in targets and not (p.usual or p.filling) for p in parts_of(id))
-    )
-    return targets.union(kinds)
+    return targets.union(id for id, food in foods().items() if not food.prepared and targets & always_is(id))
 
 
 def _where(word: re.Pattern[str], dish: Dish) -> Basis | None:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
+from operator import or_
 from typing import NamedTuple
 
 from ...language import Language
@@ -52,6 +53,8 @@ class Part(NamedTuple):
     food: str
     usual: bool = False
     """A recipe's usual part, as against what the word plainly shows."""
+    slight: bool = False
+    """Usual, but not enough to doubt a file that has data on it."""
     filling: bool = False
     """Holds only where the dish names no other filling."""
 
@@ -68,7 +71,7 @@ def foods() -> dict[str, Food]:
     return {
         listed(names)[0].replace(" ", "_"): Food(
             listed(names),
-            [Part(part.rstrip("?*"), "?" in part, "*" in part) for part in parts.split()],
+            [Part(part.rstrip("?*"), "?" in part, "??" in part, "*" in part) for part in parts.split()],
             prepared=name == "recipes",
         )
         for name in ("foods", "recipes")
@@ -83,26 +86,32 @@ def rule(name: str) -> frozenset[str]:
     return frozenset(table("allergens")[name].split())
 
 
-@cache
+@lru_cache(maxsize=5_000)
 def parts_of(food: str) -> frozenset[Part]:
     """The food, and all that it is or holds at any depth."""
     found = {Part(food)}
-    # Pork is meat, and meat is usually pork or beef: the chain ends at a food that is itself a filling.
-    is_filling = food in rule("fillings")
     for part in foods()[food].parts if food in foods() else ():
-        if part.food in ALLERGENS and food == "meat":
-            found.add(part)
-            continue
-        for inner in parts_of(part.food):
-            if not (inner.filling and is_filling):
-                found.add(Part(inner.food, part.usual or inner.usual, part.filling or inner.filling))
+        # Meat is usually pork, and pork is meat: the chain ends there, and pork itself needs no usual filling.
+        for inner in [Part(part.food)] if food == "meat" else parts_of(part.food):
+            if not (inner.filling and food in rule("fillings")):
+                found.add(Part(inner.food, *map(or_, part[1:], inner[1:])))
     return frozenset(found)
 
 
-@cache
+def _with_wider_allergens(found: Iterable[str]) -> frozenset[str]:
+    return frozenset(kind for food in found for kind in (food, ALLERGENS.get(food)) if kind)
+
+
+@lru_cache(maxsize=5_000)
 def kinds_of(food: str) -> frozenset[str]:
     """The food and what it plainly is: cheddar is cheese and milk."""
-    return frozenset(part.food for part in parts_of(food) if not part.usual)
+    return _with_wider_allergens(part.food for part in parts_of(food) if not part.usual)
+
+
+@cache
+def always_is(food: str) -> frozenset[str]:
+    """Likewise, less what a filling could change: a steak may be tuna."""
+    return _with_wider_allergens(part.food for part in parts_of(food) if not (part.usual or part.filling))
 
 
 def is_major(food: str) -> bool:

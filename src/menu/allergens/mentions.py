@@ -13,6 +13,7 @@ from .foods import ALLERGENS, foods, kinds_of, members, narrowest, parts_of
 from .phrases import Phrases, folded, is_hangul, listed, spellings, tidied
 
 _NO_FOOD = ""
+_SHORTEST_COMPOUND = 6
 _SHORTEST_MISSPELT = 7  # shorter names are one letter from everyday words
 
 
@@ -42,7 +43,7 @@ def _short_words() -> frozenset[str]:
 def mentions(text: str) -> list[Mention]:
     """The foods in folded text, in order."""
     found: list[Mention] = []
-    for start, end, food in names().find(text):
+    for start, end, food in names().find(text, _SHORTEST_COMPOUND):
         if food is None:
             found += (Mention(start, end, food) for food in _in_unknown_word(text[start:end]))
         elif food:
@@ -66,7 +67,7 @@ def _is_a_word(text: str, mention: Mention, starts: set[int], ends: set[int]) ->
         before.endswith(joiner) and start - len(joiner) in ends for joiner in _words("particles")
     )
     opens = not is_hangul(before[-1:]) or follows_food or before.endswith(_words("topics"))
-    closes = not is_hangul(after[:1]) or after.startswith(_words("particles")) or end in starts
+    closes = not is_hangul(after[:1]) or after.startswith(_words("particles") + _words("cooking")) or end in starts
     if word == "게" and not before_allergy and not is_hangul(after[:1]) and _describes(before):
         return False
     if word in _words("endings") and len(word) > 1 and not is_hangul(after[:1]) and not before.endswith("이"):
@@ -85,7 +86,7 @@ def _describes(before: str) -> bool:
 def _in_unknown_word(word: str) -> tuple[str, ...]:
     """The foods in an English compound (crabcake, swordfish) or a misspelling (mozarella)."""
     known = names().meanings
-    if not 6 <= len(word) <= 24 or word.endswith(("less", "free")):
+    if len(word) > 24 or word.endswith(("less", "free")):
         return ()
     if food := misspelt(word, _SHORTEST_MISSPELT):
         return (food,)

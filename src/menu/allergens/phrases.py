@@ -1,31 +1,33 @@
 """Finding known phrases in Korean or English text."""
 
+import math
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
 
-_WORD = re.compile(r"[a-z0-9]+|[가-힣]+")
-_UNPLAIN = re.compile(r"[^a-z0-9가-힣 ,.]")
+_WORD = re.compile(r"[a-z]+|[0-9]+|[가-힣]+")
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200d\u2060\ufeff]")
+_UNPLAIN = re.compile(r"[^ -,.-^a-~가-힣]")
 _PUNCTUATION = {"-": " ", "_": " ", "‐": " ", "‑": " ", "’": "'", "‘": "'", "`": "'", "´": "'"}
 
 
 def tidied(text: str) -> str:
     """Composed Hangul, ordinary letter forms and single spaces, with nothing invisible inside a word."""
-    text = re.sub(r"[\u00ad\u200b-\u200d\u2060\ufeff]", "", unicodedata.normalize("NFC", text))
-    return re.sub(r"[^\S\n]+", " ", text).strip()
+    text = _INVISIBLE.sub("", unicodedata.normalize("NFC", text))
+    return "\n".join(" ".join(line.split()) for line in text.split("\n")).strip()
 
 
 def folded(text: str) -> str:
     """Lower case without accents or hyphens, letter for letter, so that positions carry over."""
-    return _UNPLAIN.sub(lambda letter: _plain(letter[0]), text)
+    return _UNPLAIN.sub(lambda letter: _plain(letter[0]), text).lower()
 
 
-@cache
+@lru_cache(maxsize=1_000)
 def _plain(letter: str) -> str:
     if "ㄱ" <= letter <= "ㅣ":
         return letter
@@ -61,24 +63,27 @@ class Phrases(Generic[T]):
                 lengths[phrase[0] if is_hangul(phrase[0]) else word[0]].add(len(phrase))
         self._lengths = {head: sorted(found, reverse=True) for head, found in lengths.items()}
 
-    def find(self, text: str) -> Iterator[tuple[int, int, T | None]]:
-        """Start, end and meaning of each longest phrase in folded text; None for an English word that is in none."""
+    def find(self, text: str, unknown_from: float = math.inf) -> Iterator[tuple[int, int, T | None]]:
+        """Start, end and meaning of each longest phrase in folded text.
+
+        English words of `unknown_from` letters or more that are in no phrase come too, meaning None.
+        """
         done = 0
         for word in _WORD.finditer(text):
             start, stop = word.span()
             if stop <= done:
                 continue
-            korean = is_hangul(text[start])
-            for at in range(max(start, done), stop) if korean else (start,):
-                lengths = self._lengths.get(text[at] if korean else word[0])
-                if lengths and at >= done and (end := self._end(text, at, lengths)):
-                    yield at, end, self.meanings[text[at:end]]
-                    done = end
-                elif not korean:
-                    yield start, stop, None
+            if text[start] >= "가":
+                for at in range(start, stop):
+                    if at >= done and text[at] in self._lengths and (end := self._end(text, at, text[at])):
+                        yield at, (done := end), self.meanings[text[at:end]]
+            elif word[0] in self._lengths and (end := self._end(text, start, word[0])):
+                yield start, (done := end), self.meanings[text[start:end]]
+            elif stop - start >= unknown_from:
+                yield start, stop, None
 
-    def _end(self, text: str, start: int, lengths: list[int]) -> int:
-        for length in lengths:
+    def _end(self, text: str, start: int, head: str) -> int:
+        for length in self._lengths[head]:
             end = start + length
             if end <= len(text) and text[start:end] in self.meanings:
                 inside_a_word = "a" <= text[end - 1] <= "z" and "a" <= text[end : end + 1] <= "z"

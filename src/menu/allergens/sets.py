@@ -1,0 +1,99 @@
+"""Which other dishes a set, a combo or a platter names."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+
+from ...words import table
+from ..model import Dish
+from .phrases import Phrases, folded, listed, spellings, tidied
+
+_PIECES = re.compile(r"[,+&/()\n.;:]|\b(?:and|with|or|of)\b")
+_SPACE_IN_HANGUL = re.compile(r"(?<=[가-힣]) (?=[가-힣])")
+_BRACKETED = re.compile(r"\([^()]*\)")
+_WORD = re.compile(r"[a-z]{2,}|[가-힣]+")
+_MOST_NAMESAKES = 8  # words that fit more dishes than this name a kind of food, not a dish
+
+
+def parts_by_dish(dishes: Sequence[Dish]) -> list[set[int]]:
+    """For each dish, the places in the menu of its parts, and of theirs."""
+    index = _Index(dishes)
+    named = [index.named_by(place) for place in range(len(dishes))]
+    return [_reachable(place, named) for place in range(len(dishes))]
+
+
+class _Index:
+    def __init__(self, dishes: Sequence[Dish]) -> None:
+        self._dishes = dishes
+        self._is_set = [_is_set(dish) for dish in dishes]
+        self._by_word: dict[str, set[int]] = defaultdict(set)
+        by_name = defaultdict(set)
+        for place, dish in enumerate(dishes):
+            for name in map(_plain, (dish.name, *dish.aliases)):
+                by_name[name].add(place)
+                # A set goes by its whole name only: the "paratha" in one combo is not another combo.
+                if not self._is_set[place]:
+                    for short in _BRACKETED.sub("", name).split("/"):
+                        by_name[short.strip()].add(place)
+                    for word in _words(name):
+                        self._by_word[word].add(place)
+        self._names = Phrases({name + "s": places for name, places in by_name.items()} | by_name)
+
+    def named_by(self, place: int) -> set[int]:
+        dish = self._dishes[place]
+        if self._is_set[place]:
+            return self._in_set(_plain(dish.name), _plain(dish.description))
+        # A dish's own allergen data says more than a likeness to another dish.
+        return set() if dish.covers else self._in_description(_plain(dish.name), _plain(dish.description))
+
+    def _in_description(self, own_name: str, description: str) -> set[int]:
+        """One short word is an ingredient here, even if some dish has it for a name."""
+        parts = set()
+        for start, end, places in self._names.find(description):
+            name = description[start:end]
+            if places and name not in own_name and (" " in name if name.isascii() else len(name) >= 4):
+                parts |= places
+        return parts
+
+    def _in_set(self, name: str, description: str) -> set[int]:
+        # The set's own name would be the longest match, so cut it at its set words.
+        for start, end, _ in reversed(list(_set_words().find(name))):
+            name = f"{name[:start]},{name[end:]}"
+        text = f"{name.replace('+', ',')},{description}"
+        parts = {place for _, _, places in self._names.find(text) for place in places or ()}
+        for piece in _PIECES.split(description):
+            # "Malai kebabs" is the Chicken Malai Kebab.
+            fitting = sorted((self._by_word.get(word, set()) for word in _words(piece)), key=len)
+            if fitting and piece.strip() not in self._names.meanings:
+                namesakes = set.intersection(*fitting)
+                if len(namesakes) <= (_MOST_NAMESAKES if len(fitting) > 1 else 1):
+                    parts |= namesakes
+        return parts
+
+
+def _reachable(start: int, named: Sequence[set[int]]) -> set[int]:
+    found, pending = set(), list(named[start])
+    while pending:
+        if (part := pending.pop()) not in found:
+            found.add(part)
+            pending += named[part]
+    return found - {start}
+
+
+def _plain(text: str) -> str:
+    return _SPACE_IN_HANGUL.sub("", folded(tidied(text)))
+
+
+def _words(text: str) -> set[str]:
+    return {word.removesuffix("s") for word in _WORD.findall(text)}
+
+
+@cache
+def _set_words() -> Phrases[bool]:
+    return Phrases({form: True for word in listed(table("allergens")["sets"]) for form in spellings(word)})
+
+
+def _is_set(dish: Dish) -> bool:
+    title = folded(tidied(f"{dish.name} {dish.category}"))
+    return "+" in title or "+" in dish.description or any(_set_words().find(title))
