@@ -1,3 +1,57 @@
+"""Commands for a server's owner: keys, guests' tokens, and erasing a guest."""
+
+import asyncio
+import secrets
+from typing import Annotated, Any
+from urllib.parse import quote
+
 import typer
 
+from ..errors import HansangError
+from .console import JsonFlag, err, print_json
+from .remote import client_for, explained
+
 app = typer.Typer()
+
+LOCAL_SERVER = "http://127.0.0.1:2024"
+Url = Annotated[str, typer.Option(help="The server's address.")]
+GuestId = Annotated[str, typer.Argument(help="Your own id for the guest.")]
+
+
+@app.command(epilog='Example: echo "HANSANG_API_KEY=$(hansang new-key)" >> .env')
+def new_key() -> None:
+    """Print a strong key for HANSANG_API_KEY."""
+    print(secrets.token_hex(24))
+
+
+@app.command(epilog="Example: hansang guest-token member-42 --url https://waiter.example.com")
+def guest_token(guest_id: GuestId, url: Url = LOCAL_SERVER, as_json: JsonFlag = False) -> None:
+    """Get a token that lets one guest talk to the public assistants."""
+    issued = _call(url, "POST", "/guests/token", json={"guest_id": _checked(guest_id)})
+    if as_json:
+        print_json(issued)
+    else:
+        print(issued["token"])
+
+
+@app.command(epilog="Example: hansang erase-guest member-42 --url https://waiter.example.com")
+def erase_guest(guest_id: GuestId, url: Url = LOCAL_SERVER) -> None:
+    """Delete a guest's threads and what is remembered of them."""
+    # A path segment of dots would be resolved away before it was sent.
+    deleted = _call(url, "DELETE", "/guests/" + quote(_checked(guest_id), safe="").replace(".", "%2E"))
+    err.print(f"Deleted {deleted['threads']} thread(s) and {deleted['memories']} memory item(s).")
+
+
+def _checked(guest_id: str) -> str:
+    if not 0 < len(guest_id) <= 200:
+        raise HansangError("A guest's id has 1 to 200 characters.")
+    return guest_id
+
+
+def _call(url: str, method: str, path: str, **options: Any) -> Any:
+    async def call() -> Any:
+        async with client_for(url) as client:
+            return await client.http.request_reconnect(path, method, **options)
+
+    with explained(url):
+        return asyncio.run(call())

@@ -1,8 +1,50 @@
 """The `http.app` of langgraph.json. The engine adds its own routes to it."""
 
-from fastapi import FastAPI
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
-from . import chat
+from fastapi import FastAPI, Request, Response
 
-app = FastAPI(title="Hansang", docs_url=None, redoc_url=None)
+from ..settings import settings
+from . import chat, engine, guests, retention
+from .access import local, quotas, tokens
+from .access.gate import Gate
+from .access.refusal import Refusal
+from .warm_up import warm_up
+
+logger = logging.getLogger(__name__)
+
+SHORTEST_SAFE_KEY = 20
+
+
+@asynccontextmanager
+async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+    await asyncio.gather(asyncio.to_thread(_prepare_access), asyncio.to_thread(warm_up))
+    expiry = asyncio.create_task(retention.keep_expiring(engine.own_client(app)))
+    try:
+        yield
+    finally:
+        expiry.cancel()
+
+
+def _prepare_access() -> None:
+    key = settings().api_key
+    if key is None and not local.serves_only_this_machine():
+        logger.error(local.NEEDS_A_KEY)
+    if key and len(key) < SHORTEST_SAFE_KEY:
+        logger.warning("HANSANG_API_KEY is short enough to guess. `hansang new-key` makes a strong one.")
+    tokens.signing_key()
+    quotas.counter()
+
+
+app = FastAPI(title="Hansang", lifespan=lifespan, docs_url=None, redoc_url=None)
+app.add_middleware(Gate)
 app.include_router(chat.router)
+app.include_router(guests.router)
+
+
+@app.exception_handler(Refusal)
+async def refuse(request: Request, refusal: Refusal) -> Response:
+    return refusal.response()

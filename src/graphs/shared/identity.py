@@ -6,4 +6,7 @@ from .context import Context, context_of
 
 
 def guest_id(runtime: Runtime[Context]) -> str | None:
-    return context_of(runtime).guest_id or None
+    """The guest whom the server verified. Only for the owner, or in process, does the context's `guest_id` count."""
+    user = runtime.server_info.user if runtime.server_info else None
+    verified: str | None = getattr(user, "guest_id", None)
+    return verified or context_of(runtime).guest_id or None

@@ -1,0 +1,18 @@
+# Hansang on Aegra. The build context is the project's root.
+FROM python:3.12-slim
+ENV HANSANG_HOME=/hansang/data XDG_CACHE_HOME=/hansang/cache PYTHONUNBUFFERED=1
+RUN pip install --no-cache-dir uv && useradd --home-dir /hansang --create-home hansang
+
+WORKDIR /hansang/project
+COPY . .
+RUN uv pip install --system --no-cache . -r deploy/requirements.txt
+
+USER hansang
+# The embedding model and the index go into the image, so that a new replica downloads nothing.
+RUN HF_HOME=/tmp/hf hansang search warm --collection sample && rm -rf /tmp/hf
+RUN if [ -d documents ]; then hansang ingest documents; fi
+
+EXPOSE 2026
+HEALTHCHECK --interval=5s --start-period=120s \
+    CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:2026/ready')"]
+CMD ["uvicorn", "--factory", "hansang.server.aegra:create_app", "--host", "0.0.0.0", "--port", "2026"]

@@ -1,0 +1,138 @@
+"""Middleware before every route. The engines leave some routes outside their auth, and add more with each release."""
+
+import json
+import logging
+import re
+
+from httpx import HTTPStatusError
+from langgraph_sdk.client import LangGraphClient
+from langgraph_sdk.errors import NotFoundError
+from langgraph_sdk.schema import Thread
+from starlette.requests import ClientDisconnect, HTTPConnection, Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from ...settings import Settings, settings
+from .. import engine
+from . import guest_requests, quotas
+from .assistants import may_talk_to
+from .callers import OWNER, Caller, admitted, identify, no_credentials
+from .guest_requests import NewThread, Turn
+from .local import check_local
+from .refusal import Refusal, busy
+
+logger = logging.getLogger(__name__)
+
+HOLDS_NO_DATA = re.compile(r"(GET|HEAD) /(ok|live|ready|health|chat|chat/[\w.-]*)?")
+NEEDS_NO_CREDENTIALS = ("GET /guests/assistants", "POST /guests/token")
+
+
+class Gate:
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await self.app(scope, receive, send)
+        try:
+            caller, receive = await _admit(scope, receive)
+        except ClientDisconnect:
+            return None
+        except Refusal as refusal:
+            logger.warning("Refused %r: %s", _route(scope)[:200], refusal.code)
+            if scope["type"] == "websocket":
+                return await send({"type": "websocket.close", "code": 1008})
+            return await refusal.response()(scope, receive, send)
+        before = admitted.set(caller)
+        try:
+            return await self.app(scope, receive, send)
+        finally:
+            admitted.reset(before)
+
+
+async def _admit(scope: Scope, receive: Receive) -> tuple[Caller | None, Receive]:
+    if engine.is_own_request(scope):
+        return OWNER, receive
+    route, connection = _route(scope), HTTPConnection(scope)
+    if HOLDS_NO_DATA.fullmatch(route):
+        return None, receive
+    current = settings()
+    if current.api_key is None:
+        check_local(connection, current)
+    if _is_preflight(connection):
+        return None, receive
+    caller = identify(connection.headers, current)
+    if caller == OWNER:
+        return caller, receive
+    if route in NEEDS_NO_CREDENTIALS:
+        return caller, _replaying(await _body(Request(scope, receive)), receive)
+    if caller is None or caller.guest_id is None:
+        raise no_credentials()
+    try:
+        body = await _guests_body(scope, receive, caller.guest_id, current)
+    except HTTPStatusError:
+        raise Refusal("unavailable", "The server can't reach its database just now. Try again shortly.", 5) from None
+    scope["headers"] = [
+        *(header for header in scope["headers"] if header[0] in guest_requests.HEADERS),
+        (b"content-type", b"application/json"),
+        (b"content-length", b"%d" % len(body)),
+    ]
+    return caller, _replaying(body, receive)
+
+
+async def _guests_body(scope: Scope, receive: Receive, guest_id: str, current: Settings) -> bytes:
+    """Check all of a guest's request, and give the body that the engine is to get in its place."""
+    model, thread_id = guest_requests.route_of(*_route(scope).split(" ", 1))
+    request, client = Request(scope, receive), engine.own_client(scope["app"])
+    guest_requests.check_query(request.query_params)
+    fields = guest_requests.parsed(model, await _body(request)) if model else None
+    body = json.dumps(fields.for_engine(guest_id)).encode() if fields else b""
+    thread = await _own_thread(thread_id, guest_id, client) if thread_id else None
+    if isinstance(fields, NewThread):
+        await quotas.spend("threads", guest_id, current)
+    if isinstance(fields, Turn):
+        if not await may_talk_to(fields.assistant_id, client, current):
+            raise Refusal("not_public", "The owner has not made this assistant public.")
+        # The engine settles a close race. Looking first keeps a refused message from counting as a turn.
+        if thread and thread["status"] == "busy":
+            raise busy()
+        await quotas.spend("turns", guest_id, current)
+    return body
+
+
+async def _own_thread(thread_id: str, guest_id: str, client: LangGraphClient) -> Thread:
+    try:
+        thread = await client.threads.get(thread_id)
+        if (thread["metadata"] or {}).get("guest") == guest_id:
+            return thread
+    except NotFoundError:
+        pass
+    raise Refusal("not_found", "You have no such thread. It may have expired: start a new one.")
+
+
+def _route(scope: Scope) -> str:
+    path: str = scope["path"].removeprefix(scope.get("root_path", ""))
+    return f"{scope.get('method', 'WEBSOCKET')} {path}"
+
+
+def _is_preflight(request: HTTPConnection) -> bool:
+    """Browsers send these without credentials, and the engine's CORS middleware answers them before any route."""
+    asks = "origin" in request.headers and "access-control-request-method" in request.headers
+    return request.scope.get("method") == "OPTIONS" and asks
+
+
+async def _body(request: Request) -> bytes:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > guest_requests.LARGEST_BODY:
+            raise guest_requests.too_long()
+    return bytes(body)
+
+
+def _replaying(body: bytes, receive: Receive) -> Receive:
+    unread = [{"type": "http.request", "body": body}]
+
+    async def replay() -> Message:
+        return unread.pop() if unread else await receive()
+
+    return replay

@@ -1,0 +1,153 @@
+"""Everything that a guest may send. The engine gets a body rebuilt from these models, never the guest's own bytes."""
+
+import re
+import uuid
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic_core import from_json
+from starlette.datastructures import QueryParams
+
+from ...graphs.shared.turn import LONGEST_MESSAGE
+from .refusal import Refusal
+
+LARGEST_BODY = 128 * 1024
+"""Bytes. The longest message fits, even with every character escaped."""
+
+# LangGraph copies other headers into a run's config and traces.
+HEADERS = (b"host", b"accept", b"origin", b"user-agent", b"last-event-id")
+
+StreamMode = Literal["values", "updates", "messages", "messages-tuple", "custom"]
+
+
+class Fields(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_unset(cls, sent: object) -> object:
+        """The SDKs spell out options that the caller left alone."""
+        if isinstance(sent, dict):
+            return {name: value for name, value in sent.items() if value not in (None, False, "", [], {})}
+        return sent
+
+    def for_engine(self, guest_id: str) -> dict[str, Any]:
+        return self.model_dump(exclude_none=True)
+
+
+class NewThread(Fields):
+    def for_engine(self, guest_id: str) -> dict[str, Any]:
+        return {"metadata": {"guest": guest_id}}
+
+
+class ThreadSearch(Fields):
+    limit: int = Field(10, ge=1, le=100)
+    offset: int = Field(0, ge=0, le=100_000)
+    status: Literal["idle", "busy", "interrupted", "error"] | None = None
+    sort_by: Literal["created_at", "updated_at"] | None = None
+    sort_order: Literal["asc", "desc"] | None = None
+
+    def for_engine(self, guest_id: str) -> dict[str, Any]:
+        return {**super().for_engine(guest_id), "metadata": {"guest": guest_id}}
+
+
+class History(Fields):
+    limit: int = Field(10, ge=1, le=100)
+
+
+class TextBlock(Fields):
+    type: Literal["text"]
+    text: str = ""
+
+
+class Message(Fields):
+    role: Literal["user", "human"] | None = None
+    type: Literal["user", "human"] | None = None
+    content: str | list[TextBlock] = ""
+
+    @property
+    def text(self) -> str:
+        return self.content if isinstance(self.content, str) else "\n".join(block.text for block in self.content)
+
+
+class Input(Fields):
+    messages: tuple[Message]
+
+
+class Turn(Fields):
+    assistant_id: str = Field(max_length=200)
+    input: Input
+    stream_mode: StreamMode | Annotated[list[StreamMode], Field(max_length=5)] | None = None
+    stream_resumable: bool | None = None
+    on_disconnect: Literal["cancel", "continue"] | None = None
+    multitask_strategy: Literal["reject"] = "reject"
+
+    def for_engine(self, guest_id: str) -> dict[str, Any]:
+        text = self.input.messages[0].text
+        if len(text) > LONGEST_MESSAGE:
+            raise too_long()
+        # With an id, the message is stored once even if the engine runs the turn again after a crash.
+        message = {"type": "human", "content": text, "id": str(uuid.uuid4())}
+        return {**super().for_engine(guest_id), "input": {"messages": [message]}}
+
+
+class Query(Fields):
+    limit: int | None = Field(None, ge=1, le=100)
+    offset: int | None = Field(None, ge=0, le=100_000)
+    status: str | None = None
+    subgraphs: bool | None = None
+    wait: bool | None = None
+    action: Literal["interrupt", "cancel"] | None = None
+    cancel_on_disconnect: bool | None = None
+    stream_mode: StreamMode | None = None
+
+
+_ID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+_THREAD = f"/threads/(?P<thread>{_ID})"
+
+ROUTES: dict[str, type[Fields] | None] = {
+    "POST /threads": NewThread,
+    "POST /threads/search": ThreadSearch,
+    f"(GET|DELETE) {_THREAD}": None,
+    f"GET {_THREAD}/state": None,
+    f"POST {_THREAD}/history": History,
+    f"POST {_THREAD}/runs(/stream|/wait)?": Turn,
+    f"GET {_THREAD}/runs(/{_ID}(/join|/stream)?)?": None,
+    f"POST {_THREAD}/runs/{_ID}/cancel": None,
+}
+
+Model = TypeVar("Model", bound=Fields)
+
+
+def route_of(method: str, path: str) -> tuple[type[Fields] | None, str | None]:
+    """The model of the route's body, and the thread that it is about."""
+    for pattern, model in ROUTES.items():
+        if match := re.fullmatch(pattern, f"{method} {path}"):
+            return model, match.groupdict().get("thread")
+    raise Refusal("forbidden", "A guest may only talk to a public assistant and read their own threads.")
+
+
+def check_query(query: QueryParams) -> None:
+    for name, value in query.multi_items():
+        _validated(Query, {name: value})
+
+
+def parsed(model: type[Model], body: bytes) -> Model:
+    try:
+        sent = from_json(body or b"{}")
+    except ValueError:
+        raise Refusal("malformed", "The request's body is not JSON.") from None
+    return _validated(model, sent)
+
+
+def too_long() -> Refusal:
+    return Refusal("too_long", f"A message may have up to {LONGEST_MESSAGE:,} characters.")
+
+
+def _validated(model: type[Model], sent: object) -> Model:
+    try:
+        return model.model_validate(sent)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        field = ".".join(map(str, fault["loc"]))[:100] or "body"
+        raise Refusal("forbidden", f"A guest can't send this. {field}: {fault['msg']}.") from None
