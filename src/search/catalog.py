@@ -6,6 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pydantic import SecretStr
+
 from ..errors import CollectionError
 from ..language import normalized
 from ..settings import settings
@@ -67,11 +69,17 @@ def _folder() -> Path:
 
 def _pinecone_client() -> "Client | None":
     chosen = settings()
-    if not (chosen.pinecone_api_key and chosen.pinecone_index_name):
+    key, index = chosen.pinecone_api_key, chosen.pinecone_index_name
+    if not (key and index):
         return None
-    from .stores.pinecone.client import client
+    return _connected(key, index, chosen.pinecone_controller_host, chosen.pinecone_cloud, chosen.pinecone_region)
 
-    return client(chosen)
+
+@cache
+def _connected(key: SecretStr, index: str, host: str | None, cloud: str, region: str) -> "Client":
+    from .stores.pinecone.client import Client
+
+    return Client(key.get_secret_value().strip(), index, host, cloud, region)
 
 
 @cache

@@ -21,8 +21,8 @@ class Collection:
         self.store = store
         self._summarized: tuple[str, Summary] | None = None
 
-    def header(self) -> Header:
-        if header := self.store.header():
+    def header(self, fresh: bool = False) -> Header:
+        if header := self.store.header(fresh):
             return header
         name = self.store.name
         raise CollectionError(
@@ -40,7 +40,7 @@ class Collection:
         return self._summarized[1]
 
     def search(self, query: str, k: int = 5, language: Language | None = None, method: Method = "hybrid") -> list[Hit]:
-        header = self.header()
+        header = self.header(fresh=True)
         text = normalized(query).strip()[:LONGEST_QUERY]
         if not text or k < 1:
             return []

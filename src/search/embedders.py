@@ -8,7 +8,6 @@ import numpy as np
 from langchain_core.embeddings import Embeddings
 
 from ..errors import HansangError, ModelError, SettingsError
-from ..settings import settings
 from .vectors import Vectors, unit
 
 _making = threading.Lock()
@@ -19,7 +18,7 @@ def embedder(name: str = "local") -> Embeddings:
     if name.startswith("openai:"):
         from .openai_embeddings import openai_embeddings
 
-        return openai_embeddings(name.removeprefix("openai:"), settings())
+        return openai_embeddings(name.removeprefix("openai:"))
     with _making:
         return _made(name)
 

@@ -63,7 +63,7 @@ class Listing:
 def listing(paths: list[Path]) -> Listing:
     found = Listing()
     # The widest folder comes first, and so gives a file its source.
-    for path in sorted((path.expanduser().absolute() for path in paths), key=lambda path: len(path.parts)):
+    for path in sorted((path.expanduser().absolute() for path in paths), key=os.path.realpath):
         try:
             if path.is_dir():
                 found.folders.add(path_key(path.resolve()))

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from ..documents.passage import Passage
 from .embedders import passage_vectors
-from .stores.protocol import Entry, FileRecord, Put
+from .stores.protocol import Entry, FileRecord, Put, entry_id
 from .terms import indexed_terms, term_ids
 from .vectors import Packed, packed
 
@@ -41,7 +41,7 @@ def _put(file: ReadFile, windows: list[Packed]) -> Put:
     name = PurePosixPath(file.source).with_suffix("").as_posix()
     version = uuid.uuid4().hex[:16]
     entries = [
-        Entry(f"{version}-{number}", passage, term_ids(indexed_terms(f"{name}\n{_with_heading(passage)}")), vectors)
+        Entry(entry_id(version, number), passage, term_ids(indexed_terms(f"{name}\n{_with_heading(passage)}")), vectors)
         for number, (passage, vectors) in enumerate(zip(file.passages, windows, strict=True))
     ]
     title = next((passage["heading"] for passage in file.passages[:3] if passage["heading"]), "")

@@ -29,6 +29,7 @@ def _listed(name: str) -> frozenset[str]:
 def keywords(question: str) -> list[Keyword]:
     """In order, each once."""
     found: dict[frozenset[str], Keyword] = {}
+    question = re.sub(words.table("questions")["interrogatives"], " ", question)
     for match in _WORD.finditer(question):
         if latin := match["latin"]:
             opens_sentence = not question[: match.start()].rstrip()[-1:].isalnum() and latin == match[0]
@@ -46,12 +47,13 @@ def keywords(question: str) -> list[Keyword]:
 def _korean(word: str) -> Keyword:
     for at, syllable in enumerate(word):
         if (ord(syllable) - ord("가")) % 28 == _PAST_TENSE:
-            return Keyword(word[:at], frozenset(terms(word[:at])), is_verb=syllable not in "였")
+            stem = word[:at].removesuffix("하").removesuffix("되").removesuffix("이")
+            return Keyword(stem, frozenset(terms(stem)), is_verb=True)
     for at in range(1, len(word)):
         # Two syllables are kept whole, since the last of a noun often looks like a particle: 국가, 휴가.
         if word[at:] in _listed("endings") and len(word) > 2:
             return Keyword(word[:at], frozenset(terms(word[:at])), is_verb=True)
-        if _is_particles(word[at:]) and (at > 1 or word[at:] in ("은", "는", "을", "를")):
+        if _is_particles(word[at:]) and (len(word) > 2 or word[at:] in "은는을를에"):
             return Keyword(word[:at], frozenset(terms(word[:at])))
     return Keyword(word, frozenset(terms(word)))
 

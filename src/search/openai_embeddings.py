@@ -1,6 +1,6 @@
 """Embeddings from OpenAI or a compatible server."""
 
-from functools import lru_cache
+from functools import cache
 from typing import Any
 
 from langchain_core.embeddings import Embeddings
@@ -9,22 +9,27 @@ from pydantic import SecretStr
 
 from ..errors import ModelError, SettingsError
 from ..openai_errors import explained
-from ..settings import Settings
+from ..settings import settings
 
 # A token is at least one byte, so these keep an input under 8,192 tokens and a request under 300,000.
 _INPUT_BYTES, _REQUEST_BYTES, _REQUEST_TEXTS = 8_000, 290_000, 100
 
 
-@lru_cache(maxsize=8)
-def openai_embeddings(model: str, settings: Settings) -> Embeddings:
-    if not settings.openai_api_key and not settings.openai_base_url:
+def openai_embeddings(model: str) -> Embeddings:
+    chosen = settings()
+    if not chosen.openai_api_key and not chosen.openai_base_url:
         raise SettingsError(f'The embedder "openai:{model}" needs OPENAI_API_KEY or OPENAI_BASE_URL.')
+    return _made(model, chosen.openai_api_key, chosen.openai_base_url, chosen.model_timeout, chosen.model_retries)
+
+
+@cache
+def _made(model: str, key: SecretStr | None, url: str | None, timeout: float, retries: int) -> Embeddings:
     return _WithinLimits(
         model=model,
-        api_key=settings.openai_api_key or SecretStr("unused"),
-        base_url=settings.openai_base_url,
-        timeout=settings.model_timeout,
-        max_retries=settings.model_retries,
+        openai_api_key=key or SecretStr("unused"),
+        openai_api_base=url,
+        request_timeout=timeout,
+        max_retries=retries,
         # Otherwise it downloads a tokenizer and sends token ids, which only OpenAI's own server takes.
         check_embedding_ctx_length=False,
     )

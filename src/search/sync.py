@@ -28,7 +28,7 @@ def forget(paths: Iterable[Path | str], collection: str = DEFAULT) -> list[str]:
     """Take out files, each named by its source, its path or a folder above it. Gives their sources."""
     opened = _own(collection)
     with opened.store.locked():
-        header = opened.header()
+        header = opened.header(fresh=True)
         files = list(opened.store.files().values())
         chosen = {file.path: file.source for path in paths for file in _meant(Path(path), files)}
         with opened.store.writing(header.embedder, header.dimension) as write:

@@ -44,7 +44,7 @@ def quiet(done: float, total: float) -> None:
 def update(store: Store, found: Listing, embedder: str, prune: bool, progress: Progress = quiet) -> Report:
     """`embedder` is for a new collection. With `prune`, files that are not in the listing leave, wherever they are."""
     with store.locked():
-        header = store.header()
+        header = store.header(fresh=True)
         known = store.files() if header else {}
         report = Report(header.embedder if header else embedder, unsupported=found.unsupported)
         report.skipped += found.problems

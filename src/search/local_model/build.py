@@ -15,7 +15,7 @@ _ROWS_AT_ONCE = 10_000
 
 
 def build(weights_file: str, encoder_file: Path, token_vectors_file: Path) -> None:
-    with safe_open(weights_file, "np") as weights:  # type: ignore[no-untyped-call]
+    with safe_open(weights_file, "np") as weights:
         onnx.save(_Encoder(weights).model(), encoder_file)
         _save_token_vectors(weights.get_slice("embeddings.word_embeddings.weight"), token_vectors_file)
 

@@ -59,7 +59,7 @@ class EmbeddedStore:
         self._loaded = ""
         self._blocks: dict[tuple[object, ...], Block] = {}
 
-    def header(self) -> Header | None:
+    def header(self, fresh: bool = False) -> Header | None:
         if not self._file.exists():
             return None
         with self._reading() as database:

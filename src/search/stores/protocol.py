@@ -22,6 +22,15 @@ def check_format(collection: str, found: int) -> None:
         raise FormatError(f'The collection "{collection}" was written by a later release. Upgrade Hansang.')
 
 
+def entry_id(version: str, number: int) -> str:
+    """`version` is new each time that a file is indexed."""
+    return f"{version}-{number}"
+
+
+def version_of(entry_id: str) -> str:
+    return entry_id.partition("-")[0]
+
+
 @dataclass(frozen=True)
 class Header:
     embedder: str
@@ -113,8 +122,8 @@ class Store(Protocol):
 
     name: str
 
-    def header(self) -> Header | None:
-        """None if there is no such collection."""
+    def header(self, fresh: bool = False) -> Header | None:
+        """None if there is no such collection. Unless `fresh`, a remote store may answer as of a moment ago."""
 
     def files(self) -> dict[str, FileRecord]:
         """By path."""

@@ -1,0 +1,1 @@
+"""Collections as namespaces of one Pinecone index."""

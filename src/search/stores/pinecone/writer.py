@@ -1,0 +1,120 @@
+"""Changing a collection in Pinecone so that each file is replaced at one stroke."""
+
+import time
+import uuid
+
+from ....errors import CollectionError
+from ..protocol import Change, Keep, Put, Remove, entry_id, version_of
+from . import records
+from .client import Client, wait_until
+from .contents import Contents
+from .ledger import Head, Ledger
+
+CHECKPOINT_SECONDS = 30
+"""At most this much work is lost to a crash."""
+
+
+class Writer:
+    """New records are written beside the old. They count once a revision names them, and then the old are deleted."""
+
+    def __init__(self, client: Client, collection: str, embedder: str, dimension: int) -> None:
+        self._client, self._collection = client, collection
+        self._embedder, self._dimension = embedder, dimension
+        self._namespace = records.namespace(collection)
+        self._ledger = Ledger(client, collection)
+        self._after_a_crash = bool(self._ledger.claimant())
+        self._token = ""
+        self._head: Head | None = None
+        self._contents = Contents()
+        self._unconfirmed: list[str] = []
+        self._superseded: list[str] = []
+        self._unpublished_since: float | None = None
+
+    def write(self, changes: list[Change]) -> None:
+        self._begin()
+        self._unpublished_since = self._unpublished_since or time.monotonic()
+        files, versions = self._contents.files, self._contents.versions
+        puts = [change for change in changes if isinstance(change, Put)]
+        self._take_out([put.file.path for put in puts] + [gone.path for gone in changes if isinstance(gone, Remove)])
+        for change in changes:
+            if isinstance(change, Keep) and change.path in files:
+                del files[change.path]
+                files[change.file.path], versions[change.file.path] = change.file, versions.pop(change.path)
+        self._put_in(puts)
+        if time.monotonic() - self._unpublished_since >= CHECKPOINT_SECONDS:
+            self._publish()
+
+    def finish(self) -> None:
+        if self._unpublished_since:
+            self._publish()
+        if self._after_a_crash:
+            self._sweep()
+        if self._token:
+            self._ledger.release()
+
+    def _begin(self) -> None:
+        """Of two machines that write at once, the later goes on and the earlier stops."""
+        if self._token:
+            return
+        self._token = uuid.uuid4().hex
+        self._ledger.claim(self._token, self._dimension)
+        self._head, self._contents = self._ledger.latest()
+        if self._head and self._head.header.embedder != self._embedder:
+            raise self._overtaken()
+
+    def _take_out(self, paths: list[str]) -> None:
+        files, versions = self._contents.files, self._contents.versions
+        ids = [
+            records.PREFIX + entry_id(versions[path], number)
+            for path in paths
+            if path in files
+            for number in range(sum(files[path].passages.values()))
+        ]
+        for id_, metadata in self._client.fetch(self._namespace, ids).items():
+            self._contents.count(records.entry(id_, metadata, self._dimension).terms, -1)
+        self._superseded += ids
+        for path in paths:
+            files.pop(path, None)
+            versions.pop(path, None)
+
+    def _put_in(self, puts: list[Put]) -> None:
+        entries = [entry for put in puts for entry in put.entries]
+        for entry in entries:
+            self._contents.count(records.kept_terms(entry), 1)
+        average_length = self._contents.average_length()
+        self._client.upsert(self._namespace, [records.record(entry, average_length) for entry in entries])
+        self._unconfirmed += [records.PREFIX + entry.id for entry in entries[-1:]]
+        for put in puts:
+            self._contents.files[put.file.path] = put.file
+            self._contents.versions[put.file.path] = version_of(put.entries[0].id)
+
+    def _publish(self) -> None:
+        head = self._ledger.stage(self._contents, self._embedder, self._dimension)
+        wait_until(self._all_visible, "Pinecone doesn't show the new passages")
+        self._check_claim()
+        self._ledger.publish(head)
+        self._client.delete(self._namespace, self._superseded)
+        if self._head:
+            self._ledger.discard(self._head)
+        self._head, self._unconfirmed, self._superseded, self._unpublished_since = head, [], [], None
+
+    def _all_visible(self) -> bool:
+        """A namespace applies writes in order, so the last record of each write speaks for the rest."""
+        return len(self._client.fetch(self._namespace, self._unconfirmed)) == len(self._unconfirmed)
+
+    def _sweep(self) -> None:
+        """Delete what a writer that died left behind."""
+        self._begin()
+        current = set(self._contents.versions.values())
+        ids = self._client.ids(self._namespace, records.PREFIX)
+        self._check_claim()
+        strays = [id_ for id_ in ids if version_of(id_.removeprefix(records.PREFIX)) not in current]
+        self._client.delete(self._namespace, strays)
+        self._ledger.discard_all_but(self._head)
+
+    def _check_claim(self) -> None:
+        if self._ledger.claimant() != self._token or self._ledger.head() != self._head:
+            raise self._overtaken()
+
+    def _overtaken(self) -> CollectionError:
+        return CollectionError(f'Another machine is writing "{self._collection}". Run this again when it has finished.')
