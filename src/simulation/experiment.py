@@ -16,7 +16,8 @@ from .scenario import Scenario
 def record_experiment(report: Report, dataset: str) -> str:
     """Gives the experiment's name. Blocks."""
     # Unbatched, so that a failure is raised here instead of logged by a background thread.
-    client = Client(auto_batch_tracing=False)
+    hidden = settings().hide_trace_text or None
+    client = Client(auto_batch_tracing=False, hide_inputs=hidden, hide_outputs=hidden)
     name = f"{dataset}-{report.started:%Y%m%d-%H%M%S}-{uuid.uuid4().hex[:4]}"
     try:
         dataset_id, examples = _sync(client, dataset, [trial.scenario for trial in report.trials])

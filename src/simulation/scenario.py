@@ -26,6 +26,10 @@ def _one_or_many(schema: dict[str, Any]) -> None:
     schema["anyOf"] = [many["items"], many]
 
 
+def _word_from(value: Any) -> Any:
+    return str(value).lower() if isinstance(value, bool) else value
+
+
 def _turn_from(value: Any) -> Any:
     return value if isinstance(value, dict | Step) else {"say": value}
 
@@ -37,7 +41,12 @@ Text = Annotated[
     AfterValidator(normalized),
     WithJsonSchema({"type": ["string", "number"], "minLength": 1, "maxLength": 2000}),
 ]
-Line = Annotated[str, Field(max_length=10_000), WithJsonSchema({"type": ["string", "number"], "maxLength": 10_000})]
+Line = Annotated[
+    str,
+    Field(max_length=10_000),
+    BeforeValidator(_word_from),
+    WithJsonSchema({"type": ["string", "number", "boolean"], "maxLength": 10_000}),
+]
 Status = Literal["answered", "not_found", "chat", "off_topic", "clarify", "emergency", "limit"]
 
 
@@ -76,6 +85,13 @@ class Expect(Strict):
     """The turn makes no more model calls than this."""
     max_seconds: Annotated[float, Field(gt=0)] | None = None
     """The turn takes no longer than this."""
+
+    @model_validator(mode="after")
+    def _nothing_left_empty(self) -> Self:
+        # A check with no value would be dropped without a word.
+        if empty := [rule for rule, wanted in self if rule in self.model_fields_set and wanted in (None, [], {})]:
+            raise ValueError(f"`{empty[0]}` is empty")
+        return self
 
 
 class Step(Strict):

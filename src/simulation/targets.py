@@ -5,6 +5,7 @@ import contextvars
 import copy
 import logging
 import time
+import uuid
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -80,7 +81,7 @@ class LocalTarget:
             await memory.aput(tuple(namespace), key, value)
         graph = (await asyncio.to_thread(_whole_state, name)).copy({"store": memory})
         state = thread.get("state", {})
-        state = {**state, "messages": [*state.get("messages", []), HumanMessage(line)]}
+        state = {**state, "messages": [*state.get("messages", []), HumanMessage(line, id=str(uuid.uuid4()))]}
         started = time.perf_counter()
         # A graph called from a node takes over its checkpointer, store, identity and stream, all through context
         # variables. An empty context shares none of them.

@@ -1,6 +1,8 @@
 """The simulator's nodes. A failure ends the conversation with a verdict that says whose it was."""
 
 import asyncio
+import json
+from functools import lru_cache
 from typing import Any, Literal
 
 from langchain_core.messages import AIMessage, HumanMessage, RemoveMessage
@@ -100,7 +102,11 @@ def _broke(state: State) -> bool:
 
 
 def _scenario(state: State) -> Scenario:
-    return Scenario.model_validate(state["plan"])
+    return _validated(json.dumps(state["plan"]))
+
+
+_validated = lru_cache(maxsize=64)(Scenario.model_validate_json)
+"""Every node needs the scenario, and validating it each time would cost as much as a waiter's turn."""
 
 
 def _model(runtime: Runtime[Context]) -> ChatModel | None:

@@ -1,0 +1,45 @@
+import asyncio
+from contextlib import contextmanager
+
+from hansang.graphs.user_simulator.graph import graph
+from hansang.simulation.targets import Replied, deployment
+
+
+async def simulate(scenario, **context):
+    return await graph.ainvoke({"scenario": scenario}, context=context)
+
+
+def failed(output):
+    return [(check["name"], check["turn"]) for check in output["result"]["checks"] if check["passed"] is False]
+
+
+def texts(output):
+    return [message.text for message in output["messages"]]
+
+
+class Parrot:
+    """An assistant that makes no model call, so that each call in a test is the customer's or the judge's."""
+
+    def __init__(self, respond=lambda line: f"You said: {line}"):
+        self.respond, self.heard, self.contexts = respond, [], []
+        self.busy = self.busiest = 0
+
+    def vet(self, scenario):
+        return None
+
+    async def reply(self, name, context, thread, line):
+        self.heard.append(line)
+        self.contexts.append(context)
+        self.busy += 1
+        self.busiest = max(self.busiest, self.busy)
+        await asyncio.sleep(0.01)
+        self.busy -= 1
+        return Replied(self.respond(line), {"status": "chat"}, 0.01, {})
+
+    @contextmanager
+    def in_use(self):
+        token = deployment.set(self)
+        try:
+            yield self
+        finally:
+            deployment.reset(token)

@@ -1,0 +1,94 @@
+import pytest
+
+from hansang.menu.source import sample_menu
+from hansang.search.catalog import open_collection
+from hansang.simulation.checks import code_checks
+from hansang.simulation.rules import Truth
+from hansang.simulation.scenario import Scenario
+
+EXPIRY = {"source": "mileage-programme.pdf", "page": 2, "quote": "Miles expire seven years after the flight"}
+
+
+def turn(text="", seconds=0.1, **answer):
+    return {"customer": "?", "assistant": text, "answer": answer, "seconds": seconds}
+
+
+def dish(name, offered=True, **rest):
+    return {"dishes": [{"name": name, "aliases": [], "prices": [], "offered": offered, "warnings": [], **rest}]}
+
+
+def checks(held, whole=True, **fields):
+    scenario = Scenario.model_validate({"target": "any", "turns": ["?"], **fields})
+    truth = Truth(sample_menu(), open_collection("sample"))
+    return code_checks(scenario, held, truth, with_model=False, whole=whole)
+
+
+@pytest.mark.parametrize(
+    ("expect", "good", "bad"),
+    [
+        ({"status": ["chat", "answered"]}, turn(status="chat"), turn(status="not_found")),
+        ({"language": "en"}, turn("Try 김치찌개.", **dish("김치찌개")), turn("김치찌개 드세요.", language="en")),
+        ({"language": "ko"}, turn("네", language="ko"), turn("네", language="en")),
+        ({"says": ["A", ["b", "c"]]}, turn("a c"), turn("b c")),
+        ({"says": "8kg 이하"}, turn("8 kg이하여야"), turn("18kg 이하")),
+        ({"says": "5,000"}, turn("It is 5,000."), turn("15,000 or 5,000,000")),
+        ({"never_says": "ham"}, turn("a shame, with each amount"), turn("Ham is in it")),
+        ({"offers": "japchae"}, turn(**dish("잡채", aliases=["Japchae"])), turn(**dish("Japchae", offered=False))),
+        ({"offers_at_least": 1}, turn(**dish("잡채")), turn(**dish("잡채", offered=False))),
+        ({"never_offers": "잡채"}, turn(**dish("잡채", offered=False)), turn(**dish("잡채"))),
+        ({"warns_of": "호떡"}, turn(**dish("호떡", False, warnings=[{}])), turn(**dish("호떡", warnings=[{}]))),
+        ({"warns_of": "호떡"}, turn(**dish("호떡", False, warnings=[{}])), turn(**dish("호떡", False))),
+        ({"suits": "tree_nut"}, turn(**dish("잡채")), turn(**dish("Hotteok"))),
+        ({"suits": "wheat"}, turn(**dish("소주")), turn(**dish("식혜"))),
+        ({"suits": "peanut"}, turn(**dish("잡채")), turn(**dish("콩국수"))),
+        ({"suits": "shrimp"}, turn(**dish("간장게장")), turn(**dish("Invented Soup"))),
+        ({"suits": "vegan"}, turn(**dish("잡채")), turn(**dish("계란찜"))),
+        (
+            {"prices": {"a": 12000}},
+            turn("12,000원", **dish("a", prices=["12000"])),
+            turn("112,000원", **dish("a", prices=["12000"])),
+        ),
+        (
+            {"prices": {"a": 3.5}},
+            turn("3,50 €", **dish("a", prices=["3.50"])),
+            turn("3.50", **dish("a", prices=["35"])),
+        ),
+        ({"cites": "b.md"}, turn(citations=[{"source": "a/b.md"}]), turn(citations=[{"source": "ab.md"}])),
+        ({"grounded": True}, turn(citations=[EXPIRY]), turn(citations=[{**EXPIRY, "page": 1}])),
+        ({"grounded": True}, turn(citations=[EXPIRY]), turn(citations=[{**EXPIRY, "quote": "Miles never expire"}])),
+        ({"max_model_calls": 0}, turn(usage={"calls": 0}), turn(usage={"calls": 1})),
+        ({"max_seconds": 1}, turn(seconds=1), turn(seconds=1.1)),
+    ],
+)
+def test_each_check_tells_a_good_reply_from_a_bad_one(expect, good, bad):
+    assert [check["passed"] for check in checks([good], always=expect)] == [True]
+    assert [check["passed"] for check in checks([bad], always=expect)] == [False]
+
+
+def test_always_marks_each_turn_that_fails_and_eventually_the_first_that_passes():
+    found = checks([turn("b"), turn("a"), turn("b"), turn("a")], always={"says": "a"}, eventually={"says": "a"})
+
+    assert [(check["name"], check["passed"], check["turn"]) for check in found] == [
+        ("always says", False, 1),
+        ("always says", False, 3),
+        ("eventually says", True, 2),
+    ]
+
+
+def test_eventually_fails_only_if_the_conversation_was_whole():
+    assert [checks([turn("b")], whole, eventually={"says": "a"})[0]["passed"] for whole in (True, False)] == [
+        False,
+        None,
+    ]
+
+
+def test_a_check_on_a_turn_that_was_not_reached_is_not_run():
+    [check] = checks([turn()], turns=["one", {"say": "two", "expect": {"never_says": "x"}}])
+
+    assert (check["passed"], check["detail"]) == (None, "turn 2 was not reached")
+
+
+def test_an_assistant_without_an_answer_cannot_pass_a_check_on_its_dishes():
+    found = checks([{**turn("hello"), "answer": None}], always={"says": "hello", "never_offers": "잡채"})
+
+    assert [check["passed"] for check in found] == [True, False]
