@@ -1,5 +1,7 @@
 """Every setting, read from the environment and validated in one place."""
 
+import os
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -67,6 +69,12 @@ class Settings(BaseSettings):
 
 
 def settings() -> Settings:
+    return _read(tuple(os.environ.items()))
+
+
+@lru_cache(maxsize=1)
+def _read(environment: tuple[tuple[str, str], ...]) -> Settings:
+    """Reading takes milliseconds and every turn asks several times, so it is redone only when a variable changes."""
     try:
         return Settings()
     except ValidationError as error:

@@ -136,7 +136,7 @@ def test_another_guests_run_is_not_reached_through_ones_own_thread(locked):
     run = locked.sdk().runs.list(their_thread)[0]["run_id"]
     for ending in ("", "/join", "/stream"):
         answer = locked.http(mine).get(f"/threads/{my_thread}/runs/{run}{ending}", headers={"Last-Event-ID": "0"})
-        assert "lupin" not in answer.text
+        assert refusal(answer) == (404, "not_found")
 
 
 def test_a_guests_headers_do_not_reach_the_run(locked):

@@ -81,12 +81,13 @@ async def _admit(scope: Scope, receive: Receive) -> tuple[Caller | None, Receive
 
 async def _guests_body(scope: Scope, receive: Receive, guest_id: str, current: Settings) -> bytes:
     """Check all of a guest's request, and give the body that the engine is to get in its place."""
-    model, thread_id = guest_requests.route_of(*_route(scope).split(" ", 1))
+    model, thread_id, run_id = guest_requests.route_of(*_route(scope).split(" ", 1))
     request, client = Request(scope, receive), engine.own_client(scope["app"])
     guest_requests.check_query(request.query_params)
-    fields = guest_requests.parsed(model, await _body(request)) if model else None
+    sent = await _body(request)
+    fields = guest_requests.parsed(model, sent) if model else None
     body = json.dumps(fields.for_engine(guest_id)).encode() if fields else b""
-    thread = await _own_thread(thread_id, guest_id, client) if thread_id else None
+    thread = await _own_thread(thread_id, run_id, guest_id, client) if thread_id else None
     if isinstance(fields, NewThread):
         await quotas.spend("threads", guest_id, current)
     if isinstance(fields, Turn):
@@ -99,14 +100,17 @@ async def _guests_body(scope: Scope, receive: Receive, guest_id: str, current: S
     return body
 
 
-async def _own_thread(thread_id: str, guest_id: str, client: LangGraphClient) -> Thread:
+async def _own_thread(thread_id: str, run_id: str | None, guest_id: str, client: LangGraphClient) -> Thread:
     try:
         thread = await client.threads.get(thread_id)
         if (thread["metadata"] or {}).get("guest") == guest_id:
+            if run_id:
+                # Streams are kept by run, so the run must be this thread's.
+                await client.runs.get(thread_id, run_id)
             return thread
     except NotFoundError:
         pass
-    raise Refusal("not_found", "You have no such thread. It may have expired: start a new one.")
+    raise Refusal("not_found", "You have no such thread or run. It may have expired: start a new thread.")
 
 
 def _route(scope: Scope) -> str:

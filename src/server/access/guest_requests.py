@@ -104,26 +104,27 @@ class Query(Fields):
 
 _ID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _THREAD = f"/threads/(?P<thread>{_ID})"
+_RUN = f"{_THREAD}/runs/(?P<run>{_ID})"
 
 ROUTES: dict[str, type[Fields] | None] = {
     "POST /threads": NewThread,
     "POST /threads/search": ThreadSearch,
     f"(GET|DELETE) {_THREAD}": None,
-    f"GET {_THREAD}/state": None,
+    f"GET {_THREAD}/(state|runs)": None,
     f"POST {_THREAD}/history": History,
     f"POST {_THREAD}/runs(/stream|/wait)?": Turn,
-    f"GET {_THREAD}/runs(/{_ID}(/join|/stream)?)?": None,
-    f"POST {_THREAD}/runs/{_ID}/cancel": None,
+    f"GET {_RUN}(/join|/stream)?": None,
+    f"POST {_RUN}/cancel": None,
 }
 
 Model = TypeVar("Model", bound=Fields)
 
 
-def route_of(method: str, path: str) -> tuple[type[Fields] | None, str | None]:
-    """The model of the route's body, and the thread that it is about."""
+def route_of(method: str, path: str) -> tuple[type[Fields] | None, str | None, str | None]:
+    """The model of the route's body, and the thread and run that it is about."""
     for pattern, model in ROUTES.items():
         if match := re.fullmatch(pattern, f"{method} {path}"):
-            return model, match.groupdict().get("thread")
+            return model, match.groupdict().get("thread"), match.groupdict().get("run")
     raise Refusal("forbidden", "A guest may only talk to a public assistant and read their own threads.")
 
 
