@@ -72,7 +72,7 @@ class Catalog:
                 self.having[term].add(entry)
         own = self._own_words()
         self.words = Phrases((word, word) for word, terms in own.items() if len(terms) == 1)
-        self.lookalikes = Lookalikes(own)
+        self.lookalikes = Lookalikes(own, across_scripts=True)
 
     def terms_in(self, name: str) -> list[str]:
         if name not in self._terms:
@@ -94,6 +94,8 @@ class Catalog:
             terms = _implied(stated) | {term for term, holds in also.items() if holds}
             mentioned = vocabulary().terms_in(folded(dish.description), is_name=False)
             described = _implied({*mentioned, *(food.replace("_", " ") for food in foods_of(dish))})
+            if "cold" in terms:
+                terms, described = terms - {"warm"}, described - {"warm"}
             if dish.spicy is False:
                 terms, described = terms - {"spicy"}, described - {"spicy"}
             yield Entry(key, position, dish, course, spellings, terms, described - terms)

@@ -33,6 +33,10 @@ class Wish(Frozen):
     """Keys of dishes: to choose among, to leave out, and to put first."""
     count: int = 3
 
+    @property
+    def is_by_price(self) -> bool:
+        return self.order is not None or self.at_least is not None or self.at_most is not None
+
     def affords(self, entry: Entry) -> bool:
         if self.at_least is None and self.at_most is None:
             return not self.order or bool(entry.dish.prices)
@@ -126,7 +130,7 @@ def _ranked(entries: list[Entry], wish: Wish, guest: Guest) -> list[Entry]:
         sign = 1 if wish.order == "cheapest" else -1
         return sorted(entries, key=lambda entry: (sign * (lowest_price(entry.dish) or 0), entry.position))
     terms, hints, diets = set(wish.terms), set(wish.hints), set(guest.diets)
-    liked = {like.replace("_", " ") for like in guest.likes} | {"signature"}
+    liked = {term for like in guest.likes for term in vocabulary().terms_in(like)} | {"signature"}
     first_course = "dessert" if "sweet" in terms else "main"
 
     def merit(entry: Entry) -> tuple[int, ...]:
@@ -134,7 +138,7 @@ def _ranked(entries: list[Entry], wish: Wish, guest: Guest) -> list[Entry]:
         return (
             entry.key not in wish.picks,
             -len(hints & entry.described) - len(hints & entry.terms),
-            entry.course == "condiment",
+            entry.course == "condiment" or "staple" in entry.terms,
             -len(terms & entry.terms),
             bool(guest.allergies) and not entry.dish.covers,
             entry.course not in _PLATES and entry.course != first_course,

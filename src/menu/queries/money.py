@@ -8,7 +8,8 @@ from functools import cache
 from ... import words
 from ...language import Language
 from ..model import Dish, Price
-from .phrases import Found, listed
+from .phrases import Found, is_hangul, listed
+from .vocabulary import vocabulary
 
 _NUMBER = r"\d{1,3}(?:,\d{3}){1,3}(?:\.\d{1,2})?|\d{1,9}(?:[.,]\d{1,2})?"
 _DIGITS = "일이삼사오육칠팔구"
@@ -60,7 +61,13 @@ def _plain_format(currency: str) -> str:
 
 
 def prices_text(prices: Iterable[Price], currency: str, language: Language) -> str:
-    return " / ".join(f"{p.label} {money_text(p.amount, currency, language)}".strip() for p in prices)
+    return " / ".join(f"{size_text(p, language)} {money_text(p.amount, currency, language)}".strip() for p in prices)
+
+
+def size_text(price: Price, language: Language) -> str:
+    """An English guest can't read 소 and 대."""
+    terms = vocabulary().terms_in(price.label) if language == "en" and is_hangul(price.label) else []
+    return terms[0] if len(terms) == 1 and vocabulary().is_a(terms[0], "size") else price.label
 
 
 def lowest_price(dish: Dish) -> Decimal | None:

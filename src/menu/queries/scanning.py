@@ -24,6 +24,7 @@ class Word(NamedTuple):
     """Terms for a name or a term, the caller's meanings for a cue, and otherwise the word itself."""
     entries: tuple[Entry, ...] = ()
     """For a name: the dishes called exactly that."""
+    guessed: bool = False
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ def _leftovers(catalog: Catalog, text: str, words: list[Word]) -> Iterator[Word]
         guessed = _guess(catalog, word, stems) if count < MOST_GUESSES else None
         stem, terms = guessed or (stems[-1], ())
         end = start + len(stem if is_hangul(word) else word)
-        yield Word(start, end, "term", terms) if terms else Word(start, end, "unknown", (stem,))
+        yield Word(start, end, "term", terms, guessed=True) if terms else Word(start, end, "unknown", (stem,))
 
 
 def _is_particle(word: str) -> bool:

@@ -54,8 +54,8 @@ def sounds_of(word: str) -> set[str]:
 class Lookalikes:
     """Guesses which known word an unknown one stands for."""
 
-    def __init__(self, known: Mapping[str, Terms]) -> None:
-        self._known = known
+    def __init__(self, known: Mapping[str, Terms], *, across_scripts: bool) -> None:
+        self._known, self._across_scripts = known, across_scripts
         self._by_initial: dict[str, list[str]] = defaultdict(list)
         self._by_consonants: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for word in known:
@@ -80,7 +80,10 @@ class Lookalikes:
             consonants = _WEAK.sub("", sound)
             for known_sound, known in self._by_consonants.get(consonants, []):
                 # The fewer the consonants, the more the vowels must agree. In one script, all of them must.
-                needed = 100 if is_hangul(word) == is_hangul(known) else max(55, 100 - 14 * len(consonants))
+                crosses = is_hangul(word) != is_hangul(known)
+                if crosses and not self._across_scripts:
+                    continue
+                needed = max(60, 100 - 12 * len(consonants)) if crosses else 100
                 if len(sound) > 3 and (score := fuzz.ratio(sound, known_sound)) >= needed:
                     likeness[known] = max(score, likeness.get(known, 0))
         return max(likeness, key=likeness.__getitem__, default=None)

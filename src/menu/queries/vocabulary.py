@@ -25,7 +25,9 @@ class Vocabulary:
                 self._parents[term].add(parent)
                 self._words[term] += [term, *listed(others)]
         self.phrases = Phrases((word, term) for term, known in self._words.items() for word in known)
-        self.lookalikes = Lookalikes({key: tuple(terms) for key, terms in self.phrases.meanings.items()})
+        self.lookalikes = Lookalikes(
+            {key: tuple(terms) for key, terms in self.phrases.meanings.items()}, across_scripts=False
+        )
         self.fillers = {key_of(word) for word in listed(table["fillers"])}
         self.compound_only = set(listed(table["compound_only"]))
         endings = "|".join(sorted(listed(table["particles"]), key=len, reverse=True))
@@ -74,7 +76,7 @@ class Vocabulary:
 
     def _stands(self, text: str, match: Found[str], is_name: bool) -> bool:
         """One syllable is a word only at the end of a name, as in 감자탕, or on its own."""
-        if match.end - match.start > 1:
+        if match.end - match.start > 1 or not is_hangul(text[match.start]):
             return True
         if is_name:
             return not is_hangul(text[match.end :][:1])

@@ -26,7 +26,7 @@ def _cues() -> Iterator[tuple[str, str]]:
     for section in ("topics", "aspects", "ordinals", "numbers"):
         yield from ((phrase, f"{section}:{name}") for name in table[section] for phrase in cue_list(section, name))
     for value, number in table["counting"]["numbers"].items():
-        yield from ((f"{number} {counter}", f"numbers:{value}") for counter in cue_list("counting", "counters"))
+        yield from ((f"{number} {counter}", f"numbers:{value}") for counter in table["counting"]["units"].split("|"))
 
 
 def meanings_in(text: str, section: str) -> list[str]:

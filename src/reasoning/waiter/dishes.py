@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from ... import words
 from ...menu.queries.catalog import Entry
 from ...menu.queries.choosing import Wish, choose
-from ...menu.queries.money import money_text, prices_text
+from ...menu.queries.money import money_text, prices_text, size_text
 from ...menu.queries.totals import prices_for, total_of
 from ...menu.queries.vocabulary import COURSES, vocabulary
 from . import verdicts
@@ -72,7 +73,11 @@ def total(visit: Visit, request: Request, entries: Sequence[Entry]) -> Draft:
                 return draft.model_copy(update={"status": "clarify", "question": say("ask_size")})
             if fitting:
                 counted.append(
-                    (f"{name} ({fitting[0].label})" if len(entry.dish.prices) > 1 else name, fitting[0], item.quantity)
+                    (
+                        f"{name} ({size_text(fitting[0], say.language)})" if len(entry.dish.prices) > 1 else name,
+                        fitting[0],
+                        item.quantity,
+                    )
                 )
             else:
                 told.append(say("no_price", dish=name))
@@ -139,7 +144,10 @@ def _description(visit: Visit, request: Request, entry: Entry) -> Iterator[str]:
         elif aspect == "spicy":
             yield say("spicy" if entry.has("spicy") else "not_spicy", dish=name)
         else:
-            found = [f"{head} {cell}" for head, cell in entry.dish.details if aspect in meanings_in(head, "aspects")]
+            # A heading such as "N_calories" is the kitchen's shorthand. Any other may hold the unit.
+            title = words.table("waiter_replies")["titles"][aspect][say.language]
+            cells = [(head, cell) for head, cell in entry.dish.details if aspect in meanings_in(head, "aspects")]
+            found = [f"{title if '_' in head else head} {cell}" for head, cell in cells]
             yield say("detail", dish=name, details=", ".join(found)) if found else say("no_detail", dish=name)
     if request.foods or request.aspects:
         return

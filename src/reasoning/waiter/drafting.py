@@ -70,7 +70,7 @@ def _answer(visit: Visit, request: Request) -> Draft:
 
 def _facts(visit: Visit, request: Request) -> tuple[list[str], bool]:
     say, facts = Voice(visit.language), visit.catalog.menu.facts
-    titles, told = words.table("waiter_replies")["topics"], []
+    titles, told = words.table("waiter_replies")["titles"], []
     for topic in request.topics:
         if fact := facts.get(topic):
             title = titles[topic][say.language] if topic in titles else topic.replace("_", " ").capitalize()

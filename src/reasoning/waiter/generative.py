@@ -15,9 +15,12 @@ from ..history import within_budget
 from ..model import ChatModel
 from . import prompts
 from .checking import may_be_said
-from .extractive import ABOUT_DISHES, MOST_MEANT, following, request_in, topics_in
-from .protocol import Draft, Intent, Item, Request, Understood, Visit
-from .reading import MOST_MENTIONS, MOST_OF_A_DISH, Reading
+from .extractive import request_in, topics_in
+from .figures import MOST_OF_A_DISH
+from .protocol import ABOUT_DISHES, Draft, Intent, Item, Request, Understood, Visit
+from .reading import LISTED, MOST_MENTIONS, Reading
+from .references import MOST_MEANT
+from .wishes import following
 
 MOST_DISHES_SHOWN = 200
 MOST_SHORTLISTED = 40
@@ -129,7 +132,7 @@ class GenerativeReasoner:
             if not known:
                 wish = Reading(catalog, form.dishes[0].name[:LONGEST_NAME]).wish()
                 return Request(
-                    intent="recommend", wish=wish.model_copy(update={"count": 6}), unknown_dish=not wish.terms
+                    intent="recommend", wish=wish.model_copy(update={"count": LISTED}), unknown_dish=not wish.terms
                 )
             foods, aspects = keywords.asked(keywords.mentions) if form.intent in ("check", "describe") else ((), ())
             return Request(

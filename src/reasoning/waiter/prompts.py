@@ -18,8 +18,9 @@ intent, the one that fits best:
 - recall: asks what we remember of them
 - forget: asks us to erase what we remember
 - emergency: someone seems to be having an allergic reaction or choking now
-- hello, thanks, goodbye: says only that
+- hello, thanks, goodbye, agree: says only that
 - chat: other small talk that a waiter would join in
+- unclear: makes no sense
 - off_topic: has nothing to do with this restaurant or its food
 
 dishes: the particular dishes that the guest means, each spelt as on the menu, with its quantity (1 if unsaid). \

@@ -14,8 +14,9 @@ from ..history import Exchange
 
 Intent = Literal[
     "recommend", "check", "describe", "price", "total", "order", "overview", "restaurant",
-    "tell", "recall", "forget", "emergency", "hello", "thanks", "goodbye", "chat", "unclear", "off_topic",
+    "tell", "recall", "forget", "emergency", "hello", "thanks", "goodbye", "agree", "chat", "unclear", "off_topic",
 ]  # fmt: skip
+ABOUT_DISHES = ("check", "describe", "price", "total", "order")
 
 
 class Item(Frozen):

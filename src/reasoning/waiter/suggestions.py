@@ -7,6 +7,7 @@ from ...menu.queries.choosing import Choice, Wish, choose
 from ...menu.queries.vocabulary import vocabulary
 from .cards import can_offer, cards, lines
 from .protocol import Draft, Request, Visit
+from .reading import LISTED
 from .speech import Voice
 from .verdicts import caveats, refusals
 
@@ -17,8 +18,7 @@ MOST_CATEGORIES = 12
 def suggest(visit: Visit, request: Request, named: Sequence[Entry]) -> Draft:
     say, wish = Voice(visit.language), request.wish
     before = []
-    by_price = wish.order or wish.at_most is not None or wish.at_least is not None
-    if by_price and not any(entry.dish.prices for entry in visit.catalog.entries):
+    if wish.is_by_price and not any(entry.dish.prices for entry in visit.catalog.entries):
         before.append(say("no_prices"))
         wish = wish.model_copy(update={"order": None, "at_most": None, "at_least": None})
     choice = choose(visit.catalog, wish, visit.guest)
@@ -36,7 +36,7 @@ def suggest(visit: Visit, request: Request, named: Sequence[Entry]) -> Draft:
     if (refused or why) and lead in ("suggest", "suggest_list", "suggest_close"):
         lead = "suggest_other" if set(named) <= set(refused) else lead
     not_found = (
-        request.unknown_dish or choice.lacking or (choice.fit != "exact" and not choice.missed and wish.count > 3)
+        request.unknown_dish or choice.lacking or (choice.fit != "exact" and not choice.missed and wish.count == LISTED)
     )
     more = [say("more", count=choice.more)] if lead == "suggest_list" and choice.more and wish.terms else []
     return Draft(
@@ -57,9 +57,9 @@ def _lead(wish: Wish, choice: Choice) -> str:
         return f"suggest_{choice.fit}"
     if wish.order:
         return f"suggest_{wish.order}"
-    if wish.at_most is not None or wish.at_least is not None:
+    if wish.is_by_price:
         return "suggest_budget"
-    return "suggest_list" if wish.count > 3 else "suggest"
+    return "suggest_list" if wish.count == LISTED else "suggest"
 
 
 def _why_not(visit: Visit, request: Request, wish: Wish, choice: Choice, *, explained: bool) -> str:
@@ -81,7 +81,7 @@ def overview(visit: Visit) -> Draft:
     say = Voice(visit.language)
     sections = {entry.dish.category: entry for entry in visit.catalog.entries if entry.dish.category}
     if len(sections) < 2:
-        return suggest(visit, Request(intent="recommend", wish=Wish(count=6)), ())
+        return suggest(visit, Request(intent="recommend", wish=Wish(count=LISTED)), ())
     names = [entry.category(say.language) for entry in list(sections.values())[:MOST_CATEGORIES]]
     is_all = len(names) == len(sections)
     lead = say("overview", items=say.joined(names)) if is_all else say("overview_more", items=", ".join(names))
