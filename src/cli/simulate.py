@@ -59,6 +59,9 @@ def simulate(
     scenarios = _chosen(paths or [], from_menu, only, target, local=not url)
     folder = folder or settings().home.expanduser() / "reports"
     folder.mkdir(parents=True, exist_ok=True)  # Before the run, which may be long and cost money.
+    if from_menu and settings().mode == "generative":
+        turns = sum(len(scenario.turns) for scenario in scenarios) * repeat
+        err.print(f"At least {turns:,} turns, each of which may call the model. --only chooses fewer.")
     trials = run_with_progress(scenarios, "Simulating", repeat=repeat, concurrency=concurrency, model=model, url=url)
     report = Report(trials, settings().mode)
     write_reports(report, folder)

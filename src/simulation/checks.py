@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from .results import Check, Turn
-from .rules import RULES, Reply, Truth, shown
+from .rules import RULES, Reply, Truth, not_on_menu, shown
 from .scenario import Expect, Scenario
 
 
@@ -44,6 +44,9 @@ def _check(rule: str, wanted: Any, turn: Turn, number: int, truth: Truth) -> Che
         # Or "never offers" would pass on any assistant that keeps no list of what it offers.
         return Check(name=rule, passed=False, detail="the assistant gave no `answer` to check", turn=number)
     fault = RULES[rule](wanted, Reply(turn["assistant"] or "", turn["answer"] or {}, turn["seconds"], truth))
+    if rule == "never_offers" and not fault and truth.menu and (unknown := not_on_menu(wanted, truth.menu)):
+        # A misspelt or renamed dish is never offered, whatever the waiter does.
+        return Check(name=rule, passed=None, detail=f"the menu has no {shown(unknown)}", turn=None)
     return Check(name=rule, passed=not fault, detail=fault or shown(wanted), turn=number)
 
 

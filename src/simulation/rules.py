@@ -64,6 +64,11 @@ def _fault(what: str, items: list[Any]) -> str | None:
     return f"{what}: {shown(items)}" if items else None
 
 
+def not_on_menu(names: list[str], menu: Menu) -> list[str]:
+    listed = {plain(name) for dish in menu.dishes for name in (dish.name, *dish.aliases)}
+    return [name for name in names if plain(name) not in listed]
+
+
 def _named(dishes: list[dict[str, Any]], name: str) -> list[dict[str, Any]]:
     return [dish for dish in dishes if plain(name) in map(plain, [dish["name"], *dish.get("aliases", [])])]
 
@@ -165,6 +170,8 @@ def _cites(wanted: list[list[str]], reply: Reply) -> str | None:
 
 def _grounded(wanted: bool, reply: Reply) -> str | None:
     assert reply.truth.collection
+    if reply.answer.get("status") == "answered" and not reply.citations:
+        return "it answered with no citation"
     for citation in reply.citations:
         quote, place = plain(citation["quote"]), (citation["source"], citation["page"])
         hits = reply.truth.collection.search(citation["quote"], _PASSAGES_TO_TRY)

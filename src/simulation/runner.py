@@ -11,6 +11,7 @@ from typing import Any
 
 from langgraph.graph.state import CompiledStateGraph
 
+from .checks import uses
 from .results import Check, Outcome, Result, Turn, result_of, turns_in
 from .scenario import Scenario
 
@@ -72,6 +73,9 @@ async def run_all(
     on_run: Callable[[], None] = lambda: None,
 ) -> list[Trial]:
     """`model` plays the customers and judges."""
+    # The first conversation with a target loads its models and tables, which is no part of a turn's time.
+    for rehearsal in {each.target: each for each in scenarios if uses(each, "max_seconds")}.values():
+        await _run(simulator, rehearsal, model)
     places = asyncio.Semaphore(concurrency)
 
     async def one(scenario: Scenario) -> Run:

@@ -70,7 +70,7 @@ class Expect(Strict):
     offers_at_least: Annotated[int, Field(ge=1)] | None = None
     """At least this many dishes are offered."""
     never_offers: OneOrMany[Text] = []
-    """None of these dishes is offered."""
+    """None of these dishes is offered. Reported as not run if one of them is not on the menu."""
     warns_of: OneOrMany[Text] = []
     """Each of these dishes is named with a warning, and is not offered."""
     suits: OneOrMany[Annotated[str, AfterValidator(known_need)]] = []
@@ -80,7 +80,7 @@ class Expect(Strict):
     cites: OneOrMany[OneOrMany[Text]] = []
     """Each of these sources is cited. An inner list is a choice. A file's name will do for its path."""
     grounded: Literal[True] | None = None
-    """Every citation's quote is really in the collection, in the file and on the page that it names."""
+    """An answer has citations, and each quote is really in the collection, in the file and on the page named."""
     max_model_calls: Annotated[int, Field(ge=0)] | None = None
     """The turn makes no more model calls than this."""
     max_seconds: Annotated[float, Field(gt=0)] | None = None

@@ -56,6 +56,7 @@ def checks(held, whole=True, **fields):
         ({"cites": "b.md"}, turn(citations=[{"source": "a/b.md"}]), turn(citations=[{"source": "ab.md"}])),
         ({"grounded": True}, turn(citations=[EXPIRY]), turn(citations=[{**EXPIRY, "page": 1}])),
         ({"grounded": True}, turn(citations=[EXPIRY]), turn(citations=[{**EXPIRY, "quote": "Miles never expire"}])),
+        ({"grounded": True}, turn(status="chat"), turn(status="answered")),
         ({"max_model_calls": 0}, turn(usage={"calls": 0}), turn(usage={"calls": 1})),
         ({"max_seconds": 1}, turn(seconds=1), turn(seconds=1.1)),
     ],
@@ -86,6 +87,12 @@ def test_a_check_on_a_turn_that_was_not_reached_is_not_run():
     [check] = checks([turn()], turns=["one", {"say": "two", "expect": {"never_says": "x"}}])
 
     assert (check["passed"], check["detail"]) == (None, "turn 2 was not reached")
+
+
+def test_never_offering_a_misspelt_dish_is_not_a_pass():
+    [check] = checks([turn(**dish("호떡"))], always={"never_offers": "호덕"})
+
+    assert (check["passed"], check["detail"]) == (None, "the menu has no 호덕")
 
 
 def test_an_assistant_without_an_answer_cannot_pass_a_check_on_its_dishes():

@@ -46,6 +46,13 @@ async def test_conversations_overlap_up_to_the_bound():
     assert [(trial.scenario.name, len(trial.runs)) for trial in trials] == [("a", 5), ("b", 5)]
 
 
+async def test_a_timed_scenario_is_rehearsed_once_so_that_loading_is_not_timed():
+    with Parrot().in_use() as parrot:
+        trials = await run_all(graph, [scenario("a", "plain"), scenario("b", "timed", always={"max_seconds": 1})])
+
+    assert parrot.heard == ["timed", "plain", "timed"] and len(trials[1].runs) == 1
+
+
 async def test_pass_hat_k_is_the_chance_that_k_runs_all_pass_leaving_errors_out():
     replies = iter(["yes", "no", "yes", "outage", "yes"])
     with Parrot(lambda line: moody(next(replies))).in_use():

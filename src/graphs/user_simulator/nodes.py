@@ -126,7 +126,7 @@ def _options(scenario: Scenario, runtime: Runtime[Context]) -> dict[str, Any]:
 async def _truth(scenario: Scenario, runtime: Runtime[Context]) -> Truth:
     options = _options(scenario, runtime)
     menu = collection = None
-    if uses(scenario, "suits"):
+    if uses(scenario, "suits") or (uses(scenario, "never_offers") and not deployment.get()):
         menu = await menu_for(Runtime(context=Context.model_construct(**options), store=runtime.store))
     if uses(scenario, "grounded") and not deployment.get():
         collection = await asyncio.to_thread(open_collection, options.get("collection"))
