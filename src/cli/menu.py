@@ -1,3 +1,129 @@
+"""Checking a menu, and publishing it to a deployment."""
+
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from .console import JsonFlag, err, out, print_json
+
+if TYPE_CHECKING:
+    from ..menu.model import Dish, Menu
+
 app = typer.Typer()
+commands = typer.Typer(no_args_is_help=True)
+app.add_typer(
+    commands, name="menu", help="Check a menu, or publish it.", epilog="Example: hansang menu check menu.xlsx"
+)
+
+Paths = Annotated[list[Path], typer.Argument(help="Files, or a folder, that make one menu.", show_default=False)]
+
+
+@commands.command(epilog="Example: hansang menu check prices.xlsx allergens.csv")
+def check(paths: Paths, as_json: JsonFlag = False) -> None:
+    """Show a menu as the waiter reads it, and what to look at."""
+    from ..menu.reading import read_menu
+
+    menu = read_menu(paths)
+    if as_json:
+        dishes = [_described(dish) for dish in menu.dishes]
+        print_json({"dishes": dishes, "currency": menu.currency, "facts": menu.facts, "problems": menu.problems})
+    else:
+        _show(menu)
+
+
+@commands.command(epilog="Example: hansang menu publish menu.xlsx --url https://waiter.example.com --name gangnam")
+def publish(
+    paths: Paths,
+    url: Annotated[str, typer.Option(help="The deployment's address.", show_default=False)],
+    name: Annotated[str, typer.Option(help="What the `menu` context option calls it.")] = "default",
+) -> None:
+    """Check a menu and put it in a deployment's store. It applies from the next turn."""
+    import asyncio
+
+    from ..menu import published
+    from ..menu.reading import read_menu
+    from .remote import client_for, explained
+
+    published.checked_name(name)
+    menu = read_menu(paths)
+
+    async def send() -> None:
+        async with client_for(url) as client:
+            for namespace, value in published.items_for(menu):
+                await client.store.put_item(namespace, name, value, index=False)
+
+    with explained(url):
+        asyncio.run(send())
+    for problem in menu.problems:
+        err.print(problem, style="yellow", soft_wrap=True)
+    err.print(f"Published {len(menu.dishes):,} dishes as {name!r}.")
+
+
+def _described(dish: "Dish") -> dict[str, object]:
+    from ..menu.allergens import ALLERGENS
+
+    def marked(*levels: str) -> set[str]:
+        shown = (mark for mark in dish.marks if mark.allergen in ALLERGENS or mark.basis == "declared")
+        return {mark.allergen for mark in shown if mark.level in levels}
+
+    contains = marked("contains", "removable")
+    may_contain = marked("may_contain") - contains
+    return {
+        "name": dish.name,
+        "aliases": dish.aliases,
+        "category": dish.category,
+        "description": dish.description,
+        "prices": [str(price.amount) for price in dish.prices],
+        "sizes": [price.label for price in dish.prices],
+        "contains": sorted(contains),
+        "may_contain": sorted(may_contain),
+        "usually_contains": sorted(marked("usually") - contains - may_contain),
+        "covers": sorted(dish.covers),
+        "diets": sorted(dish.diets),
+        "sold_out": dish.sold_out,
+    }
+
+
+def _show(menu: "Menu") -> None:
+    from rich.table import Table
+
+    table = Table("Dish", "Category", f"Price {menu.currency}", "Declared", "From its words", "Notes", show_lines=True)
+    for column in table.columns:
+        column.overflow = "fold"
+    for dish in menu.dishes:
+        prices = "\n".join(f"{price.label} {price.amount:,}".strip() for price in dish.prices)
+        declared = _marks(dish, declared=True) or ("none" if dish.covers else "no data")
+        notes = ", ".join([*sorted(dish.diets), *["spicy"] * bool(dish.spicy), *["sold out"] * dish.sold_out])
+        table.add_row(
+            "\n".join((dish.name, *dish.aliases)), dish.category, prices, declared, _marks(dish, False), notes
+        )
+    out.print(table)
+    out.print(f"{len(menu.dishes):,} dishes. Facts: {', '.join(menu.facts) or 'none'}.")
+    for line in _coverage(menu):
+        out.print(line, soft_wrap=True)
+    for problem in menu.problems:
+        out.print(f"- {problem}", style="yellow", soft_wrap=True)
+
+
+def _marks(dish: "Dish", declared: bool) -> str:
+    from ..menu.allergens import ALLERGENS
+
+    marks = [m for m in dish.marks if (m.basis == "declared") == declared and (declared or m.allergen in ALLERGENS)]
+    leads = {"contains": "", "removable": "removable: ", "may_contain": "may contain: ", "usually": "usually: "}
+    groups = {lead: [mark.allergen for mark in marks if mark.level == level] for level, lead in leads.items()}
+    return "\n".join(lead + ", ".join(allergens) for lead, allergens in groups.items() if allergens)
+
+
+def _coverage(menu: "Menu") -> list[str]:
+    from ..menu.allergens import ALLERGENS
+
+    counts = Counter(
+        allergen for dish in menu.dishes for allergen, kind in ALLERGENS.items() if {allergen, kind} & dish.covers
+    )
+    lines = []
+    for count in sorted({counts[allergen] for allergen in ALLERGENS}, reverse=True):
+        lead = f"Data for {count:,} of {len(menu.dishes):,} dishes" if count else "No data"
+        lines.append(f"{lead} on: {', '.join(allergen for allergen in ALLERGENS if counts[allergen] == count)}.")
+    return lines

@@ -1,0 +1,197 @@
+"""A table's allergen and diet columns, read row by row."""
+
+import re
+from collections.abc import Sequence
+from typing import cast
+
+from ... import words
+from ...errors import MenuError
+from ..allergens import ALLERGENS, KOREAN_LABEL
+from ..model import Level
+from .chart import Chart, answer
+from .claims import CODE, Claims, Legend, declared_in, level_in, read_claims, says_nothing_is_in_it
+from .entries import quoted
+from .headings import ALLERGEN_ROLES, Column
+from .legend import meaning_of, numbering
+from .phrases import mark_kind, may_say, says, says_only
+from .sheets import Row
+
+_CODES = re.compile(rf"(?:{CODE})(?:[ ,./]+(?:{CODE}))*\.?")
+_WORDS = ("description", "unknown", "detail", "price")
+_FLAGS = ("without", "vegetarian", "vegan", "non_vegetarian", "spicy", "sold_out", "available")
+
+
+class AllergenCells:
+    def __init__(
+        self, place: str, columns: Sequence[Column], rows: Sequence[Row], legend: Legend, korean: bool
+    ) -> None:
+        self._place, self._korean = place, korean
+        roles = (*ALLERGEN_ROLES, "tags", *_FLAGS, *_WORDS)
+        self._columns = [
+            (at, column) for at, column in enumerate(columns) if column.role in roles and column.role != "allergen"
+        ]
+        self._level_columns = [index for index, column in enumerate(columns) if column.role == "level"]
+        self._legend = legend
+        self.problems: list[str] = []
+        self._chart_columns = [(index, column) for index, column in enumerate(columns) if column.role == "allergen"]
+        marks = [
+            row.cells[index] for row in rows for index, column in self._chart_columns if column.level == "contains"
+        ]
+        self._chart = Chart(place, marks, legend)
+        for mark in sorted(self._chart.unexplained):
+            self.problems.append(f'{place}: no legend explains the mark {quoted(mark)}, so it counts as "may contain".')
+        self._ticked = {
+            index
+            for index, column in self._columns
+            if column.role in _FLAGS and any(mark_kind(row.cells[index]) in ("yes", "ticks", "circles") for row in rows)
+        }
+        self._lists: dict[str, Claims] = {}
+        self._listing: list[Claims] = []
+        self._in_fryer: list[Claims] = []
+
+    def read(self, row: Row, numbers: str = "") -> Claims:
+        """`numbers` are allergen numbers that followed the dish's name."""
+        claims = Claims()
+        self._read_chart(row, claims)
+        if numbers:
+            self._read_list(numbers, row, claims)
+        for index, column in self._columns:
+            if cell := row.cells[index]:
+                self._read_cell(cell, column, row, claims, index in self._ticked)
+        return claims
+
+    def finish(self, covers: frozenset[str]) -> None:
+        """Adds what only the whole table shows: what its lists cover, and what goes into a shared fryer."""
+        listed = {allergen for claims in self._lists.values() for allergen in claims.levels if allergen in ALLERGENS}
+        common = set(words.table("menu_marks")["standards"]["us"]) - {"sesame"}
+        if self._korean:
+            listed |= KOREAN_LABEL
+        elif len({ALLERGENS[allergen] or allergen for allergen in listed} & (common | {"gluten"})) > 4:
+            listed |= common  # a list this thorough follows the US's or the EU's law, and both have these
+        listed |= covers
+        for claims in self._listing:
+            claims.covers |= listed
+        fried = {name for claims in self._in_fryer for name, level in claims.levels.items() if level != "may_contain"}
+        for claims in self._in_fryer:
+            claims.mark(fried, "may_contain")
+
+    def _read_chart(self, row: Row, claims: Claims) -> None:
+        # A row with no mark at all may just not be filled in yet.
+        filled = any(row.cells[index] for index, column in self._chart_columns if column.level == "contains")
+        for index, column in self._chart_columns:
+            cell = row.cells[index]
+            if column.level == "may_contain":
+                if cell and answer(cell, column, crosses_mean_no=False) is not False:
+                    claims.mark(column.allergens, "may_contain")
+                continue
+            meaning = self._chart.meaning(cell)
+            if meaning not in ("none", "unknown"):
+                claims.mark(column.allergens, cast(Level, meaning))
+            if meaning != "unknown" and filled:
+                claims.covers |= column.allergens
+
+    def _read_cell(self, cell: str, column: Column, row: Row, claims: Claims, ticked: bool) -> None:
+        if column.role == "allergens":
+            self._read_list(cell, row, claims)
+        elif column.role == "may_contain" and mark_kind(cell) in ("yes", "ticks", "circles", "crosses"):
+            if answer(cell, column, ticked):
+                self._in_fryer.append(claims)
+        elif column.role == "may_contain":
+            claims.mark(self._listed(cell, row).levels, "may_contain")
+        elif column.role == "free_from":
+            claims.covers |= read_claims(cell, self._legend).levels.keys()
+        elif column.role == "tags":
+            claims.add(read_claims(cell, self._legend))
+        elif column.role in _FLAGS:
+            _read_flag(cell, column, answer(cell, column, ticked), claims)
+        else:
+            self._read_words(cell, column, claims)
+
+    def _read_words(self, cell: str, column: Column, claims: Claims) -> None:
+        """A description, a note or a price may also declare something, or be only tags: "V, GF", "sold out"."""
+        if may_say(cell, "declaration"):
+            claims.add(declared_in(cell, self._legend))
+        is_aside = len(cell) < 20 or cell[0] in "([" or cell[-1] in ")]" or column.role == "price"
+        claims.sold_out |= is_aside and bool(may_say(cell, "sold_out"))
+        if column.role == "description" and len(cell) < 40:
+            is_coded = bool(_CODES.fullmatch(cell))
+            if (is_coded or may_say(cell, "tags")) and not (tags := read_claims(cell, self._legend)).unread:
+                claims.add(tags if is_coded else _without_marks(tags))
+
+    def _read_list(self, cell: str, row: Row, claims: Claims) -> None:
+        if mark_kind(cell) == "unknown" or (says(cell, "ask") and not read_claims(cell, self._legend).levels):
+            return
+        listed = self._listed(cell, row)
+        if level := next((row.cells[index] for index in self._level_columns), ""):
+            # A row for each dish and allergen: "Cake | Peanut | May contain".
+            absent = mark_kind(level) == "no" or meaning_of(level) == "none"
+            claims.mark(() if absent else listed.levels, level_in(level) or "contains")
+            claims.covers |= listed.levels.keys()
+            return
+        claims.add(listed)
+        if (listed.levels and not listed.unread) or says_nothing_is_in_it(cell):
+            self._listing.append(claims)
+
+    def _listed(self, cell: str, row: Row) -> Claims:
+        if cell not in self._lists:
+            self._lists[cell] = self._parsed(cell, f"{self._place}, row {row.number}")
+        return self._lists[cell]
+
+    def _parsed(self, cell: str, place: str) -> Claims:
+        if says_nothing_is_in_it(cell) and not (cell.lower() in self._legend and cell not in "-0"):
+            return Claims()
+        if mark_kind(cell) == "crosses" and self._korean and cell.lower() not in self._legend:
+            return Claims()
+        if mark_kind(cell) in ("yes", "ticks", "circles") and cell != "1" and cell.lower() not in self._legend:
+            self.problems.append(f"{place}: {quoted(cell)} under allergens doesn't say which.")
+            return Claims()
+        if re.search(r"\d", cell) and "1" not in self._legend and self._korean:
+            self._legend = {**numbering("korea"), **self._legend}
+            self.problems.append(f"{self._place}: with no legend, allergen numbers are read as in Korean school meals.")
+        # A spreadsheet takes "5.10" for a number, and drops its last digit.
+        claims = read_claims(f"{cell}, 10" if re.fullmatch(r"[2-9]\.1", cell) else cell, self._legend)
+        for item in claims.unread:
+            if re.fullmatch(rf"{CODE}|[A-Z]{{3}}|[\d :-]+", item):
+                mend = 'numbering = "eu" or "korea", or ' if item.isdigit() and "1" not in self._legend else ""
+                raise MenuError(
+                    f"{place}: no legend says which allergen {quoted(item)} is. In menu.toml, give {mend}"
+                    f'its meaning under [legend], as in {quoted(item)} = "gluten".'
+                )
+            claims.mark([item.casefold()] if len(item.split()) < 3 else [], "contains")
+            self.problems.append(
+                f"{place}: {quoted(item)} is not an allergen that is known, so the dish's list counts as incomplete."
+            )
+        return claims
+
+
+def _without_marks(claims: Claims) -> Claims:
+    return Claims(diets=claims.diets, unsuited_diets=claims.unsuited_diets, covers=claims.covers, spicy=claims.spicy)
+
+
+def _read_flag(cell: str, column: Column, yes: bool | None, claims: Claims) -> None:
+    if column.role == "without":
+        _read_absence(cell, column, yes, claims)
+    elif column.role == "spicy":
+        level = re.match(r"\d+", cell)
+        claims.spicy = yes if yes is not None else bool(int(level[0][:3])) if level else not says(cell, "mild")
+        claims.spicy = None if mark_kind(cell) == "unknown" else claims.spicy
+    elif column.role == "sold_out":
+        claims.sold_out |= bool(yes) or says(cell, "sold_out")
+    elif column.role == "available":
+        claims.sold_out |= says(cell, "sold_out") or (yes is False and cell not in "-–—")
+    elif yes is None or says_only(cell, "non_vegetarian") or cell.lower() == "v":
+        claims.add(_without_marks(read_claims(column.role if cell.lower() == "v" else cell, {})))
+    elif yes == (column.role != "non_vegetarian"):
+        claims.diets |= {"vegetarian", "vegan"} if column.role == "vegan" else {"vegetarian"}
+    else:
+        claims.unsuited_diets |= {"vegan"} if column.role == "vegan" else {"vegetarian", "vegan"}
+
+
+def _read_absence(cell: str, column: Column, yes: bool | None, claims: Claims) -> None:
+    """A cell under a heading such as "Gluten free"."""
+    if says(cell, "removable"):
+        claims.mark(column.allergens, "removable")
+    elif yes is False:
+        claims.mark(column.allergens, "contains")
+    if (yes is not None and mark_kind(cell) != "crosses") or read_claims(cell, {}).covers >= column.allergens:
+        claims.covers |= column.allergens

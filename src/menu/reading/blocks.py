@@ -1,0 +1,149 @@
+"""Gathering a typed menu's lines into dishes. A plain line is a name, a title or a description by those around it."""
+
+from collections.abc import Sequence
+
+from .claims import allergen_names, declared_in, level_in
+from .legend import find_legend
+from .lines import Fields, Line, named, read_lines
+from .page import is_sentence, is_styled_as_title
+from .phrases import name_key, says, says_only, unbracketed
+from .prices import is_price_on_request
+from .sheets import Sheet, rows_from
+
+
+def sheet_from_lines(place: str, numbered: Sequence[tuple[int, str]]) -> Sheet:
+    """A row for each dish, each note and each line of a legend."""
+    plain_rows = rows_from(place, ((number, [text.replace("**", "").strip(" -#>")]) for number, text in numbered))
+    _, in_legend = find_legend(plain_rows)
+    records = _Blocks(read_lines((number, "" if number in in_legend else text) for number, text in numbered)).records
+    headings = list(dict.fromkeys(["Name", "Category", "Price", *(key for _, record in records for key in record)]))
+    rows = [(number, [record.get(heading, "") for heading in headings]) for number, record in records]
+    rows += [(row.number, list(row.cells)) for row in plain_rows if row.number in in_legend]
+    return Sheet(place, rows_from(place, [(0, headings), *rows]))
+
+
+class _Blocks:
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self.records: list[tuple[int, dict[str, str]]] = []
+        self._section = ""
+        self._dish: dict[str, str] = {}
+        """The dish that lines are being added to; empty after a title."""
+        self._opening: Line | None = None
+        self._names: set[str] = set()
+        self._reach = 0
+        """How many lines above its first field the last name stood."""
+        waiting: list[Line] = []
+        for line in lines:
+            if line.kind != "fields":
+                waiting.append(line)
+                continue
+            self._settle(waiting, line)
+            self._take(line)
+            waiting = []
+        self._settle(waiting, None)
+
+    def _take(self, line: Line) -> None:
+        fields = dict(line.fields)
+        if "Name" in fields:
+            self._begin(line, line.fields)
+        elif list(fields) == ["Category"] and (line.after_gap or not self._dish):
+            self._section, self._dish = fields["Category"], {}
+        elif self._dish:
+            self._add(line.fields)
+        else:
+            self._note(line)
+
+    def _begin(self, line: Line, fields: Fields) -> None:
+        self._dish, self._opening = {"Category": self._section}, line
+        self.records.append((line.number, self._dish))
+        self._add(fields)
+        self._names.add(name_key(self._dish["Name"]))
+
+    def _add(self, fields: Fields) -> None:
+        for key, value in fields:
+            earlier = "" if key == "Category" else self._dish.get(key, "")
+            self._dish[key] = (" / " if key == "Price" else "\n").join(filter(None, [earlier, value]))
+
+    def _note(self, line: Line) -> None:
+        self.records.append((line.number, {"Name": f"※ {line.text}"}))
+
+    def _settle(self, waiting: Sequence[Line], following: Line | None) -> None:
+        name = self._name_among(waiting, following)
+        if name is not None:
+            self._reach = len(waiting) - name
+        for position, line in enumerate(waiting):
+            in_block = name is not None and position > name
+            if line.kind == "note":
+                self._note(line)
+            elif position == name or (not in_block and self._is_listed_dish(line)):
+                (_, text), (_, rest) = named(line.text)
+                self._begin(line, [("Name", text), ("Allergens" if _lists_allergens(rest) else "Description", rest)])
+            elif not in_block and self._is_title(line, is_last=following is None and line is waiting[-1]):
+                self._section, self._dish = "" if says_only(line.text, "contains") else line.text, {}
+            elif in_block or self._goes_with_dish(line):
+                is_list = level_in(line.text) and allergen_names(line.text)
+                self._add([("Allergens" if is_list else "Description", line.text)])
+            else:
+                self._note(line)
+
+    def _name_among(self, waiting: Sequence[Line], following: Line | None) -> int | None:
+        """Which line names the dish that the `following` fields belong to, unless that is the current dish."""
+        if following is None or "Name" in dict(following.fields):
+            return None
+        key = following.fields[0][0]
+        if key == "Category" and following.after_gap:
+            return None
+        short = [at for at, line in enumerate(waiting) if _could_be_a_name(line)]
+        short = [at for at in short if at == short[-1] or not is_styled_as_title(waiting[at].text)]
+        marked = max((at for at in short if waiting[at].marked), default=-1)
+        below = [at for at in short if at > marked]
+        # Below a heading, a word or two is the name and the heading its section.
+        is_section = any(len(waiting[at].text.split()) < 4 and "," not in waiting[at].text for at in below)
+        if marked >= 0 and not (waiting[marked].heading and is_section):
+            return marked
+        opening = [at for at in below if waiting[at].after_gap or (at and is_styled_as_title(waiting[at - 1].text))]
+        if opening:
+            return opening[-1]
+        if self._dish and key not in self._dish and marked < 0:
+            return None
+        return len(waiting) - self._reach if len(waiting) - self._reach in below else next(iter(below), None)
+
+    def _is_listed_dish(self, line: Line) -> bool:
+        """An item of a list with no price: "- Soup (contains milk)", "김치찌개: 돼지고기, 대두"."""
+        (_, name), (_, rest) = named(line.text)
+        if line.heading or is_sentence(unbracketed(name)) or level_in(unbracketed(name)) or says(name, "everything"):
+            return False
+        if _lists_allergens(rest) and name_key(name) in self._names:
+            return True
+        if self._dish and (peer := self._opening):
+            if (line.bullet, line.marked, line.indent) != (peer.bullet, peer.marked, peer.indent):
+                return False
+            if "Price" in self._dish and not (line.bullet or line.marked):
+                return is_price_on_request(rest)
+        return line.bullet or _lists_allergens(rest) or (line.marked and bool(rest))
+
+    def _is_title(self, line: Line, is_last: bool) -> bool:
+        if declared_in(line.text, {}).levels or (is_sentence(line.text) and not line.heading):
+            return False
+        if line.heading or is_styled_as_title(line.text):
+            return True
+        if is_last or line.bullet or (self._dish and self._opening and self._opening.heading):
+            return False
+        return line.after_gap or line.marked or not self._dish or (line.text.isupper() and "," not in line.text)
+
+    def _goes_with_dish(self, line: Line) -> bool:
+        if not (self._dish and self._opening) or line.text.startswith("※"):
+            return False
+        if says(line.text, "everything") and (line.after_gap or declared_in(line.text, {}).levels):
+            return False
+        # After a gap, a warning may be about this dish or about all. As a note it counts for all.
+        is_indented = line.indent > self._opening.indent
+        return not line.after_gap or is_indented or self._opening.heading
+
+
+def _could_be_a_name(line: Line) -> bool:
+    return line.kind == "plain" and (line.marked or not is_sentence(named(line.text)[0][1]))
+
+
+def _lists_allergens(text: str) -> bool:
+    return bool(allergen_names(text)) or says_only(text, "none")

@@ -1,0 +1,93 @@
+"""Columns of marks: an allergen chart, and yes-or-no columns such as "Vegan" and "품절"."""
+
+import re
+from collections.abc import Sequence
+
+from ...errors import MenuError
+from .claims import Legend, level_in
+from .headings import Column
+from .legend import LEVEL_MEANINGS
+from .phrases import HANGUL, mark_key, mark_kind, says, says_only
+
+_AMBIGUOUS = ("ticks", "circles", "crosses")
+
+
+class Chart:
+    """What each mark in a table's allergen columns means: a level, "none", or "unknown"."""
+
+    def __init__(self, place: str, cells: Sequence[str], legend: Legend) -> None:
+        levels = {mark: text if text in LEVEL_MEANINGS else level_in(text) for mark, text in legend.items()}
+        self._legend = {mark: level for mark, level in levels.items() if level}
+        self.unexplained: set[str] = set()
+        """Marks that nothing explains. They count as "may contain"."""
+        distinct = sorted(set(cells) - {""})
+        self._meanings = {cell: self._stated(cell) for cell in distinct}
+        self._settle_open_marks(place)
+        if len(distinct) == 1 and self.unexplained:
+            self._meanings, self.unexplained = {distinct[0]: "contains"}, set()  # the only mark marks what is there
+        self._meanings[""] = self._blank(cells)
+
+    def meaning(self, cell: str) -> str:
+        return self._meanings[cell]
+
+    def _stated(self, cell: str) -> str:
+        """The meaning that the legend or the cell's own words give, or ""."""
+        mark = _leading_mark(cell)
+        if meaning := self._legend.get(mark_key(cell)) or self._legend.get(mark_key(mark)):
+            return meaning if meaning != "none" or mark == cell else "may_contain"
+        if kind := {"yes": "contains", "no": "none", "unknown": "unknown"}.get(mark_kind(cell)):
+            return kind
+        if says_only(cell, "none"):
+            return "none"
+        if (level := level_in(cell)) or mark_kind(mark) in _AMBIGUOUS:
+            return level or ""
+        if len(cell) < 3 and not HANGUL.search(cell):
+            self.unexplained.add(cell)
+            return "may_contain"
+        # Words name the part that holds it: "bun", "wheat, barley".
+        return "contains"
+
+    def _settle_open_marks(self, place: str) -> None:
+        open_cells = [cell for cell, meaning in self._meanings.items() if not meaning]
+        marks = {mark_kind(mark := _leading_mark(cell)): mark for cell in open_cells}
+        plain = [cell for cell, meaning in self._meanings.items() if meaning == "contains" and mark_kind(cell)]
+        if len(marks) > 1 or (plain and marks.keys() - {"ticks"}):
+            shown = " and ".join(sorted([*marks.values(), *plain[:1]]))
+            example = next(iter(marks.values()))
+            raise MenuError(
+                f'{place}: columns hold {shown}, and no legend says which means "contains". Say what each means under '
+                f'[legend] in menu.toml, as in "{example}" = "contains" (or "may_contain", "removable" or "none").'
+            )
+        self._meanings |= dict.fromkeys(open_cells, "contains")
+
+    def _blank(self, cells: Sequence[str]) -> str:
+        if stated := next(
+            (self._legend[word] for word in ("blank", "empty", "빈칸", "공란") if word in self._legend), ""
+        ):
+            return stated
+        meanings = set(self._meanings.values())
+        if "none" not in meanings:
+            return "none"
+        if meanings == {"none"} and any(mark_kind(cell) == "ticks" for cell in self._meanings):
+            return "may_contain"  # only the dishes that suit are ticked
+        # Where absence has a mark of its own, a blank has not been filled in.
+        return "unknown"
+
+
+def _leading_mark(cell: str) -> str:
+    """The "O" of "O - butter"."""
+    found = re.match(r"(\w{1,2}|[^\w\s]\ufe0f?)(?: ?[-–:(*]| |$)", cell)
+    return found[1] if found else cell
+
+
+def answer(cell: str, column: Column, crosses_mean_no: bool) -> bool | None:
+    """A cell of a yes-or-no column."""
+    kind = mark_kind(cell)
+    if kind in ("yes", "ticks", "circles"):
+        return True
+    if kind == "no" or says(cell, "negation"):
+        return False
+    if kind == "crosses":
+        # Alone, a cross is a tick in English and a "no" in Korean.
+        return not (crosses_mean_no or HANGUL.search(column.heading) or not cell.isascii())
+    return None

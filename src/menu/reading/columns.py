@@ -1,0 +1,71 @@
+"""Settling each column of a table: by menu.toml, then by its heading, then by what is in it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import islice
+from typing import cast
+
+from .cells import SAMPLED_ROWS, Cells
+from .claims import Legend, named_in
+from .guesses import guess_roles
+from .headings import Column, Role, column_for, is_size
+from .layout import Table
+from .options import COLUMN_ROLES
+from .phrases import mark_key, mark_kind, name_key
+
+
+def settled_columns(table: Table, named: Mapping[str, str], legend: Legend) -> list[Column]:
+    """`named` has the roles that menu.toml gives, by the `name_key` of a heading or by "#1" for the first column."""
+    rows = [row.cells for row in table.rows if len(row.filled) > 1] or [row.cells for row in table.rows]
+    columns, contents, fixed = [], [], set()
+    for index, heading in enumerate(table.headings):
+        sample = islice(filter(None, (cells[index] for cells in rows)), SAMPLED_ROWS)
+        contents.append(Cells(list(sample), min(len(rows), SAMPLED_ROWS)))
+        if role := named.get(name_key(heading)) or named.get(f"#{index + 1}"):
+            columns.append(_as_given(column_for(heading), role))
+            fixed.add(index)
+        else:
+            columns.append(_by_heading(heading, contents[-1], legend))
+    return _nuts_apart_from_peanuts(guess_roles(columns, contents, fixed, legend))
+
+
+def _as_given(column: Column, role: str) -> Column:
+    if role not in COLUMN_ROLES:
+        return Column(column.heading, "allergen", sure=True, allergens=named_in(role))
+    return Column(column.heading, cast(Role, role), sure=column.sure or role != "price", label=column.label)
+
+
+def _by_heading(heading: str, cells: Cells, legend: Legend) -> Column:
+    """The heading's role, unless the cells belie it."""
+    column = column_for(heading)
+    if not column.sure and named_in(meaning := legend.get(mark_key(heading), "")):
+        return replace(column_for(meaning), heading=heading)
+    match column.role:
+        case "allergen" | "without" if cells.share(mark_kind) < 0.3 and cells.are_prices:
+            return Column(heading, "price", label=heading)  # "Chicken | Beef | Prawn" above prices
+        case "price" if column.label and cells.texts and not cells.have_prices:
+            return Column(heading)
+        case "name" | "category" | "description" | "id" if cells.are_files_or_links:
+            return Column(heading, "ignore")
+        case "name" if cells.are_prices:
+            return Column(heading, "id" if cells.count_up else "unknown")
+        case "category" if cells.are_diets:
+            return replace(column, role="tags")
+        case "category" if cells.share(is_size) > 0.7 and not cells.are_sections:
+            return replace(column, role="size")
+        case "category" | "description" if cells.share(str.isdigit) > 0.9 and not legend:
+            return Column(heading)
+    return column
+
+
+def _nuts_apart_from_peanuts(columns: list[Column]) -> list[Column]:
+    """ "Nuts" may mean peanuts too, but not in a chart that has a column for them."""
+    roles = {column.role for column in columns if column.allergens == {"peanut"}}
+    return [
+        replace(column, allergens=frozenset({"tree_nut"}))
+        if column.allergens == {"peanut", "tree_nut"}
+        and column.role in roles
+        and "peanut" not in column.heading.lower()
+        else column
+        for column in columns
+    ]

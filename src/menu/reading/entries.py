@@ -1,0 +1,42 @@
+"""A dish as one row lists it, and what a reading has found so far."""
+
+from dataclasses import dataclass, field
+
+from ...errors import MenuError
+from ..model import Price
+from .claims import Claims
+
+MAX_ENTRIES = 20_000
+
+
+@dataclass(slots=True)
+class Entry:
+    place: str
+    names: list[str]
+    table: int = 0
+    id: str = ""
+    categories: list[str] = field(default_factory=list)
+    descriptions: list[str] = field(default_factory=list)
+    extras: list[str] = field(default_factory=list)
+    details: list[tuple[str, str]] = field(default_factory=list)
+    prices: list[tuple[Price, str]] = field(default_factory=list)
+    """Each with its currency, where the file names one."""
+    claims: Claims = field(default_factory=Claims)
+    hidden: bool = False
+    """From a hidden sheet, which may add allergens to a dish and nothing else."""
+
+
+@dataclass
+class Findings:
+    entries: list[Entry] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+    def add(self, entry: Entry) -> None:
+        if len(self.entries) == MAX_ENTRIES:
+            raise MenuError(f"{entry.place}: the menu is past the limit of {MAX_ENTRIES:,} rows of dishes.")
+        self.entries.append(entry)
+
+
+def quoted(text: str) -> str:
+    flat = " ".join(text.split())
+    return f'"{flat if len(flat) <= 60 else flat[:59] + "…"}"'

@@ -1,0 +1,148 @@
+"""Roles for the columns that their headings leave open, from what is in them. The surest kinds come first."""
+
+import re
+from collections.abc import Container, Sequence
+from dataclasses import replace
+
+from .cells import Cells
+from .claims import Legend, allergen_names, named_in, read_claims, says_nothing_is_in_it
+from .headings import ALLERGEN_ROLES, Column, Role, is_language, is_size, misspelt_allergens
+from .legend import LEVEL_MEANINGS, meaning_of
+from .phrases import heading_words, mark_key, mark_kind, spaced
+
+
+def guess_roles(
+    columns: Sequence[Column], contents: Sequence[Cells], fixed: Container[int], legend: Legend
+) -> list[Column]:
+    guesses = _Guesses(list(columns), contents, fixed, legend)
+    guesses.translations()
+    guesses.prices()
+    guesses.names()
+    guesses.levels()
+    guesses.allergens()
+    guesses.the_rest()
+    return guesses.columns
+
+
+class _Guesses:
+    def __init__(self, columns: list[Column], contents: Sequence[Cells], fixed: Container[int], legend: Legend) -> None:
+        self.columns = columns
+        self._cells, self._fixed, self._legend = contents, fixed, legend
+
+    def _with(self, *roles: Role) -> list[int]:
+        return [at for at, column in enumerate(self.columns) if column.role in roles and self._cells[at].texts]
+
+    def _give(self, at: int, role: Role) -> None:
+        if at not in self._fixed:
+            self.columns[at] = replace(self.columns[at], role=role)
+
+    def translations(self) -> None:
+        """A column headed only "English" translates the one before it."""
+        for at in self._with("unknown"):
+            if is_language(heading := self.columns[at].heading):
+                before = self.columns[at - 1].role if at else "name"
+                follows = before == "description" or (before == "category" and self._cells[at].variety < 0.9)
+                foreign = bool(heading_words("other_languages").search(spaced(heading)))
+                self.columns[at] = Column(heading, before if follows else "name", sure=True, foreign=foreign)
+
+    def prices(self) -> None:
+        for at in self._with("cost"):
+            self._give(at, "ignore" if self._with("price") else "price")
+        numeric = [at for at in self._with("unknown") if self._cells[at].are_prices]
+        if not self._with("price"):
+            self._first_price(numeric)
+        for at in numeric:
+            # More sizes follow a price: dearer ones under no heading, or any under their own with a currency sign.
+            if at - 1 in self._with("price") and self.columns[at].role == "unknown":
+                cells, cheaper = self._cells[at], self._cells[at - 1].typical_amount
+                if cells.have_currency if self.columns[at].heading else cheaper < cells.typical_amount < 2.5 * cheaper:
+                    self._give(at, "price")
+        if len(prices := self._with("price")) > 1:
+            for at in (at for at in prices if not (self.columns[at].sure or self.columns[at].label)):
+                self.columns[at] = replace(self.columns[at], label=self.columns[at].heading)
+
+    def _first_price(self, numeric: Sequence[int]) -> None:
+        if 0 in numeric and self._cells[0].count_up:
+            self._give(0, "id")
+        possible = [
+            at for at in numeric if self.columns[at].role == "unknown" and 1 < self._cells[at].typical_amount < 1e7
+        ]
+        if possible:
+            best = max(possible, key=lambda at: (self._cells[at].have_currency, self._cells[at].end_like_money, -at))
+            # Beside known headings, an unknown one over bare numbers is as likely calories or stock.
+            if self._cells[best].have_currency or not (self.columns[best].heading and self._with("name")):
+                self._give(best, "price")
+
+    def names(self) -> None:
+        if any(self.columns[at].sure for at in self._with("name")):
+            for at in (at for at in self._with("name") if not self.columns[at].sure):
+                self._give(at, "unknown")
+        if named := self._with("name"):
+            # "Menu" may head "Lunch" and "Dinner", beside the real names.
+            most = max(self._cells[at].variety for at in named)
+            for at in named:
+                cells = self._cells[at]
+                if cells.variety < 0.6 * most and len(set(cells.texts)) * 2 < len(cells.texts):
+                    self._give(at, "category")
+            return
+        texts = [at for at in self._with("unknown") if self._cells[at].are_words]
+        if not texts and self._with("price", *ALLERGEN_ROLES):
+            texts = [at for at in self._with("description", "category") if self._cells[at].are_words]
+        if texts:
+            most = max(self._cells[at].variety for at in texts)
+            varied = [at for at in texts if self._cells[at].variety >= 0.7 * most]
+            name = min(varied, key=lambda at: (self._cells[at].length > 45, self._cells[at].are_slugs, at))
+            self._give(name, "name")
+            for at in (at for at in varied if at < name and self._cells[at].are_slugs):
+                self._give(at, "id")
+
+    def levels(self) -> None:
+        """In a table with a row for each dish and allergen, the column of "Contains" and "May contain"."""
+        for at in self._with("unknown", "available", "category", "allergens"):
+            cells = self._cells[at]
+            if cells.are_full and set(self._with("allergens")) - {at} and cells.length < 20:
+                are_levels = cells.share(lambda text: mark_kind(text) == "no" or meaning_of(text) in LEVEL_MEANINGS)
+                if are_levels == 1 and (cells.share(mark_kind) < 1 or self.columns[at].role == "allergens"):
+                    self._give(at, "level")
+
+    def allergens(self) -> None:
+        is_chart = bool(self._with("allergen"))
+        for at in self._with("unknown"):
+            column, cells = self.columns[at], self._cells[at]
+            marks = cells.share(lambda text: mark_kind(text) or len(text) == 1 or mark_key(text[:2]) in self._legend)
+            if (marks == 1 or (is_chart and marks > 0.5)) and (named := misspelt_allergens(column.heading)):
+                self.columns[at] = replace(column, role="allergen", allergens=named)
+            elif cells.are_diets:
+                self._give(at, "tags")
+            elif cells.share(self._lists_allergens) > 0.5 and not self._may_be_categories(cells):
+                self._give(at, "allergens")
+
+    def _lists_allergens(self, text: str) -> bool:
+        if mark_kind(text) or len(text) > 200:
+            return len(text) > 1 and mark_kind(text) == "no" and text.lower() not in ("no", "false")
+        if allergen_names(text) or says_nothing_is_in_it(text) or re.fullmatch(r"1?\d(?: ?[,.] ?1?\d){2,}\.?", text):
+            return True
+        claims = read_claims(text, self._legend)
+        return bool(self._legend and claims.levels) and not claims.unread and len(text) < 20
+
+    def _may_be_categories(self, cells: Cells) -> bool:
+        """ "Chicken", "Beef" and "Seafood" are also what sections are called."""
+        single = cells.share(lambda text: text.isalpha() and not says_nothing_is_in_it(text)) == 1
+        return single and cells.are_full and cells.variety < 0.5 and not self._with("category")
+
+    def the_rest(self) -> None:
+        for name in self._with("name")[:1]:
+            for at in (at for at in self._with("unknown") if self._cells[at].are_words):
+                self._give(at, self._role_of_words(at, name))
+
+    def _role_of_words(self, at: int, name: int) -> Role:
+        cells = self._cells[at]
+        if self.columns[at].heading and self.columns[name].sure:
+            # Under a heading that isn't known, only prose is taken, since it may name an allergen.
+            return "description" if cells.length > 15 and cells.share(named_in) > 0.3 else "unknown"
+        if cells.share(is_size) > 0.7 and not cells.are_sections:
+            return "size"
+        if cells.are_latin != self._cells[name].are_latin and cells.variety > 0.8 and cells.length < 30:
+            return "name"
+        repeats = cells.are_full and cells.variety <= 0.6 and not cells.share(re.compile(r"\d").search)
+        return "category" if cells.length < 20 and (at < name or repeats) else "description"

@@ -1,0 +1,154 @@
+"""What a column's heading says that it holds."""
+
+import re
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Literal
+
+from rapidfuzz import fuzz, process
+
+from ... import words
+from ..allergens import ALLERGENS
+from ..model import Level
+from .claims import allergen_names, free_of, named_in, says_nothing_is_in_it
+from .phrases import HANGUL, heading_words, is_heading_word, mark_kind, pattern_of, spaced, unbracketed
+from .prices import amounts_in, currency_in, is_price, without_currency
+from .sheets import Row
+
+Role = Literal[
+    "name", "price", "cost", "currency", "size", "category", "description", "extras", "detail", "id",
+    "allergens", "may_contain", "free_from", "allergen", "without", "level", "tags", "vegetarian", "vegan",
+    "non_vegetarian", "spicy", "sold_out", "available", "ignore", "unknown",
+]  # fmt: skip
+"""`allergens`, `may_contain` and `free_from` hold lists. `allergen` and `without` hold a mark for the allergen in
+their heading, as under "Milk" and "Dairy free"."""
+
+ALLERGEN_ROLES: tuple[Role, ...] = ("allergens", "may_contain", "free_from", "allergen", "without")
+CORE_ROLES = ("name", "price", "cost", "description", "category", "allergens")
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    role: Role = "unknown"
+    sure: bool = False
+    """Every word of the heading is known, so it is not a dish that happens to have such a word in its name."""
+    label: str = ""
+    """A price column's size."""
+    allergens: frozenset[str] = frozenset()
+    level: Level = "contains"
+    foreign: bool = False
+    """In neither Korean nor English."""
+
+
+@cache
+def _role_words() -> dict[Role, re.Pattern[str]]:
+    return {role: pattern_of(phrases) for role, phrases in words.table("menu_headings")["roles"].items()}
+
+
+@lru_cache(maxsize=8192)
+def column_for(heading: str) -> Column:
+    if not heading or len(heading) > 200 or is_placeholder(heading):
+        return Column("")
+    text = spaced(heading)
+    roles, rest = _roles_in(spaced(without_currency(unbracketed(heading).split("\n")[0])))
+    role = next(iter(roles or _roles_in(text)[0]), None)
+    if column := _allergen_column(heading, role):
+        return column
+    if (role in (None, "price", "cost") or heading[0].isdigit()) and (label := _size_in(heading)):
+        return Column(heading, "price", sure=role in ("price", "cost") and not rest, label=label)
+    if role is None:
+        if heading == "#":
+            return Column(heading, "id", sure=True)
+        return (
+            Column(heading, "price", True)
+            if currency_in(heading) and not rest and not is_price(heading)
+            else Column(heading)
+        )
+    foreign = bool(heading_words("other_languages").search(text))
+    return Column(heading, role, sure=bool(roles) and not rest, foreign=foreign)
+
+
+def _roles_in(text: str) -> tuple[list[Role], list[str]]:
+    """The roles whose words are in a heading, and its words that are in no table."""
+    roles = []
+    for role, pattern in _role_words().items():
+        text, count = pattern.subn(" ", text)
+        roles += [role] * bool(count)
+    for group in ("our_languages", "other_languages", "sizes"):
+        text = heading_words(group).sub(" ", text) if group != "sizes" or "price" in roles else text
+    strays = [word for word in text.split() if word != "명" and not is_heading_word(word, "filler")]
+    return roles, [word for word in strays if not (roles and word.isdigit() and len(word) == 1)]
+
+
+def _allergen_column(heading: str, role: Role | None) -> Column | None:
+    if role == "may_contain" and named_in(heading):
+        return Column(heading, "allergen", sure=True, allergens=named_in(heading), level="may_contain")
+    if absent := free_of(heading):
+        return Column(heading, "without", sure=True, allergens=absent)
+    if abbreviated := words.table("menu_marks")["abbreviations"].get(heading.lower()):
+        return column_for(abbreviated)
+    named = allergen_names(heading)
+    # "Allergens (milk, egg, ...)" heads a list, and "Alcohol %" a number.
+    if named and "%" not in heading and not (role == "allergens" and not named_in(unbracketed(heading))):
+        return Column(heading, "allergen", sure=True, allergens=named)
+    return None
+
+
+def _size_in(heading: str) -> str:
+    """The size in "Price (Large)", "Half" or '12"'."""
+    text = without_currency(heading) if currency_in(heading) else heading
+    for role in ("price", "cost"):
+        text = re.sub(_role_words()[role].pattern, " ", text.replace("_", " "), flags=re.IGNORECASE)
+    label = " ".join(re.sub(r"[()\[\]:]", " ", text).split()).strip(" -/")
+    return label if is_size(label) else ""
+
+
+@lru_cache(maxsize=4096)
+def is_size(text: str) -> bool:
+    if len(text) > 24 or amounts_in(text) or (len(text) == 1 and mark_kind(text)):
+        return False
+    parts = spaced(unbracketed(text)).split()
+    is_measure = bool(parts) and parts[0].isdigit() and len(parts) < 3
+    return is_measure or is_heading_word(text, "sizes") or all(is_heading_word(part, "sizes") for part in parts or [""])
+
+
+def is_header(row: Row, first: bool) -> bool:
+    """A sheet's `first` header takes less to recognise than one among the dishes."""
+    cells = row.filled
+    if not first and any(mark_kind(cell) or cell[-1].isdigit() or cell[0] in "$€£₩" for cell in cells if cell != "No"):
+        return False
+    if any(len(cell) > 5 and says_nothing_is_in_it(cell) and cell.lower().startswith("no ") for cell in cells):
+        return False
+    columns = [column_for(cell) for cell in cells]
+    core = {column.role for column in columns if column.sure and column.role in CORE_ROLES}
+    if numbers := [cell for cell in cells if is_price(cell)]:
+        # Allergens are also headed by their numbers.
+        return first and "name" in core and all(cell.isdecimal() and int(cell) < 30 for cell in numbers)
+    if len(cells) == 1:
+        return core == {"allergens"} and not row.cells[0]
+    allergens = sum(column.role in ("allergen", "without") for column in columns)
+    sizes = sum(map(is_size, cells))
+    if len(core) > 1 or "price" in core or ("name" in core and sizes > 1):
+        return True
+    if not first:
+        return allergens > 3 and len({column.allergens for column in columns}) > 4 and not any("," in c for c in cells)
+    if allergens > 2 or sizes > 1:
+        return "name" in core or not any(mark_kind(cell) in ("ticks", "circles", "crosses") for cell in cells)
+    return "allergens" in core or (bool(core) and sum(column.sure for column in columns) > 1)
+
+
+def is_placeholder(heading: str) -> bool:
+    found = re.fullmatch(r"(\D+?) ?\d+", spaced(heading))
+    return bool(found and is_heading_word(found[1], "placeholders"))
+
+
+def is_language(heading: str) -> bool:
+    text = spaced(heading).removesuffix("명")
+    return is_heading_word(text, "our_languages") or is_heading_word(text, "other_languages")
+
+
+def misspelt_allergens(heading: str) -> frozenset[str]:
+    """For a column of marks whose heading is in no table: "Glutten", "Apork", "Nuts from trees"."""
+    near = process.extractOne(spaced(heading), sorted(ALLERGENS), scorer=fuzz.ratio, score_cutoff=80)
+    return frozenset([near[0]]) if near and not HANGUL.search(heading) else named_in(heading)

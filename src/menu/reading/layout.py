@@ -1,0 +1,153 @@
+"""Finding the tables in a sheet: below titles, one under another, and with headers of two lines."""
+
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from ...errors import MenuError
+from .headings import column_for, is_header, is_language, is_placeholder, is_size
+from .phrases import name_key, says, spaced
+from .prices import is_price, is_price_on_request
+from .reshaping import reshaped
+from .sheets import Row, Sheet
+
+_DEEPEST_FIRST_HEADER = 30
+
+
+@dataclass
+class Table:
+    headings: tuple[str, ...]
+    """All empty for a table with no header."""
+    written: int = 0
+    rows: list[Row] = field(default_factory=list)
+    above: list[Row] = field(default_factory=list)
+    """Titles and notes."""
+    repeats: bool = False
+    """Its header comes again, as one does for each section."""
+
+    @property
+    def title(self) -> str:
+        """A header may name its section where a heading would be: "Desserts | | Price"."""
+        return _section_in(self.headings)
+
+
+def tables_in(sheet: Sheet, named: Container[str]) -> Iterator[Table]:
+    """`named` has the keys of the headings that menu.toml gives a role."""
+    for rows in filter(None, reshaped(sheet.rows)):
+        yield from (table for table in _stacked(sheet.place, rows, named) if table.rows or table.above)
+
+
+def _stacked(place: str, rows: Sequence[Row], named: Container[str]) -> list[Table]:
+    tables = [Table(("",) * len(rows[0].cells))]
+    for position, row in enumerate(rows):
+        table, headed = tables[-1], len(tables) > 1
+        first = not headed and position < _DEEPEST_FIRST_HEADER and not _has_dishes(table.rows)
+        if all(map(is_placeholder, row.filled)):
+            continue
+        if headed and not table.rows and _is_second_line(table.headings, row):
+            table.headings, table.written = _two_lines(table.headings, row.cells), max(table.written, row.written)
+        elif not (
+            is_header(row, first)
+            or row.cells == table.headings
+            or (first and _is_unknown_header(row, table.rows, rows[position + 1 : position + 12], named))
+        ):
+            table.rows.append(_unspilled(place, row, table))
+        elif headed and _shape(row.cells) == _shape(table.headings):
+            table.repeats = True
+            if row.cells != table.headings and (section := _section_in(row.cells)):
+                table.rows.append(Row(row.number, (f"{section}:", *[""] * (len(row.cells) - 1))))
+        elif first:
+            tables.append(Table(_under_groups(table.rows, row.cells), row.written, above=table.rows))
+            table.rows = []
+        else:
+            titles = (
+                [table.rows.pop()]
+                if table.rows and len(table.rows[-1].filled) == 1 and table.rows[-1].number >= row.number - 2
+                else []
+            )
+            tables.append(Table(row.cells, row.written, above=titles))
+    return tables
+
+
+def _is_unknown_header(row: Row, above: Sequence[Row], below: Sequence[Row], named: Container[str]) -> bool:
+    """Whether a row has headings from menu.toml, or opens the table with words where the other rows have prices."""
+    if len(row.filled) < 2 or any(map(is_price, row.filled)):
+        return False
+    if any(name_key(cell) in named for cell in row.filled):
+        return True
+    below = [later for later in below if len(later.filled) > 1]
+    if len(below) < 2 or any(len(earlier.filled) > 1 for earlier in above):
+        return False
+    return any(
+        sum(is_price(later.cells[index]) for later in below) > 0.7 * len(below)
+        for index, cell in enumerate(row.cells)
+        if cell[:1].isalpha() and not is_price_on_request(cell) and not says(cell, "sold_out")
+    )
+
+
+def _has_dishes(rows: Sequence[Row]) -> bool:
+    """Whether the rows above a header are a table of their own, and not a title with a date or a phone number."""
+    priced = [index for row in rows if len(row.filled) > 1 for index, cell in enumerate(row.cells) if is_price(cell)]
+    return any(priced.count(index) > 2 for index in set(priced))
+
+
+def _shape(cells: Sequence[str]) -> list[str]:
+    return [spaced(cell) if column_for(cell).role != "unknown" else "" for cell in cells[1:]]
+
+
+def _section_in(headings: Sequence[str]) -> str:
+    return "" if column_for(headings[0]).sure else headings[0]
+
+
+def _is_second_line(upper: Sequence[str], row: Row) -> bool:
+    if upper[0] and row.cells[0] not in ("", upper[0]):
+        return False
+    fresh = [cell for cell, above in zip(row.cells, upper, strict=True) if cell and cell != above]
+    if not any(cell and (not above or is_size(cell)) for cell, above in zip(row.cells, upper, strict=True)):
+        return False
+    known = sum(column_for(cell).sure or is_size(cell) or is_language(cell) for cell in fresh)
+    return known > 1 and known * 3 >= len(fresh) * 2 and not any(map(is_price, fresh))
+
+
+def _two_lines(upper: Sequence[str], lower: Sequence[str]) -> tuple[str, ...]:
+    """A heading above, such as "Price" or "Free from", spans the columns to its right that have none."""
+    headings = []
+    group = ""
+    for above, below in zip(upper, lower, strict=True):
+        group = above or group
+        role, own = column_for(group).role, column_for(below)
+        qualifies_allergen = role in ("may_contain", "free_from") and own.role == "allergen"
+        if not below or below == above:
+            headings.append(above)
+        elif qualifies_allergen or is_language(below) or (role == "price" and own.role in ("price", "unknown")):
+            headings.append(f"{group} {below}")
+        else:
+            headings.append(below if own.role != "unknown" or role in ("allergens", "unknown") else above or below)
+    return tuple(headings)
+
+
+def _under_groups(above: Sequence[Row], headings: tuple[str, ...]) -> tuple[str, ...]:
+    groups = above[-1].cells if above else ()
+    if any(column.sure and column.role in ("free_from", "may_contain") for column in map(column_for, groups)):
+        return _two_lines(groups, headings)
+    return headings
+
+
+def _unspilled(place: str, row: Row, table: Table) -> Row:
+    """A comma typed without quotes makes a CSV row longer than its header."""
+    if not 0 < table.written < row.written:
+        return row
+    last = max(index for index, heading in enumerate(table.headings) if heading)
+    spilled = [cell for cell in row.cells[last:] if cell]
+    if len(spilled) < 2 and row.cells[last]:
+        return row
+    for index, heading in enumerate(table.headings[: last + 1]):
+        cell, following = (*row.cells, "")[index : index + 2]
+        is_cut = cell[-1:].isdigit() and following[:2].isdigit()
+        if column_for(heading).role == "price" and cell and (is_cut or not is_price(cell)):
+            raise MenuError(
+                f"{place}, row {row.number}: has more cells than the header, so its price is in doubt. "
+                "Put quotes around each cell that holds the separator."
+            )
+    if column_for(table.headings[last]).role not in ("allergens", "may_contain", "description", "tags"):
+        return row
+    return Row(row.number, (*row.cells[:last], ", ".join(spilled), *[""] * (len(row.cells) - last - 1)))

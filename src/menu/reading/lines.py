@@ -1,0 +1,172 @@
+"""What one line of a typed menu holds: "Soup ... 4.50", "가격: 9,000원", or plain words."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Literal
+
+from .claims import allergen_names
+from .headings import column_for, is_size
+from .page import is_sentence
+from .phrases import HANGUL, says
+from .prices import Amount, amounts_in, is_price, is_price_on_request
+from .sheets import tidy
+
+Fields = list[tuple[str, str]]
+"""Headings and cells, as in a table."""
+
+_LEAD = re.compile(
+    r"(?P<heading>#{1,6} ?)?(?P<bullet>[-*+◦▪‣●○>] +|[•·ㆍ] ?|-(?=[^\W\d]))?"
+    r"(?P<number>\d{1,3}[.)] +|\d{1,3}\.(?=[가-힣]))?(?P<bold>\*\*)?(?P<body>.*)"
+)
+_EMPHASIS = re.compile(r"\*\*|__|`|^[*_](?=\w.*[*_]$)|(?<=[\w.])_$")
+_KEY = re.compile(r"(?:^|(?<=[|,;/(]) ?|(?<=[.\d원-]) )(\w[\w ()-]{0,24}?) ?[:：](?!\d\d\b)")
+_TIME_OR_CONTACT = re.compile(r"\d:\d\d|\d\d[-. ]\d{3,4}[-. ]\d{4}|\b20\d\d[-./년]|\d ?[ap]m\b|https?:|@\w+\.", re.I)
+_LIKE_MONEY = re.compile(r"\d+[.,]\d\d|\d{1,3},\d00|\d+00")
+_BREAK = re.compile(r" [-–—|] |: | ?\.{3,} ?|…+")
+_TAGS = re.compile(r"[(\[](?:[A-Z\d ,./]+|품절|(?i:sold out))[)\]]|[A-Z]{1,3}(?:[ ,/]+[A-Z]{1,3})*")
+_EDGE = " .…·-–—:|,=_/"
+_FIRST_COLUMNS = {"name": "Name", "category": "Category", "price": "Price", "cost": "Price"}
+
+
+@dataclass
+class Line:
+    number: int
+    text: str
+    indent: int
+    after_gap: bool
+    heading: bool
+    bullet: bool
+    marked: bool
+    """Numbered, bold or a heading, as names and titles are."""
+    kind: Literal["plain", "note", "fields"] = "plain"
+    fields: Fields = field(default_factory=list)
+    """With a "Name" they begin a dish, and otherwise add to one."""
+
+
+def read_lines(numbered: Iterable[tuple[int, str]]) -> list[Line]:
+    lines: list[Line] = []
+    gap = True
+    for number, raw in numbered:
+        text = tidy(re.sub(r"(?<=\S)(?:\t| {3})\s*(?=\S)", " | ", raw)).replace("\n", " ")
+        lead = _LEAD.fullmatch(text)
+        if lead and re.search(r"\w", lead["body"]) and not text.startswith(("![", "<!--", "```")):
+            heading, bullet = bool(lead["heading"]), bool(lead["bullet"])
+            marked, indent = heading or bool(lead["number"] or lead["bold"]), len(raw) - len(raw.lstrip())
+            parts = _dishes_in(_EMPHASIS.sub("", lead["body"]).strip())
+            lines += [Line(number, part, indent, gap, heading, bullet, marked) for part in parts]
+            gap = False
+            continue
+        if not gap and re.fullmatch(r"(.)\1{2,}", text) and lines[-1].after_gap and not is_sentence(lines[-1].text):
+            lines[-1].heading = lines[-1].marked = True  # underlined
+        gap = True
+    signed = sum(any(amount.currency for amount in amounts_in(line.text)) for line in lines[:200]) > 1
+    for line in lines:
+        _classify(line, signed)
+    return lines
+
+
+def _dishes_in(text: str) -> list[str]:
+    """Cuts "김밥 3,000원, 라면 4,000원" in two, but not "Curry: chicken $12 / beef $14"."""
+
+    def is_a_name(words: str) -> bool:
+        is_variant = len(words) < 2 or words[0].islower() or is_size(words) or allergen_names(words)
+        return not (is_variant or re.search(r"[():+.]", words) or says(words, "add_on"))
+
+    amounts = [amount for amount in amounts_in(text) if amount.currency or len(amount.number) > 3]
+    if len(amounts) < 2 or amounts[0].start == 0 or text[amounts[-1].end :].strip():
+        return [text]
+    if not all(is_a_name(text[left.end : right.start].strip(_EDGE)) for left, right in pairwise(amounts)):
+        return [text]
+    return [text[start:end].strip(_EDGE) for start, end in pairwise([0, *(amount.end for amount in amounts)])]
+
+
+def _classify(line: Line, signed: bool) -> None:
+    """`signed` says that this menu writes a currency with its prices."""
+    head, keyed = _keyed(line.text)
+    amounts = amounts_in(head)
+    if not head and keyed:
+        fields = keyed
+    elif is_price_on_request(head) or (amounts and amounts[0].end - amounts[0].start == len(head)):
+        fields = [("Price", head), *keyed]
+    elif _TIME_OR_CONTACT.search(head) and not any(amount.currency for amount in amounts):
+        line.kind = "note"
+        return
+    elif amounts and not line.after_gap and re.match(r"(?i)\(?add\b", head):
+        fields = [("Extras", head), *keyed]
+    elif priced := _priced(head, [amount for amount in amounts if _is_a_price(head, amount, signed)]):
+        fields = [*priced, *keyed]
+    elif "Price" in dict(keyed) or (keyed and (line.marked or line.bullet) and not is_sentence(head)):
+        fields = [*named(head), *keyed]
+    else:
+        return
+    line.kind, line.fields = "note" if column_for(fields[0][0]).role == "ignore" else "fields", fields
+
+
+def _keyed(text: str) -> tuple[str, Fields]:
+    """The parts of a line that have a heading, as "Price: 4" has, and the words before them."""
+    keys = [key for key in _KEY.finditer(text) if column_for(key[1]).sure and not is_size(key[1])]
+    if not keys:
+        return text, []
+    fields = []
+    for key, end in zip(keys, [*(key.start() for key in keys[1:]), len(text)], strict=True):
+        value = text[key.end() : end].strip(" .|,;/")
+        closed = value.removesuffix(")") if value.count(")") > value.count("(") else value
+        fields.append((_FIRST_COLUMNS.get(column_for(key[1]).role, key[1]), closed))
+    return text[: keys[0].start()].strip(_EDGE + "("), fields
+
+
+def named(text: str) -> Fields:
+    """A name, and the description that a dash or a colon sets off from it."""
+    name, description = (part.strip(_EDGE) for part in [*_BREAK.split(text, maxsplit=1), ""][:2])
+    translates = bool(HANGUL.search(description)) != bool(HANGUL.search(name)) and "," not in description
+    if translates and 0 < len(description) < 30:
+        name, description = f"{name} / {description}", ""
+    return [("Name", name), ("Description", description)]
+
+
+def _is_a_price(text: str, amount: Amount, signed: bool) -> bool:
+    before, after = text[: amount.start], text[amount.end :]
+    if amount.currency:
+        return True
+    if before[-1:].isalnum() or after[:1].isalpha() or not before.strip():
+        return False
+    if _LIKE_MONEY.fullmatch(amount.number):
+        return True
+    ends_its_part = re.match(r"$| ?[/|]| [-–—(]", after) and before.count("(") == before.count(")")
+    return bool(ends_its_part) and not signed and not re.fullmatch(r"20\d\d", amount.number)
+
+
+def _priced(text: str, amounts: list[Amount]) -> Fields:
+    if not amounts:
+        return []
+    start, end = _price_span(text, amounts)
+    before, price, after = text[:start].strip(_EDGE + "(["), text[start:end].replace(" | ", " / "), text[end:]
+    after = after.lstrip(_EDGE + ")]")
+    if not before:
+        before, after = after, ""
+    (_, name), (_, description) = named(before)
+    if not name or is_size(name):
+        return [("Price", f"{name} {price}"), ("Description", f"{description} {after}".strip())]
+    if (is_sentence(name) and not name.endswith(")")) or before.count("(") > before.count(")"):
+        # A description may end in its dish's price. A price inside a sentence is something else.
+        return [("Price", price), ("Description", before)] if end == len(text.rstrip(".")) else []
+    if _TAGS.fullmatch(after):
+        name, after = f"{name} {after}", ""
+    return [("Name", name), ("Price", price), ("Description", f"{description} {after}".strip())]
+
+
+def _price_span(text: str, amounts: list[Amount]) -> tuple[int, int]:
+    """The first price and those that follow it closely, with the size at either end."""
+    start, end = amounts[0].start, amounts[0].end
+    for amount in amounts[1:]:
+        gap = text[end : amount.start]
+        if len(gap) > 16 or "." in gap or says(gap, "add_on"):
+            break
+        end = amount.end
+    leading = re.search(r"(?:^|(?<=[ (]))(\w+|\d+\")[): ]*$", text[:start])
+    trailing = re.match(r" ?\(?(\w+)\)?(?=$|[ ,])", text[end:])
+    if trailing and is_size(trailing[1]):
+        return start, end + trailing.end()
+    return leading.start() if leading and is_size(leading[1]) and end > amounts[0].end else start, end

@@ -1,0 +1,161 @@
+"""Reading all the files of one menu."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from ...decoding import decoded
+from ...errors import MenuError
+from ...language import normalized
+from ..allergens import undeclared, with_inferred_marks
+from ..model import Menu
+from .columns import settled_columns
+from .currency import keep_one_currency
+from .entries import Findings, quoted
+from .files import DELIMITED, KINDS, TEXTS, WORKBOOKS, contents, menu_files, options_file, unread_files
+from .headings import ALLERGEN_ROLES, Column
+from .joining import joined
+from .layout import Table, tables_in
+from .legend import find_legend, numbering
+from .names import are_numbered
+from .options import Options, read_options
+from .page import Page, is_sentence, title_in
+from .phrases import is_heading_word, mark_kind, name_key
+from .rows import RowReader
+from .sheets import Sheet
+from .text import text_sheets
+from .workbooks import SIGNATURES, workbook_sheets
+
+_MOST_PROBLEMS = 200
+
+
+def read_menu(paths: Sequence[Path]) -> Menu:
+    """One menu from files and folders, with the menu.toml beside them. Raises `MenuError` rather than guess."""
+    options = read_options(options_file(paths))
+    findings = Findings()
+    findings.problems += [f"{file.name}: not read, since a menu is {KINDS}." for file in unread_files(paths)]
+    sheets = _without_skipped([sheet for file in menu_files(paths) for sheet in _sheets(file)], options, paths)
+    _read_sheets(sheets, options, findings)
+    currency = keep_one_currency(findings, options.currency)
+    dishes = with_inferred_marks(joined(findings))
+    if not dishes:
+        raise MenuError(
+            f"{', '.join(path.name or str(path) for path in paths)}: found no dishes. A menu has names with prices or "
+            "allergens. If it has them under other headings, name those under [columns] in menu.toml."
+        )
+    problems = findings.problems + [
+        f"{quoted(dish.name)} names {', '.join(sorted(missing))} in its name or description, and doesn't declare it."
+        for dish in dishes
+        if (missing := undeclared(dish))
+    ]
+    if len(problems := list(dict.fromkeys(problems))) > _MOST_PROBLEMS:
+        problems[_MOST_PROBLEMS:] = [f"And {len(problems) - _MOST_PROBLEMS:,} more."]
+    return Menu(dishes=dishes, currency=currency, facts=options.facts, problems=tuple(problems))
+
+
+def _sheets(file: Path) -> list[Sheet]:
+    name, suffix = normalized(file.name), file.suffix.lower()
+    if suffix not in WORKBOOKS + DELIMITED + TEXTS:
+        raise MenuError(f"{name}: a menu is {KINDS}. Save it as one of those.")
+    data = contents(file)
+    if not data:
+        raise MenuError(f"{name} is empty.")
+    if data.startswith(SIGNATURES):
+        return workbook_sheets(name, data)
+    try:
+        text = decoded(data)
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text or (suffix in WORKBOOKS and text.lstrip().startswith("<")):
+        raise MenuError(f"{name} is neither text nor a workbook. Open it and save it again, as xlsx or CSV.")
+    return text_sheets(name, text, is_csv=suffix not in TEXTS)
+
+
+def _without_skipped(sheets: list[Sheet], options: Options, paths: Sequence[Path]) -> list[Sheet]:
+    def names(sheet: Sheet) -> set[str]:
+        return {sheet.title.casefold(), sheet.place.split(', sheet "')[0].casefold()}
+
+    skipped = {name.casefold() for name in options.skip}
+    return [sheet for sheet in sheets if not names(sheet) & skipped]
+
+
+def _read_sheets(sheets: Sequence[Sheet], options: Options, findings: Findings) -> None:
+    legends = [find_legend(sheet.rows) for sheet in sheets]
+    shared = {mark: meaning for legend, _ in legends for mark, meaning in legend.items()}
+    given = {**(numbering(options.numbering) if options.numbering else {}), **options.legend}
+    named = {key if re.fullmatch(r"#\d+", key) else name_key(key): role for key, role in options.columns.items()}
+    headings: set[str] = set()
+    pages = []
+    for sheet, (own, spent) in zip(sheets, legends, strict=True):
+        sheet = Sheet(sheet.place, [row for row in sheet.rows if row.number not in spent], sheet.title, sheet.hidden)
+        is_titled = len(sheets) > 1 and not is_heading_word(re.sub(r"\d", "", sheet.title), "sheets")
+        page = Page(sheet, {**shared, **own, **given}, [sheet.title] if is_titled and sheet.title else [])
+        tables = list(tables_in(sheet, named))
+        for table in tables:
+            headings.update(map(name_key, table.headings), (f"#{n + 1}" for n in range(len(table.headings))))
+            table.repeats |= len(tables) > 1
+            if table.title and (table.repeats or is_heading_word(table.title, "sections")):
+                page.sections = [title_in(table.title)]
+            _read_table(page, table, named, options, findings)
+        pages.append(page)
+        if sheet.hidden and page.entries:
+            findings.problems.append(
+                f"{sheet.place} is hidden, so only its allergens count, for dishes listed elsewhere."
+            )
+    for page in pages:
+        page.apply_warnings(findings)
+    if missing := [key for key, plain in zip(options.columns, named, strict=False) if plain not in headings]:
+        raise MenuError(f"menu.toml, columns: no column is headed {quoted(missing[0])}.")
+
+
+def _read_table(page: Page, table: Table, named: Mapping[str, str], options: Options, findings: Findings) -> None:
+    for row in table.above:
+        text = row.filled[0]
+        if (
+            row is table.above[-1]
+            and len(row.filled) == 1
+            and not is_sentence(text)
+            and (table.repeats or is_heading_word(text, "sections"))
+        ):
+            page.sections = [title_in(text)]
+        else:
+            page.note(row, findings)
+    columns = settled_columns(table, named, page.legend)
+    if _is_a_menu(table, columns, page):
+        RowReader(page, table, columns, options, findings).read()
+        _check_unused(page.sheet.place, table, columns, findings)
+    elif any(column.role in ALLERGEN_ROLES for column in columns) and table.rows and len(columns) > 1:
+        raise MenuError(
+            f"{page.sheet.place}: has allergens, but no column of dish names. Name that column under [columns] in "
+            "menu.toml, or list the file or sheet under skip."
+        )
+    else:
+        for row in table.rows[:_MOST_PROBLEMS]:
+            page.note(row, findings)
+
+
+def _is_a_menu(table: Table, columns: Sequence[Column], page: Page) -> bool:
+    roles = {column.role for column in columns}
+    has_data = bool(roles & {"price", *ALLERGEN_ROLES})
+    if "name" not in roles:
+        return has_data and "id" in roles and any(table.headings)
+    names = [row.cells[index] for index, column in enumerate(columns) if column.role == "name" for row in table.rows]
+    is_headed = any(column.sure and column.role in ("description", "category", "tags") for column in columns)
+    return has_data or is_headed or are_numbered(names, page.legend)
+
+
+def _check_unused(place: str, table: Table, columns: Sequence[Column], findings: Findings) -> None:
+    unused = []
+    for index, column in enumerate(columns):
+        if column.role == "unknown" and (cells := [row.cells[index] for row in table.rows if row.cells[index]]):
+            marks = sum(mark_kind(cell) in ("ticks", "circles", "crosses") for cell in cells)
+            if marks > len(cells) / 2 and len(column.heading) < 3:
+                raise MenuError(
+                    f"{place}: column {index + 1} holds marks, and {quoted(column.heading)} doesn't say what for. "
+                    f'Say so under [columns] in menu.toml, as in "#{index + 1}" = "milk" (or "ignore").'
+                )
+            unused.append(quoted(column.heading) if column.heading else f"#{index + 1}")
+    if unused:
+        findings.problems.append(
+            f"{place}: columns not used: {', '.join(unused)}. [columns] in menu.toml can name them."
+        )

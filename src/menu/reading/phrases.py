@@ -1,0 +1,89 @@
+"""Finding the word tables' phrases in headings and cells."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import cache, lru_cache
+
+from ... import words
+
+HANGUL = re.compile(r"[가-힣]")
+_PUNCTUATION = re.compile(r"(?!(?<=\d)\.\d)[\W_]")
+_WORD = re.compile(r"\d+|[가-힣]+|[^\W\d_가-힣]+")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_LONGEST_MARK = 12
+
+
+@lru_cache(maxsize=4096)
+def name_key(text: str) -> str:
+    """A name without its case, spacing and punctuation."""
+    # Excel turns a typed (R) or (C) into a symbol.
+    respelled = text.replace("®", "r").replace("©", "c").replace("&", "and")
+    folded = unicodedata.normalize("NFKC", respelled).casefold().replace(" ", "")
+    return folded if folded.isalnum() else _PUNCTUATION.sub("", folded) or folded
+
+
+@lru_cache(maxsize=4096)
+def spaced(text: str) -> str:
+    """Lower-case words with one space between: "ItemName_EN" becomes "item name en"."""
+    return " ".join(_WORD.findall(unicodedata.normalize("NFKC", _HUMP.sub(" ", text)).casefold()))
+
+
+def unbracketed(text: str) -> str:
+    """The text before its first bracket."""
+    return re.sub(r"(?<=\S)\s*[(\[].*", "", text, flags=re.DOTALL)
+
+
+def pattern_of(phrases: Iterable[str]) -> re.Pattern[str]:
+    """Matches in `spaced` text: Korean anywhere, and other words whole or in the plural."""
+    longest_first = sorted(map(spaced, phrases), key=len, reverse=True)
+    # Korean headings are often spread out to fill their cells: "가 격".
+    korean = [" ?".join(phrase.replace(" ", "")) for phrase in longest_first if HANGUL.search(phrase)]
+    others = [phrase.replace(" ", " ?") for phrase in longest_first if not HANGUL.search(phrase)]
+    return re.compile("|".join([*korean, rf"\b(?:{'|'.join(others)})s?\b"] if others else korean))
+
+
+@cache
+def phrase(kind: str) -> re.Pattern[str]:
+    return pattern_of(words.table("menu_marks")["phrases"][kind])
+
+
+def may_say(text: str, kind: str) -> re.Match[str] | None:
+    """Quicker than `says`, for every cell of a large menu. It misses a phrase with punctuation inside."""
+    return phrase(kind).search(text.lower())
+
+
+def says(text: str, kind: str) -> bool:
+    return bool(phrase(kind).search(spaced(text)))
+
+
+def says_only(text: str, kind: str) -> bool:
+    return bool(phrase(kind).fullmatch(spaced(text)))
+
+
+@cache
+def heading_words(group: str) -> re.Pattern[str]:
+    return pattern_of(words.table("menu_headings")[group])
+
+
+def is_heading_word(text: str, group: str) -> bool:
+    return len(text) < 30 and bool(heading_words(group).fullmatch(spaced(text)))
+
+
+@lru_cache(maxsize=4096)
+def mark_key(text: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", text).casefold().replace("\ufe0f", "").split())
+
+
+@cache
+def _mark_kinds() -> dict[str, str]:
+    marks = words.table("menu_marks")
+    kinds = ("yes", "no", "unknown", "ticks", "circles", "crosses")
+    return {mark_key(mark): kind for kind in kinds for mark in marks[kind]}
+
+
+def mark_kind(cell: str) -> str:
+    """The list of marks in menu_marks.toml that a cell is in, or "". A spreadsheet's error, like #N/A, is "unknown"."""
+    if len(cell) > _LONGEST_MARK:
+        return ""
+    return "unknown" if cell.startswith("#") and cell.isupper() else _mark_kinds().get(mark_key(cell), "")

@@ -1,0 +1,102 @@
+"""A table's price columns, read row by row."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+
+from ... import words
+from ...errors import MenuError
+from ..model import Price
+from .entries import Entry, quoted
+from .headings import Column, is_size
+from .options import Options
+from .phrases import mark_kind, says
+from .prices import currency_in, is_price_on_request, parse_prices, scale_in
+from .sheets import Row
+
+
+class PriceCells:
+    def __init__(
+        self, place: str, columns: Sequence[Column], rows: Sequence[Row], notes: str, options: Options
+    ) -> None:
+        self.labels = {index: column.label for index, column in enumerate(columns) if column.role == "price"}
+        self.problems: list[str] = []
+        self._sizes = [index for index, column in enumerate(columns) if column.role == "size"]
+        self._currency_columns = [index for index, column in enumerate(columns) if column.role == "currency"]
+        stated = " ".join(re.findall(r"(?:단위|(?i:prices?\b.{0,12}\bin\b|unit)).{0,12}", notes))
+        self._currencies = {index: currency_in(columns[index].heading) or currency_in(stated) for index in self.labels}
+        self._scales = {
+            index: options.price_unit if options.price_unit != 1 else scale_in(f"{columns[index].heading} {stated}")
+            for index in self.labels
+        }
+        cells = {row.cells[index]: row.number for row in reversed(rows) for index in self.labels}
+        currency = options.currency or next(
+            filter(None, map(currency_in, [*list(cells)[:20], *self._currencies.values()])), ""
+        )
+        self._decimal_mark = options.decimal_mark or self._decimal_mark_of(place, cells, currency)
+        self._parsed: dict[str, list[tuple[Price, str]]] = {}
+
+    def _decimal_mark_of(self, place: str, cells: dict[str, int], currency: str) -> str:
+        if currency in words.table("menu_prices")["three_decimals"]:
+            return "."
+        for mark in ".,":
+            three = [cell for cell in cells if re.search(rf"(?<![\d.,])[1-9]\d{{0,2}}\{mark}\d{{3}}(?![\d.,])", cell)]
+            fewer = [cell for cell in cells if re.search(rf"\d\{mark}\d\d?(?![\d.,]| ?[만천kKlL])", cell)]
+            if three and fewer:
+                raise MenuError(
+                    f"{place}, row {cells[three[0]]}: the {mark!r} in {quoted(three[0])} may mark thousands, but in "
+                    f"{quoted(fewer[0])} it marks decimals. Mend the price, or set decimal_mark in menu.toml."
+                )
+            if three and mark == "." and not currency:
+                self.problems.append(
+                    f"{place}: the point in {quoted(three[0])} is read as marking thousands. "
+                    'If it marks decimals, set decimal_mark = "." in menu.toml.'
+                )
+        return ""
+
+    def takes_labels_from(self, row: Row) -> bool:
+        """A row such as "Pizzas | Small | Large" names the sizes of the rows below it."""
+        cells = {index: row.cells[index] for index in self.labels}
+        filled = list(filter(None, cells.values()))
+        if not filled or not all(map(is_size, filled)):
+            return False
+        self.labels = cells
+        return True
+
+    def read(self, row: Row, entry: Entry) -> None:
+        size = " ".join(filter(None, (row.cells[index] for index in self._sizes)))
+        own = next(
+            (currency_in(cell) or cell.upper()[:3] for i in self._currency_columns if (cell := row.cells[i])), ""
+        )
+        for index, heading in self.labels.items():
+            prices = self._prices_in(row.cells[index], entry)
+            if index + 1 < len(row.cells) and re.fullmatch(r"00\d?원?", row.cells[index + 1]) and prices:
+                raise MenuError(f"{entry.place}: the price is cut in two at its comma. Put quotes around it.")
+            sizes = re.split(r" ?[/,|] ?", size or heading) if len(prices) > 1 else []
+            for position, (price, currency) in enumerate(prices):
+                label = sizes[position] if len(sizes) == len(prices) > 1 else f"{size} {heading}"
+                amount = _scaled(price.amount, self._scales[index]) if not currency else price.amount
+                if label.strip() or amount != price.amount:
+                    price = Price(amount=amount, label=" ".join(f"{label} {price.label}".split()))
+                entry.prices.append((price, currency or own or self._currencies[index]))
+
+    def _prices_in(self, cell: str, entry: Entry) -> list[tuple[Price, str]]:
+        if cell not in self._parsed:
+            try:
+                self._parsed[cell] = [
+                    (Price(amount=price.amount) if says(price.label, "sold_out") else price, currency)
+                    for price, currency in parse_prices(cell, self._decimal_mark)
+                ]
+            except ValueError:
+                self._parsed[cell] = []
+        if is_price_on_request(cell):
+            entry.details.append(("Price", cell))
+        elif (
+            cell and not self._parsed[cell] and mark_kind(cell) not in ("no", "crosses") and not says(cell, "sold_out")
+        ):
+            self.problems.append(f"{entry.place}: {quoted(cell)} is not a price, so the dish has none from it.")
+        return self._parsed[cell]
+
+
+def _scaled(amount: Decimal, scale: Decimal | int) -> Decimal:
+    return Decimal(int(amount * scale)) if scale > 1 else amount * scale

@@ -1,0 +1,195 @@
+"""Prices as menus write them: 3,95 and $1,250.00, 1만 2천원, "2인분 18,000원", "$11.99 (Half) / $20.99 (Full)"."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cache
+from itertools import pairwise
+
+from ... import words
+from ..model import Price
+
+_NUMBER = r"\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d\d?)?(?![\d.,])|\d+(?:[.,]\d+)*|(?<![\w.])\.\d\d(?!\d)"
+_DIGITS = {syllable: value for value, syllable in enumerate("일이삼사오육칠팔구", 1)}
+_POWERS = {"십": 10, "백": 100, "천": 1000, "만": 10_000}
+_KOREAN_NUMBER = (
+    r"(?:\d[\d.,]{0,9} ?[만천백](?: ?[1-9일이삼사오육칠팔구]?[천백십])*(?: ?\d[\d,]{0,4}(?= ?원))?(?![가-욿웑-힣])"
+    r"|(?<![가-힣])(?:[일이삼사오육칠팔구]?[십백천만] ?){1,6}(?=원))"
+)
+_SEPARATOR = re.compile(r"[/|;\n,·~–—-](?![^()]*\))|\b(?:or|to)\b")
+_LONGEST_CELL = 300
+
+
+@dataclass(frozen=True)
+class Amount:
+    """A number in a text that may be a price."""
+
+    start: int
+    end: int
+    number: str
+    currency: str
+    thousands: bool
+
+
+@cache
+def _currencies() -> dict[str, str]:
+    return {sign: code for code, signs in words.table("menu_prices")["currencies"].items() for sign in signs}
+
+
+def _any_of(texts: Iterable[str]) -> str:
+    def whole(text: str) -> str:
+        return "(?<![a-z])" * text[0].isascii() * text[0].isalpha() + re.escape(text) + "(?![a-z])" * text[-1].islower()
+
+    return "|".join(map(whole, sorted(texts, key=len, reverse=True)))
+
+
+@cache
+def _patterns() -> dict[str, re.Pattern[str]]:
+    table, sign = words.table("menu_prices"), _any_of(_currencies())
+    patterns = {
+        "sign": sign,
+        "amount": rf"(?:(?P<before>(?!원)(?:{sign})) ?)?(?P<number>{_KOREAN_NUMBER}|{_NUMBER})(?P<k>k\b)?"
+        rf"(?:[.,/]-(?!\d))?(?(before)(?: ?원)?|(?: ?(?P<after>{sign})(?!(?<![원])\d))?)",
+        "unit": rf"(?: ?[-~] ?\d+)? ?(?:{_any_of(table['units'])})|l\b|:\d\d\b(?![.,]\d)|/[248]\b(?![.,]\d) ?[^\W\d]",
+        "counter": rf"(?:(?:{_any_of(table['counters'])}) ?|\b\d\d?:)$",
+    }
+    return {name: re.compile(pattern, re.IGNORECASE) for name, pattern in patterns.items()}
+
+
+def currency_in(text: str) -> str:
+    """The currency that a heading such as "Price (€)" names, or ""."""
+    found = re.search(r"(?<![가-힣])[천만]?원(?![가-힣])", text) or _patterns()["sign"].search(text.replace("원", ""))
+    return _currencies()[found[0].lstrip("천만").lower()] if found else ""
+
+
+def without_currency(text: str) -> str:
+    return _patterns()["sign"].sub(" ", re.sub(r"[천만]원", " ", text))
+
+
+def amounts_in(text: str) -> list[Amount]:
+    """The numbers that aren't quantities, like the 2 of 2인분."""
+    patterns = _patterns()
+    amounts: list[Amount] = []
+    fraction_until = -1
+    for found in patterns["amount"].finditer(text):
+        sign = found["before"] or found["after"] or ("원" if found["number"][-1] in _POWERS else "")
+        if not sign and len(found["number"]) < 5:
+            if unit := patterns["unit"].match(text, found.end()):
+                fraction_until = unit.end()
+            counted = found["number"].isdigit() and int(found["number"]) < 13 and text[: found.start()]
+            if found.start() < fraction_until or (counted and patterns["counter"].search(counted[-10:])):
+                continue
+        currency = _currencies().get(sign.lower(), "")
+        amounts.append(Amount(found.start(), found.end(), found["number"], currency, bool(found["k"])))
+    return amounts
+
+
+def value_of(number: str, decimal_mark: str = "") -> Decimal:
+    """Three digits after a lone point or comma are thousands, unless that is the `decimal_mark`."""
+    if any(power in number for power in _POWERS):
+        return _korean_value(number)
+    number = re.sub(r"[ '’]", "", number)
+    if parts := re.fullmatch(r"(.*)([.,])(\d+)", number):
+        whole, mark, last = parts.groups()
+        could_be_thousands = len(last) == 3 and re.fullmatch(r"[1-9]\d{0,2}", whole) and mark != decimal_mark
+        if mark not in whole and not could_be_thousands:
+            return Decimal(f"{_ungrouped(whole)}.{last}")
+    return Decimal(_ungrouped(number))
+
+
+def _ungrouped(digits: str) -> str:
+    if not re.fullmatch(r"\d{0,12}|\d{1,3}([.,])(?:\d{2,3}\1){0,2}\d{3}", digits):
+        raise ValueError(f"{digits} is not a number")
+    return re.sub(r"[.,]", "", digits) or "0"
+
+
+def _korean_value(number: str) -> Decimal:
+    total = group = pending = Decimal(0)
+    for token in re.findall(r"\d[\d.,]*|\S", number):
+        if token == "만":
+            total, group, pending = ((group + pending) or 1) * Decimal(10_000), Decimal(0), Decimal(0)
+        elif token in _POWERS:
+            group, pending = group + (pending or 1) * _POWERS[token], Decimal(0)
+        else:
+            pending = Decimal(_DIGITS[token]) if token in _DIGITS else value_of(token)
+    return Decimal(int(total + group + pending))
+
+
+def parse_prices(cell: str, decimal_mark: str = "") -> list[tuple[Price, str]]:
+    """Each price in a cell, with its currency if the cell names one. Raises `ValueError` for a mistyped number."""
+    text = unicodedata.normalize("NFKC", cell[:_LONGEST_CELL].replace("″", '"').replace("½", "half"))
+    if text.casefold() in words.table("menu_prices")["free"]:
+        return [(Price(amount=Decimal(0)), "")]
+    if re.match(r"[-−] ?\D{0,3}\d|\d{4}-\d\d-\d\d", text):
+        raise ValueError(f"{cell} is negative, or a date")
+    text = re.sub(r"(?<=\d)€(\d\d)\b", r",\1€", text)
+    amounts = _priced(text, amounts_in(text))
+    prices: list[tuple[Price, str]] = []
+    for amount, label in zip(amounts, _labels(text, amounts), strict=True):
+        value = value_of(amount.number, decimal_mark)
+        if amount.thousands:
+            value = Decimal(int(value * 1000))
+        if prices and text[: amount.start].rstrip().endswith("+"):
+            value += prices[0][0].amount
+        prices.append((Price(amount=value, label=label), amount.currency))
+    return prices
+
+
+def _priced(text: str, amounts: list[Amount]) -> list[Amount]:
+    """Beside a price with a currency, a small bare number is a count ("6 oysters $18") unless listed ("$8/10")."""
+    if not any(amount.currency for amount in amounts):
+        return amounts
+    return [
+        amount
+        for amount in amounts
+        if amount.currency
+        or not (amount.number.isdigit() and len(amount.number) < 3)
+        or re.match(r" ?(?:/|$)|[~–-]\d", text[amount.end :])
+    ]
+
+
+def _labels(text: str, amounts: list[Amount]) -> list[str]:
+    """The words that go with each amount, on whichever side of it the cell puts them."""
+    if not amounts:
+        return []
+    labels = [text[: amounts[0].start]]
+    labels_lead = bool(_tidy(labels[0]))
+    for left, right in pairwise(amounts):
+        gap = text[left.end : right.start]
+        if separator := _SEPARATOR.search(gap):
+            after, before = gap[: separator.start()], gap[separator.end() :]
+        else:
+            after, before = ("", gap) if labels_lead or gap.count("(") > gap.count(")") else (gap, "")
+        labels[-1] += f" {after}"
+        labels.append(before)
+    labels[-1] += f" {text[amounts[-1].end :]}"
+    return [_tidy(label) for label in labels]
+
+
+def _tidy(label: str) -> str:
+    return " ".join(re.sub(r"[()\[\]:=+]", " ", label).split()).strip(" /,;|~–—-.*")
+
+
+def is_price(cell: str) -> bool:
+    """Whether a cell is prices with at most a short label each, and not a name or a sentence with a number in it."""
+    if len(cell) > 80 or not re.search(r"\d|[천만] ?원", cell):
+        return False
+    try:
+        prices = parse_prices(cell)
+    except ValueError:
+        return False
+    longest = 12 if len(prices) > 1 else 6 if any(currency for _, currency in prices) else 0
+    return bool(prices) and all(len(price.label) <= longest for price, _ in prices)
+
+
+def is_price_on_request(cell: str) -> bool:
+    return cell.casefold() in words.table("menu_prices")["on_request"]
+
+
+def scale_in(text: str) -> Decimal:
+    """What a heading such as "가격(천원)" multiplies its prices by."""
+    scales = words.table("menu_prices")["scales"]
+    packed = text.casefold().replace(" ", "")
+    return next((Decimal(scale) for word, scale in scales.items() if word in packed), Decimal(1))

@@ -1,0 +1,71 @@
+"""Menus typed as text or Markdown, laid out as sheets so that one set of rules reads every kind of file."""
+
+import re
+from itertools import groupby
+
+from ...errors import MenuError
+from .blocks import sheet_from_lines
+from .headings import is_header
+from .prices import is_price
+from .sheets import MAX_ROWS, Sheet, delimited_sheet, delimiter_of, rows_from, tidy
+
+_RULE = re.compile(r"\|? ?:?-+:? ?(?:\| ?:?-+:? ?)+\|?|\| ?:?-+:? ?\|")
+
+
+def text_sheets(name: str, text: str, is_csv: bool) -> list[Sheet]:
+    if text.count("\n") + text.count("\r") > 4 * MAX_ROWS and len(re.findall(r"(?m)\w.*", text)) > MAX_ROWS:
+        raise MenuError(f"{name} is past the limit of {MAX_ROWS:,} rows.")
+    lines = text.splitlines()
+    if any(_RULE.fullmatch(line.strip()) for line in lines if "|" in line and len(line) < 5000):
+        return _markdown_sheets(name, lines)
+    delimiter, share = delimiter_of(text)
+    if delimiter == "," and not is_csv:
+        _, share = delimiter_of(re.sub(r"(?<=\d),(?=\d{2,3}\b)", "", text))
+    if share > (0 if is_csv else 0.5):
+        sheet = delimited_sheet(name, text, delimiter)
+        if is_csv or _is_table(sheet):
+            return [sheet]
+    aligned = [(number, re.split(r" {2,}|\t", line.strip())) for number, line in enumerate(lines, 1)]
+    widths = [len(cells) for _, cells in aligned if len(cells) > 1]
+    # Spaces can't show where an empty cell is, so they make columns only if every row is full.
+    if len(set(widths)) == 1 < len(widths) and _has_header(sheet := Sheet(name, rows_from(name, aligned))):
+        return [sheet]
+    return [sheet_from_lines(name, list(enumerate(lines, 1)))]
+
+
+def _has_header(sheet: Sheet) -> bool:
+    return any(is_header(row, first=True) and ":" not in row.filled[0].rstrip(":") for row in sheet.rows[:5])
+
+
+def _is_table(sheet: Sheet) -> bool:
+    if _has_header(sheet):
+        return True
+    rows = [row.cells for row in sheet.rows[:200] if len(row.filled) > 1]
+    bulleted = sum(cells[0].startswith(("- ", "* ", "• ")) or ": " in cells[0] for cells in rows)
+    return (
+        len(rows) > 1
+        and not bulleted
+        and any(sum(map(is_price, cells)) > 0.7 * len(rows) for cells in list(zip(*rows, strict=True))[1:])
+    )
+
+
+def _markdown_sheets(name: str, lines: list[str]) -> list[Sheet]:
+    sheets = []
+    loose: list[tuple[int, str]] = []
+    title = ""
+    for has_bars, run in groupby(enumerate(lines, 1), key=lambda numbered: "|" in numbered[1]):
+        block = list(run)
+        if has_bars and any(_RULE.fullmatch(line.strip()) for _, line in block):
+            rows = [(number, _cells(line)) for number, line in block if not _RULE.fullmatch(line.strip())]
+            sheets.append(Sheet(name, rows_from(name, rows), title))
+        else:
+            loose += block
+            title = next(
+                (tidy(line.strip("#* ")) for _, line in reversed(block) if line.startswith(("#", "**"))), title
+            )
+    return [*sheets, sheet_from_lines(name, loose)]
+
+
+def _cells(line: str) -> list[str]:
+    cells = re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))
+    return [re.sub(r"\*\*|__|`", "", cell).replace("\\|", "|") for cell in cells]
