@@ -6,7 +6,7 @@ from importlib import import_module
 import pytest
 
 from hansang.errors import FormatError
-from tests.support.graphs import CHAT_GRAPHS, Thread, said
+from tests.support.graphs import CHAT_GRAPHS, Thread, said, stored_bytes
 
 pytestmark = pytest.mark.parametrize("name", CHAT_GRAPHS)
 IMAGE = {"type": "image_url", "image_url": {"url": "data:image/png;base64,AAAA"}}
@@ -59,16 +59,10 @@ async def test_the_graph_runs_with_no_checkpointer_store_or_context(name):
 
 
 async def test_a_threads_stored_bytes_grow_in_step_with_its_turns(name):
-    def stored(value):
-        if isinstance(value, dict | tuple):
-            return sum(map(stored, value.values() if isinstance(value, dict) else value))
-        return len(value) if isinstance(value, bytes) else 0
-
     thread, sizes = Thread(name), []
-    saver = thread.graph.checkpointer
     for _ in range(30):
         await thread.say(question(name))
-        sizes.append(stored((saver.storage, saver.writes, saver.blobs)))
+        sizes.append(stored_bytes(thread.graph.checkpointer))
 
     assert sizes[29] - sizes[19] < 1.2 * sizes[9]
 

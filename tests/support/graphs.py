@@ -12,6 +12,17 @@ def said(content):
     return {"messages": [{"role": "user", "content": content}]}
 
 
+def stored_bytes(saver):
+    """All that an `InMemorySaver` has serialized: checkpoints, writes and channel values."""
+
+    def size(value):
+        if isinstance(value, dict | tuple):
+            return sum(map(size, value.values() if isinstance(value, dict) else value))
+        return len(value) if isinstance(value, bytes) else 0
+
+    return size((saver.storage, saver.writes, saver.blobs))
+
+
 class Thread:
     """One conversation with a graph in process, with the checkpointer and store that a server would give it."""
 

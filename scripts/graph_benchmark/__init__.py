@@ -1,0 +1,1 @@
+"""Our graphs beside textbook versions of them."""

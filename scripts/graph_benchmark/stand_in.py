@@ -1,0 +1,89 @@
+"""One model for both sides: it knows each case's right answer, and takes 300 ms and then 50 tokens a second."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from multiprocessing import get_context
+from typing import Any
+
+from tests.support.openai_double import OpenAIDouble, Reply, call, schema_name
+
+from .cases import Turn
+
+WAIT, SECONDS_A_TOKEN = 0.3, 1 / 50
+ANSWER = "Here is an answer of an ordinary length, which gives the fact first and then says a little more about it"
+CHAT = "Hello, and thank you. What would you like to know?"
+NOT_FOUND = "I could not find that in the documents."
+
+Json = dict[str, Any]
+
+
+class StandIn:
+    def __init__(self, turns: list[Turn], understood: dict[str, Json]) -> None:
+        self.turns, self.understood = turns, understood
+
+    def __call__(self, request: Json) -> Reply:
+        reply = self._reply(request)
+        if not isinstance(reply, Reply):
+            reply = Reply(reply if isinstance(reply, str) else json.dumps(reply, ensure_ascii=False))
+        return replace(reply, wait=WAIT, seconds_a_token=SECONDS_A_TOKEN)
+
+    def _reply(self, request: Json) -> Reply | Json | str:
+        messages = request["messages"]
+        start = max(n for n, message in enumerate(messages) if message["role"] == "user")
+        asked, results = messages[start]["content"], [m["content"] for m in messages[start:] if m["role"] == "tool"]
+        turn = max(
+            (t for t in self.turns if t.say in asked), key=lambda t: (asked.rfind(t.say) + len(t.say), len(t.say))
+        )
+        read = "\n".join([asked.replace(turn.say, ""), *results])
+        numbered = re.findall(r'<passage number="(\d+)"[^>]*>(.*?)</passage>', read, re.DOTALL)
+        relevant = [int(number) for number, text in numbered if turn.answered_by(text)]
+        if decision := schema_name(request):
+            return self._decisions(turn, read, relevant)[decision]
+        if turn.is_chat:
+            return CHAT
+        tools = [tool["function"]["name"] for tool in request.get("tools", [])]
+        if tools and not results:
+            # Like a model that isn't sure which language holds the answer, it calls every tool at once.
+            query = asked if asked.startswith("Please: ") else turn.query
+            return Reply(calls=[made for name in tools for made in call(name, query=query).calls])
+        if asked.startswith("Reword"):
+            return f"Please: {turn.query}"
+        if numbered:
+            return f"{ANSWER} [{relevant[0]}]." if relevant else NOT_FOUND
+        return f"{ANSWER}."
+
+    def _decisions(self, turn: Turn, read: str, relevant: list[int]) -> dict[str, Json]:
+        understood = self.understood.get(turn.say, {})
+        return {
+            "Route": {"query": None if turn.is_chat else turn.query},
+            "NeedsSearch": {"yes": not turn.is_chat},
+            "Grades": {"relevant": relevant},
+            "Relevant": {"yes": turn.answered_by(read)},
+            # New each time, so that we spend both our rewrites, as the textbook does.
+            "Rewrite": {"query": "Please: " * (1 + ("Please: " in read)) + turn.query},
+            "GuestRequest": understood,
+            "OnTopic": {"yes": understood.get("intent") != "off_topic"},
+        }
+
+
+@contextmanager
+def serving(stand_in: StandIn) -> Iterator[str]:
+    """In a process of its own, so that it doesn't share the graphs' interpreter lock. Gives its URL."""
+    processes = get_context("spawn")
+    ours, theirs = processes.Pipe()
+    process = processes.Process(target=_serve, args=(stand_in, theirs), daemon=True)
+    process.start()
+    try:
+        yield ours.recv()
+    finally:
+        process.terminate()
+
+
+def _serve(stand_in: StandIn, pipe: Any) -> None:
+    with OpenAIDouble() as double:
+        double.respond = stand_in
+        pipe.send(double.url)
+        pipe.recv()
