@@ -39,7 +39,7 @@ async def test_blocks_and_decomposed_hangul_read_as_plain_text(name):
 async def test_a_malformed_message_is_an_error_and_the_thread_goes_on(name):
     thread = Thread(name)
     await thread.say("hello")
-    with pytest.raises(ValueError, match="alien"):
+    with pytest.raises(ValueError, match="role"):
         await thread.graph.ainvoke({"messages": [{"role": "alien", "content": "x"}]}, thread.config)
 
     assert (await thread.say(question(name)))["status"] == "answered"

@@ -1,5 +1,6 @@
 """What every chat graph takes, keeps and gives. Threads store it, so it is all plain JSON or messages."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal, NotRequired
 
 from langchain_core.messages import AnyMessage
@@ -23,6 +24,13 @@ class MessageLog(DeltaChannel[list[AnyMessage]]):
     def UpdateType(self) -> Any:
         # Studio offers its chat mode only if the schema says that these are messages.
         return list[AnyMessage]
+
+    def update(self, values: Sequence[Any]) -> bool:
+        try:
+            return super().update(values)
+        except (ValueError, NotImplementedError):
+            # LangChain's own error quotes the message, and servers log errors.
+            raise ValueError('A message needs a known "role", and "content" that is text or blocks.') from None
 
 
 # Each snapshot is a whole copy of the thread, so they are rare.
