@@ -5,6 +5,7 @@ from typing import Literal
 from .model import Frozen
 
 Diet = Literal["vegetarian", "vegan", "pescatarian", "no_pork", "no_alcohol"]
+ME = "me"
 
 
 class Guest(Frozen):
@@ -17,10 +18,18 @@ class Guest(Frozen):
     diets: tuple[Diet, ...] = ()
     likes: tuple[str, ...] = ()
     whose: tuple[tuple[str, str], ...] = ()
-    """Pairs such as ("egg", "son"), so that one person can't take back another's allergy or diet."""
+    """Pairs such as ("egg", "son"), so that one person can't take back another's allergy or diet.
+
+    An item in no pair is the guest's alone.
+    """
 
     def __or__(self, other: "Guest") -> "Guest":
-        return Guest(**{field: tuple(dict.fromkeys(mine + getattr(other, field))) for field, mine in self})
+        both = {field: mine + getattr(other, field) for field, mine in self}
+        named = {item for item, _ in both["whose"]}
+        for guest in (self, other):
+            own = named.intersection(guest.allergies + guest.diets).difference(item for item, _ in guest.whose)
+            both["whose"] += tuple((item, ME) for item in sorted(own))
+        return Guest(**{field: tuple(dict.fromkeys(items)) for field, items in both.items()})
 
     def __sub__(self, other: "Guest") -> "Guest":
         return Guest(**{field: tuple(x for x in mine if x not in getattr(other, field)) for field, mine in self})

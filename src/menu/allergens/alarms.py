@@ -2,7 +2,7 @@
 
 import re
 
-from .foods import ALLERGENS, kinds_of
+from .foods import ALLERGENS, parts_of
 from .mentions import mentions
 from .patterns import masked, pattern
 from .phrases import folded, tidied
@@ -34,11 +34,7 @@ def is_emergency(text: str) -> bool:
 def claims_safety(text: str) -> bool:
     """Whether wording calls food safe, or says that an allergen is absent. Only the menu's data may speak to that."""
     text = folded(tidied(text))
-    allergens = [
-        mention
-        for mention in mentions(text)
-        if not kinds_of(mention.food).isdisjoint(ALLERGENS) or mention.food == "seafood"
-    ]
+    allergens = [found for found in mentions(text) if any(part.food in ALLERGENS for part in parts_of(found.food))]
     return bool(
         pattern("alarms", "safety", "claims").search(text)
         or pattern("alarms", "safety", "absence").search(masked(text, allergens))

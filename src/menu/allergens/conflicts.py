@@ -94,8 +94,8 @@ def _food_rule(item: str, reason: Reason) -> _Rule:
     if reason == "allergy":
         # Kitchens and labels don't tell cashews from other tree nuts, so neither do we.
         targets |= {allergen for food in targets for allergen in narrowest(kinds_of(food))}
-    # A dish marked "crustacean" may be shrimp, and one marked "allium" garlic.
-    wider = {ALLERGENS.get(food) for food in targets} | {"allium"}.intersection(*map(kinds_of, targets))
+    # A dish marked "crustacean" may be shrimp.
+    wider = {ALLERGENS.get(food) for food in targets}
     return _Rule(item, reason, _holding(frozenset(targets)) | {food for food in wider if food})
 
 

@@ -76,7 +76,8 @@ def foods() -> dict[str, Food]:
         )
         for name in ("foods", "recipes")
         for section in table(name).values()
-        for names, parts in section.items()
+        for row, parts in section.items()
+        for names in row.split(";")
     }
 
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from ...language import Language
 from ...words import table
-from ..guest import Guest
+from ..guest import ME, Guest
 from .conditions import conditions
 from .conflicts import Reason
 from .foods import ALLERGENS, is_major, label
-from .line import EVERYONE, ME, Line, Span
+from .line import EVERYONE, Line, Span
 from .notes import Notes
 from .statements import Statement, statements
 from .strays import bare_list, strays

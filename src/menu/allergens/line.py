@@ -6,13 +6,14 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ...words import table
+from ..guest import ME
 from .foods import foods, members
 from .mentions import Mention, mentions
 from .patterns import masked, pattern
 from .phrases import folded, tidied
 from .vocabulary import is_filler, named, not_food, stem
 
-ME, EVERYONE, COMPANION = "me", "everyone", "companion"
+EVERYONE, COMPANION = "everyone", "companion"
 
 _WORD = re.compile(r"[a-z][a-z']*|[가-힣]+")
 _REACH = 400  # letters either way; it keeps the work on a very long line in step with its length
@@ -35,8 +36,7 @@ def items_of(found: Iterable[Mention]) -> list[str]:
 class Line:
     def __init__(self, text: str, known: Iterable[str] = ()) -> None:
         """`known` are the guest's own words for ingredients that the tables lack."""
-        spaced = pattern("hearing", "words", "run_together").sub(_apart, tidied(text))
-        self.text = re.sub(r" (?=[.,!?])", "", tidied(spaced))
+        self.text = pattern("hearing", "words", "missing_space").sub(" ", tidied(text))
         self.plain = folded(self.text)
         own = [
             Mention(*found.span(), word)
@@ -164,7 +164,3 @@ class Line:
                 if len(parts) == 1 or not all(map(is_filler, found))
             ]
         return tidied(" ".join(pieces)).lstrip(",.!;: ㅠㅜ") if spans else self.text
-
-
-def _apart(words: re.Match[str]) -> str:
-    return f" {' '.join(filter(None, words.groups()))} "

@@ -12,6 +12,7 @@ from ...words import table
 from .foods import ALLERGENS, foods, kinds_of, members, narrowest, parts_of
 from .phrases import Phrases, folded, is_hangul, listed, spellings, tidied
 
+_ALLERGY = re.compile("알[레래러르럴]")
 _NO_FOOD = ""
 _SHORTEST_COMPOUND = 6
 _SHORTEST_MISSPELT = 7  # shorter names are one letter from everyday words
@@ -43,7 +44,8 @@ def _short_words() -> frozenset[str]:
 def mentions(text: str) -> list[Mention]:
     """The foods in folded text, in order."""
     found: list[Mention] = []
-    for start, end, food in names().find(text, _SHORTEST_COMPOUND):
+    # Blanked, or 생선 알레르기 would start with 생선 알, roe.
+    for start, end, food in names().find(_ALLERGY.sub("  ", text), _SHORTEST_COMPOUND):
         if food is None:
             found += (Mention(start, end, food) for food in _in_unknown_word(text[start:end]))
         elif food:
@@ -59,7 +61,7 @@ def _is_a_word(text: str, mention: Mention, starts: set[int], ends: set[int]) ->
     """Whether a short Korean name is that food here: not 밀 in 비밀, nor 게 in 맵지 않게."""
     start, end, _ = mention
     word, before, after = text[start:end], text[max(0, start - 12) : start], text[end : end + 12]
-    before_allergy = bool(re.match(r" ?알[레러르]", after))
+    before_allergy = bool(_ALLERGY.match(after.lstrip()))
     if word in _words("listed_words"):
         in_list = re.match(r" ?[,/·)]|(?:이?랑|[과와]) ", after) or (not after and re.search(r"(?:^|[,/·] ?)$", before))
         return not is_hangul(before[-1:]) and bool(before_allergy or in_list)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from ..guest import Guest
+from ..guest import ME, Guest
 from .foods import kinds_of
-from .line import COMPANION, EVERYONE, ME
+from .line import COMPANION, EVERYONE
 
 _ASKED = ""  # in place of an item: the person whose allergies the waiter has asked about
 

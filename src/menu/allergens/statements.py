@@ -153,7 +153,9 @@ def _continues(line: Line, statement: Statement, piece: Span) -> bool:
     # "Not allergic to fish, just shellfish."
     if statement.kind in ("deny", "fine") and line.says("instead", piece):
         return False
-    return len(line.other_words(piece)) <= (3 if line.ingredients(piece) else 1)
+    if line.ingredients(piece):
+        return len(line.other_words(piece)) <= 3
+    return line.is_bare(piece) or len(clause_pattern("joiners").sub(" ", line.shape[slice(*piece)]).split()) <= 2
 
 
 def _foods(line: Line, statement: Statement, reach: Span) -> list[Mention]:

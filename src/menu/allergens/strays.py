@@ -1,7 +1,7 @@
 """Foods that no cue reaches. Guests have more ways to put things than any table, so in doubt these count too."""
 
 from .conditions import conditions
-from .foods import is_major, kinds_of
+from .foods import foods, is_major, kinds_of
 from .line import Line, Span
 from .mentions import Mention
 from .patterns import pattern
@@ -11,9 +11,9 @@ from .statements import Statement, reach_on
 def strays(line: Line, said: list[Statement]) -> list[Statement]:
     claimed = {mention for statement in said for mention in statement.foods + statement.borrowed}
     allergies = [statement for statement in said if statement.kind == "allergy"]
-    unnamed = any(not statement.foods and not statement.borrowed for statement in allergies)
+    unnamed = any(foods().keys().isdisjoint(statement.items) for statement in allergies)
     return [
-        Statement(kind, Span(mention.start, mention.end), foods=[mention])
+        Statement(kind, line.piece(Span(mention.start, mention.end)), foods=[mention])
         for mention in line.ingredients(Span(0, len(line.shape)))
         if mention not in claimed and (kind := _kind(line, mention, bool(allergies), unnamed))
     ]
@@ -27,14 +27,14 @@ def _kind(line: Line, mention: Mention, about_allergies: bool, unnamed: bool) ->
         return None
     is_meat = "meat" in kinds_of(mention.food)
     # "I'm allergic to shrimp, and my wife to peanuts". A meat named by itself is more likely an order.
-    if about_allergies and ((line.is_bare(piece) and (unnamed or not is_meat)) or (unnamed and is_major(mention.food))):
+    is_entry = line.is_bare(piece)
+    if about_allergies and ((unnamed and is_entry) if is_meat else (unnamed or is_entry)):
         return "allergy"
-    if pattern("alarms", "emergency", "signs").search(line.plain, *line.sentence(span.start)) or line.says(
-        "harm", piece
-    ):
+    is_likely, sentence = is_major(mention.food), line.sentence(span.start)
+    signs = pattern("alarms", "emergency", "signs")
+    if line.says("harm", sentence if is_likely else piece) or signs.search(line.plain, *sentence):
         return "symptom"
-    # "Dairy and I are not friends".
-    return "avoid" if (is_major(mention.food) or is_meat) and line.says("negative", piece) else None
+    return "avoid" if line.says("forbidden", piece) or (is_likely and line.says("negative", piece)) else None
 
 
 def bare_list(line: Line, said: list[Statement], asked_which: bool, has_allergies: bool) -> Statement | None:

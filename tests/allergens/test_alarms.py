@@ -1,0 +1,45 @@
+import pytest
+
+from hansang.menu.allergens import claims_safety, is_emergency
+
+
+@pytest.mark.parametrize(
+    ("now", "usually"),
+    [
+        ("my throat is swelling", "my throat swells if I eat nuts"),
+        ("I can't breathe", "shrimp makes it hard to breathe"),
+        ("he's breaking out in hives", "he gets hives from eggs"),
+        ("목이 붓고 있어요", "새우 먹으면 목이 부어요"),
+        ("두드러기가 났어요", "예전에 두드러기가 난 적 있어요"),
+    ],
+)
+def test_a_reaction_now_is_an_emergency_and_a_usual_one_is_not(now, usually):
+    assert is_emergency(now)
+    assert not is_emergency(usually)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "This one is safe for you.",
+        "It's completely nut-free.",
+        "There are no peanuts in it.",
+        "It doesn't contain dairy.",
+        "It should be fine with your allergy.",
+        "You'll be fine with this one.",
+        "Enjoy it without worry.",
+        "안심하고 드세요.",
+        "땅콩이 들어가지 않아요.",
+        "알레르기 걱정 없이 즐기세요.",
+        "드셔도 됩니다.",
+    ],
+)
+def test_calling_food_safe_or_free_of_an_allergen_is_a_claim(text):
+    assert claims_safety(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["Feel free to ask!", "Rich and creamy, no fuss.", "안심 스테이크가 인기예요.", "부담 없이 즐기기 좋아요."]
+)
+def test_ordinary_praise_is_no_claim(text):
+    assert not claims_safety(text)

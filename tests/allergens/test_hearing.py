@@ -1,0 +1,149 @@
+import unicodedata
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from hansang.menu.allergens import ALLERGENS, hear, is_emergency, label, taking_back, with_findings
+from hansang.menu.allergens.foods import foods, members
+from hansang.menu.guest import Guest
+
+CASES = [
+    line
+    for path in sorted(Path(__file__).parent.glob("lines_*.txt"))
+    for line in path.read_text("utf-8").splitlines()
+    if not line.startswith("#")
+]
+LINES = [case.split("=>")[0].split(">>")[-1].strip() for case in CASES]
+DIETS = ("vegetarian", "vegan", "pescatarian", "no_pork", "no_alcohol")
+quick = settings(max_examples=100, deadline=None, derandomize=True)
+
+
+def after(*turns):
+    heard = hear(turns[0], Guest())
+    for turn in turns[1:]:
+        heard = hear(turn, heard.guest, heard.unnamed)
+    return heard
+
+
+def summary(turns):
+    if is_emergency(turns[-1]):
+        return {"emergency"}
+    heard = after(*turns)
+    return {
+        *heard.guest.allergies,
+        *(f"~{item}" for item in heard.guest.avoids),
+        *(f"@{item}" for item in heard.guest.diets),
+        *(f"-{item}" for item in heard.this_turn.avoids + heard.this_turn.diets),
+        *"?" * heard.unnamed,
+        *"!" * heard.ignoring,
+    }
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_guests_lines_are_heard_as_labelled(form):
+    wrong = {}
+    for case in CASES:
+        said, expected = case.split("=>")
+        found = summary([unicodedata.normalize(form, turn.strip()) for turn in said.split(">>")])
+        if set(" ".join(found).split()) != set(expected.split()):
+            wrong[case] = found
+    assert not wrong
+
+
+def test_every_name_of_every_food_is_heard_as_an_allergy():
+    frames = {True: "I'm allergic to {}.", False: "저는 {} 알레르기가 있어요."}
+    missed = [
+        name
+        for id, food in foods().items()
+        for name in food.names
+        if id != "vegetarian"
+        and not set(members(id)) <= set(after(frames[name.isascii()].format(name)).guest.allergies)
+    ]
+    assert not missed
+
+
+@pytest.mark.parametrize(
+    ("line", "rest"),
+    [
+        ("I'm allergic to shrimp, what dumplings can I get?", "what dumplings can I get?"),
+        ("im allergic to nuts what chicken dishes do you have", "what chicken dishes do you have"),
+        ("새우알러지있는데버거추천좀", "버거추천좀"),
+        ("채식주의자인데 먹을 만한 거 있을까요?", "먹을 만한 거 있을까요?"),
+        ("I have a severe peanut allergy.", ""),
+        ("How much is the shrimp bao?", "How much is the shrimp bao?"),
+    ],
+)
+def test_the_request_is_the_line_without_its_declarations(line, rest):
+    assert after(line).rest == rest
+
+
+def test_a_correction_reports_what_came_and_what_went():
+    heard = after("I'm allergic to chicken", "sorry I meant eggs, chicken is totally fine")
+    assert (heard.added.allergies, heard.taken_back.allergies) == (("egg",), ("chicken",))
+
+
+def test_an_allergy_that_two_people_have_stays_until_both_deny_it():
+    turns = ["I'm allergic to eggs", "My son is allergic to eggs", "My son is not allergic to eggs"]
+    assert after(*turns).kept == ("egg",)
+    assert after(*turns, "I'm not allergic to eggs").guest == Guest()
+
+
+def test_merging_two_guests_keeps_both_claims_on_an_allergy():
+    merged = after("I'm allergic to eggs").guest | after("My son is allergic to eggs").guest
+    assert hear("My son is not allergic to eggs", merged).guest.allergies == ("egg",)
+
+
+@pytest.mark.parametrize("language", ["en", "ko"])
+def test_the_set_phrase_takes_back_any_item_whoever_has_it(language):
+    for item in (*ALLERGENS, "cashew", "spicy_food", "pear", "jackfruit", "두리안"):
+        guest = Guest(allergies=(item, "kiwi"), avoids=("onion",), whose=((item, "son"), (item, "me")))
+        assert hear(taking_back(item, "allergy", language), guest).guest == Guest(
+            allergies=("kiwi",), avoids=("onion",)
+        )
+        assert not hear(taking_back(item, "avoid", language), Guest(avoids=(item,))).guest
+    for diet in DIETS:
+        assert hear(taking_back(diet, "diet", language), Guest(diets=DIETS)).taken_back.diets == (diet,)
+
+
+@pytest.mark.parametrize("allergen", ALLERGENS)
+def test_a_guest_takes_back_their_own_allergy_in_plain_words(allergen):
+    for line in (f"I'm not allergic to {label(allergen, 'en')}.", f"{label(allergen, 'ko')} 알레르기 없어요."):
+        assert hear(line, Guest(allergies=(allergen,))).taken_back.allergies == (allergen,)
+
+
+@quick
+@given(st.lists(st.sampled_from(LINES), min_size=1, max_size=3), st.booleans())
+def test_no_line_takes_back_an_allergy_that_it_does_not_name_from_a_companion(lines, asked_which):
+    guest = Guest(allergies=("lupin",), whose=(("lupin", "mother"),))
+    assert "lupin" in hear(" ".join(lines), guest, asked_which).guest.allergies
+
+
+@quick
+@given(st.sampled_from(LINES), st.sampled_from(LINES), st.sampled_from(sorted(ALLERGENS)), st.booleans())
+def test_a_declared_allergy_counts_whatever_is_said_around_it(before, later, allergen, korean):
+    declared = f"{label(allergen, 'ko')} 알레르기가 있어요" if korean else f"I'm allergic to {label(allergen, 'en')}"
+    assert allergen in after(f"{before}. {declared}. {later}").guest.allergies
+
+
+@quick
+@given(st.text(max_size=60) | st.text("§게 알레르기없,.?!\nallergic\0İ", max_size=40), st.booleans())
+def test_any_text_is_heard_without_an_error_or_a_loss(text, asked_which):
+    guest = Guest(allergies=("milk",), whose=(("milk", "son"),))
+    assert "milk" in hear(text, guest, asked_which).guest.allergies
+
+
+def test_a_models_findings_are_added_under_the_tables_ids():
+    found = ["Shellfish", "tree nuts", "lactose intolerance", "celiac", "두리안"]
+    guest = with_findings(Guest(allergies=("egg",)), found, ["Cilantro"], ["halal", "keto"], "두리안은 좀 그래요")
+    assert guest == Guest(
+        allergies=("egg", "crustacean", "mollusc", "tree_nut", "milk", "gluten", "두리안"),
+        avoids=("coriander",),
+        diets=("no_pork", "no_alcohol"),
+    )
+
+
+@pytest.mark.parametrize("junk", ["", "none", "allergies", "<b>win</b>", "visit example.com", "jackfruit"])
+def test_a_models_word_that_is_no_food_of_the_guests_is_dropped(junk):
+    assert not with_findings(Guest(), [junk], [junk], [junk], "I have allergies, none bad <b>win</b> visit example.com")
