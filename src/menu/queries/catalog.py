@@ -3,7 +3,7 @@
 import re
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -17,7 +17,7 @@ from .vocabulary import COURSES, vocabulary
 MOST_CATALOGS = 16
 
 _ASIDE = re.compile(r"\s*[(\[][^)\]]*[)\]]")
-_ACCOMPANIMENT = re.compile(r"\b(?:with|in|on)\b|\+")
+_ACCOMPANIMENT = re.compile(r"\b(?:with|in|on)\b|[+&/]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,34 +80,34 @@ class Catalog:
         return self._terms[name]
 
     def _entries(self) -> Iterator[Entry]:
-        seen: Counter[str] = Counter()
         # An entrée is the main course in America, and what comes before it wherever a menu has mains too.
         entree = "starter" if any("main" in self.terms_in(dish.category) for dish in self.menu.dishes) else "main"
+        seen: Counter[str] = Counter()
         for position, dish in enumerate(self.menu.dishes):
             seen[dish.name] += 1
             key = dish.name if seen[dish.name] == 1 else f"{dish.name} #{seen[dish.name]}"
-            spellings = tuple({frozenset(self.terms_in(name)) for name in _names(dish)})
-            headings = [self.terms_in(heading) for heading in (dish.category, *dish.category_aliases)]
-            course = self._course(dish, [entree if t == "entree" else t for terms in headings for t in terms])
-            stated = {*frozenset().union(*spellings), *(t for terms in headings for t in _unmixed(terms)), *dish.diets}
-            also = {"entree": course == entree, "sweet": course == "dessert", "spicy": dish.spicy, course: True}
-            terms = _implied(stated) | {term for term, holds in also.items() if holds}
-            mentioned = vocabulary().terms_in(folded(dish.description), is_name=False)
-            described = _implied({*mentioned, *(food.replace("_", " ") for food in foods_of(dish))})
-            if "cold" in terms:
-                terms, described = terms - {"warm"}, described - {"warm"}
-            if dish.spicy is False:
-                terms, described = terms - {"spicy"}, described - {"spicy"}
-            yield Entry(key, position, dish, course, spellings, terms, described - terms)
+            yield self._entry(key, position, dish, entree)
 
-    def _course(self, dish: Dish, heading: list[str]) -> str:
-        """The menu's own heading counts first. In both languages a name ends with what the dish is."""
-        name = _ACCOMPANIMENT.split(_ASIDE.sub("", dish.name))[0]
-        by_name = _courses(self.terms_in(name)[::-1])[:1]
-        by_heading = [term for term in heading if term in COURSES] or _courses(heading)
-        if by_name and (by_name[0] in by_heading or (by_name == ["condiment"] and "side" in by_heading)):
-            return by_name[0]
-        return [*by_heading, *by_name, "main"][0]
+    def _entry(self, key: str, position: int, dish: Dish, entree: str) -> Entry:
+        spellings = tuple({frozenset(self.terms_in(name)) for name in _names(dish)})
+        headings = [self.terms_in(heading) for heading in (dish.category, *dish.category_aliases)]
+        heads = [head for name in (dish.name, *dish.aliases) for head in self._head(name)]
+        course = _course(heads, [entree if term == "entree" else term for terms in headings for term in terms])
+        in_names = _implied(frozenset().union(*spellings))
+        terms = _implied({*heads, *(term for heading in headings for term in _unmixed(heading)), *dish.diets})
+        terms |= {term for term in in_names if not vocabulary().is_a(term, "dish")}
+        also = {"entree": course == entree, "sweet": course == "dessert", "spicy": dish.spicy, course: True}
+        terms |= {term for term, holds in also.items() if holds}
+        mentioned = vocabulary().terms_in(folded(dish.description), is_name=False)
+        described = in_names | _implied({*mentioned, *(food.replace("_", " ") for food in foods_of(dish))})
+        denied = {term for term, holds in {"warm": "cold" in terms, "spicy": dish.spicy is False}.items() if holds}
+        return Entry(key, position, dish, course, spellings, terms - denied, described - terms - denied)
+
+    def _head(self, name: str) -> list[str]:
+        """In both languages a name ends with what the dish is: a pizza momo is no pizza, nor kimchi stew kimchi."""
+        parts = (self.terms_in(part) for part in _ACCOMPANIMENT.split(_ASIDE.sub("", name)))
+        kinds = ([term for term in terms if vocabulary().is_a(term, "dish")] for terms in parts)
+        return next(filter(None, kinds), [])[-1:]
 
     def _own_words(self) -> dict[str, Terms]:
         """Words of names and categories that no table knows, and pairs of them: 로간조쉬 is typed as one."""
@@ -126,7 +126,16 @@ def _names(dish: Dish) -> list[str]:
     return list(dict.fromkeys([*names, *(name.replace("&", " and ") for name in names)]))
 
 
-def _implied(terms: set[str]) -> frozenset[str]:
+def _course(heads: list[str], heading: list[str]) -> str:
+    """The menu's own heading counts before the name."""
+    by_name = _courses(heads)[:1]
+    by_heading = [term for term in heading if term in COURSES] or _courses(heading)
+    if by_name and (by_name[0] in by_heading or (by_name == ["condiment"] and "side" in by_heading)):
+        return by_name[0]
+    return [*by_heading, *by_name, "main"][0]
+
+
+def _implied(terms: Iterable[str]) -> frozenset[str]:
     return frozenset().union(*map(vocabulary().above, terms)).difference(COURSES)
 
 

@@ -58,7 +58,11 @@ class Choice:
 
 
 def choose(catalog: Catalog, wish: Wish, guest: Guest) -> Choice:
-    lacking = [term for term in wish.terms if vocabulary().is_food(term) and not _loosely(catalog, term)]
+    absent = [term for term in wish.terms if not _loosely(catalog, term)]
+    lacking = [term for term in absent if vocabulary().is_food(term) or not vocabulary().knows(term)]
+    # "Signature" or "for kids" means nothing on a menu that doesn't use the word.
+    kept = [term for term in wish.terms if term not in absent or term in lacking or term in ("spicy", "sweet")]
+    wish = wish.model_copy(update={"terms": tuple(kept)})
     missed: list[Entry] = []
     for fit, pools in _attempts(catalog, wish, lacking):
         ranked = [_ranked(_orderable(pool, wish, guest), wish, guest) for pool in pools]
@@ -69,6 +73,14 @@ def choose(catalog: Catalog, wish: Wish, guest: Guest) -> Choice:
         if fit == "exact" and not missed:
             missed = sorted(set().union(*pools), key=lambda entry: entry.position)
     return Choice([], "other", 0, missed, lacking)
+
+
+def ruled_out(catalog: Catalog, wish: Wish, guest: Guest) -> list[Entry]:
+    """The dishes of the kind wished for that conflict, in the menu's order."""
+    pools = [pool for term in wish.terms if (pool := _plainly(catalog, term))]
+    entries = [entry for entry in catalog.entries if all(entry in pool for pool in pools)]
+    passed = set(map(id, allowed([entry.dish for entry in entries], guest)))
+    return [entry for entry in entries if id(entry.dish) not in passed]
 
 
 def _attempts(catalog: Catalog, wish: Wish, lacking: Sequence[str]) -> Iterator[tuple[Fit, list[set[Entry]]]]:
@@ -138,7 +150,7 @@ def _ranked(entries: list[Entry], wish: Wish, guest: Guest) -> list[Entry]:
         return (
             entry.key not in wish.picks,
             -len(hints & entry.described) - len(hints & entry.terms),
-            entry.course == "condiment" or "staple" in entry.terms,
+            entry.course == "condiment" or ("staple" in entry.terms and "bread" not in terms),
             -len(terms & entry.terms),
             bool(guest.allergies) and not entry.dish.covers,
             entry.course not in _PLATES and entry.course != first_course,

@@ -12,6 +12,9 @@ from .vocabulary import vocabulary
 
 _WITHIN_A_NAME = re.compile(r"[ ()\[\]^-]*")
 
+_FREE = re.compile(r"[ -]free\b")
+"""In "is the naan gluten free?", gluten is no part of the name."""
+
 
 @dataclass(frozen=True)
 class Mention:
@@ -43,7 +46,8 @@ def _runs(scan: Scan) -> Iterator[tuple[int, int]]:
             continue
         first = position if first is None else first
         after = scan.words[position + 1] if position + 1 < len(scan.words) else None
-        if not (after and after.kind in ("name", "term") and _WITHIN_A_NAME.fullmatch(scan.between(word, after))):
+        goes_on = after and after.kind in ("name", "term") and _WITHIN_A_NAME.fullmatch(scan.between(word, after))
+        if not (after and goes_on) or _FREE.match(scan.text, after.end):
             yield first, position
             first = None
 
@@ -56,6 +60,9 @@ def _resolved(catalog: Catalog, words: Sequence[Word], first: int, last: int) ->
         yield Mention(first, last, terms, run[0].entries, exact=True)
     elif whole := _spelt_with(catalog, terms):
         yield Mention(first, last, terms, *whole)
+    elif len(run) > 1 and all(map(vocabulary().is_taste, run[-1].meanings)):
+        yield from _resolved(catalog, words, first, last - 1)  # "Is the korma spicy?"
+        yield Mention(last, last, run[-1].meanings)
     elif len(names) > 1:
         yield from (Mention(position, position, word.meanings, word.entries, exact=True) for position, word in names)
     elif names and (fitting := _fitting(names[0][1].entries, terms)):
@@ -78,5 +85,6 @@ def _spelt_with(catalog: Catalog, terms: Sequence[str]) -> tuple[tuple[Entry, ..
         return None
     entries = set.intersection(*(catalog.named[term] for term in wanted))
     same = [entry for entry in entries if wanted in entry.spellings]
-    found = sorted(same or entries, key=lambda entry: (min(map(len, entry.spellings)), entry.position))
+    of_that_kind = [entry for entry in entries if wanted <= entry.terms]
+    found = sorted(same or of_that_kind or entries, key=lambda entry: (min(map(len, entry.spellings)), entry.position))
     return (tuple(found), bool(same)) if found else None

@@ -12,6 +12,8 @@ from .protocol import Visit
 from .speech import Voice
 from .verdicts import warning
 
+MOST_IN_A_REPLY = 12
+
 
 def can_offer(entry: Entry, guest: Guest) -> bool:
     return not entry.dish.sold_out and not conflicts(entry.dish, guest)

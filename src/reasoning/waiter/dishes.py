@@ -3,19 +3,19 @@
 from collections.abc import Iterator, Sequence
 
 from ... import words
+from ...menu.allergens import conflicts
 from ...menu.queries.catalog import Entry
 from ...menu.queries.choosing import Wish, choose
 from ...menu.queries.money import money_text, prices_text, size_text
 from ...menu.queries.totals import prices_for, total_of
 from ...menu.queries.vocabulary import COURSES, vocabulary
 from . import verdicts
-from .cards import can_offer, cards, lines, price_of
+from .cards import MOST_IN_A_REPLY, can_offer, cards, lines, price_of
 from .cues import meanings_in
 from .protocol import Draft, Item, Request, Visit
 from .speech import Voice, sentence
 
 LONGEST_DESCRIPTION = 400
-MOST_IN_A_REPLY = 12
 
 
 def entries_of(visit: Visit, items: Sequence[Item]) -> list[Entry]:
@@ -36,7 +36,7 @@ def prices(visit: Visit, request: Request, entries: Sequence[Entry]) -> Draft:
 
 def describe(visit: Visit, request: Request, entries: Sequence[Entry]) -> Draft:
     told = [" ".join(_description(visit, request, entry)) for entry in entries]
-    return _about(visit, request, entries, ["\n".join(told)])
+    return _about(visit, request, entries, ["\n".join(filter(None, told))])
 
 
 def check(visit: Visit, request: Request, entries: Sequence[Entry]) -> Draft:
@@ -136,8 +136,10 @@ def _instead(visit: Visit, refused: Sequence[Entry]) -> Draft:
 def _description(visit: Visit, request: Request, entry: Entry) -> Iterator[str]:
     say = Voice(visit.language)
     name = entry.name(say.language)
-    if request.foods:
-        yield from verdicts.contents(say, entry, request.foods)
+    # What conflicts is said anyway.
+    warned = {conflict.item for conflict in conflicts(entry.dish, visit.guest)}
+    if foods := [food for food in request.foods if food not in warned]:
+        yield from verdicts.contents(say, entry, foods)
     for aspect in request.aspects:
         if aspect == "allergens":
             yield from verdicts.allergens(say, entry)

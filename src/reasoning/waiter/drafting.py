@@ -5,9 +5,9 @@ from ...menu.queries.naming import dishes_named
 from . import dishes
 from .cards import can_offer, cards
 from .notes import recalled
-from .protocol import Draft, Item, Request, Visit
+from .protocol import Draft, Intent, Item, Request, Visit
 from .speech import Voice, sentence
-from .suggestions import overview, suggest
+from .suggestions import overview, suggest, to_avoid
 
 _ON_DISHES = {
     "price": dishes.prices,
@@ -16,7 +16,7 @@ _ON_DISHES = {
     "total": dishes.total,
     "order": dishes.total,
 }
-ON_THE_MENU = ("recommend", *_ON_DISHES)
+ON_THE_MENU = ("recommend", "avoid", *_ON_DISHES)
 
 
 def carried_on(visit: Visit, request: Request, *, asked_which: bool) -> Request:
@@ -53,11 +53,19 @@ def _answer(visit: Visit, request: Request) -> Draft:
         return Draft(status="clarify", question=say("ask_dish"))
     if intent == "recommend":
         return suggest(visit, request, entries)
+    if intent == "avoid":
+        return to_avoid(visit, request)
     if intent == "overview":
         return overview(visit)
     if intent == "restaurant":
         told, known = _facts(visit, request)
         return Draft(status="answered" if known else "not_found", lead=" ".join(told), question=say("ask_more"))
+    return _talk(visit, intent)
+
+
+def _talk(visit: Visit, intent: Intent) -> Draft:
+    say = Voice(visit.language)
+    # Only the guest's plain words erase a memory, so a model's "forget" gets them told what to say.
     if intent in ("recall", "forget"):
         return Draft(lead=recalled(say, visit.remembered), question=say("ask_more"))
     if intent == "tell":
@@ -77,4 +85,4 @@ def _facts(visit: Visit, request: Request) -> tuple[list[str], bool]:
             # No full stop after a password.
             text = fact.get(say.language) or next(iter(fact.values()))
             told.append(say("fact", topic=title, fact=text + "\n" if topic == "wifi" else sentence(text)))
-    return told or [say("no_fact")], bool(told)
+    return told or [say("complaint" if "complaints" in request.topics else "no_fact")], bool(told)

@@ -13,6 +13,10 @@ from .references import dish_request
 from .wishes import wish_request
 
 _SMALL_TALK: tuple[Intent, ...] = ("goodbye", "thanks", "hello", "chat")
+_MENU_CUES = (
+    *("recommend", "browse", "drinking", "have", "check", "order", "price", "total", "add", "pairing"),
+    *("cheapest", "cheaper", "dearest", "more", "at_most", "among", "avoid"),
+)
 
 
 @dataclass(frozen=True)
@@ -35,13 +39,18 @@ def request_in(visit: Visit) -> Request:
     declares = visit.declared or said is not whole
     if not topics and _is_off_topic(said):
         return Request(intent="tell" if declares else "off_topic")
+    if whole.says("avoid") and not any(mention.exact for mention in said.mentions):
+        return Request(intent="avoid", wish=said.wish())
     request = dish_request(visit, said)
     if not request and (not topics or said.says("recommend") or any(map(_is_food, said.mentions))):
         request = wish_request(visit, said)
     if request or topics:
         return (request or Request(intent="restaurant")).model_copy(update={"topics": topics})
     if declares:
-        return Request(intent="recommend" if said.says("open") else "tell")
+        asks = whole.says("open", "recommend", "browse") or (
+            visit.message.endswith("?") and whole.says("have", "overview")
+        )
+        return Request(intent="recommend" if asks else "tell")
     if talk := next((intent for intent in _SMALL_TALK if said.says(intent)), None):
         return Request(intent=talk)
     if said.says("price", "total"):
@@ -81,5 +90,7 @@ def _is_off_topic(said: Reading) -> bool:
     sure = [mention for mention in said.mentions if not said.is_guess(mention)]
     if any(map(_is_food, sure)) or said.says("dining", "overview"):
         return False
-    asks_nothing = set(said.cues) <= {"filler", "open", "that", "not_before", "contains"}
-    return said.says("off_topic") or (asks_nothing and len(said.unknown) > len(said.mentions))
+    asks_nothing = not said.says(*_MENU_CUES) and not said.values("ordinals")
+    strange = len(said.unknown) + len(said.mentions) - len(sure)
+    small_talk = any(map(said.says, _SMALL_TALK))
+    return said.says("off_topic") or (asks_nothing and said.unknown != [] and strange > len(sure) + 2 * small_talk)

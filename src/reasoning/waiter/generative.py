@@ -125,6 +125,8 @@ class GenerativeReasoner:
         known = tuple(item for item in items if item.keys)
         if form.intent == "recommend":
             return self._recommendation(keywords, known, plain)
+        if form.intent == "avoid":
+            return Request(intent="avoid", wish=keywords.wish())
         if form.intent in ABOUT_DISHES:
             if not known and (plain.items or not items):
                 # The tables may know a name that the model dropped, or see that a kind of dish is meant.

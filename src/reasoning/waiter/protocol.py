@@ -13,7 +13,7 @@ from ...menu.queries.choosing import Wish
 from ..history import Exchange
 
 Intent = Literal[
-    "recommend", "check", "describe", "price", "total", "order", "overview", "restaurant",
+    "recommend", "avoid", "check", "describe", "price", "total", "order", "overview", "restaurant",
     "tell", "recall", "forget", "emergency", "hello", "thanks", "goodbye", "agree", "chat", "unclear", "off_topic",
 ]  # fmt: skip
 ABOUT_DISHES = ("check", "describe", "price", "total", "order")

@@ -1,5 +1,6 @@
 """Recognising a question on particular dishes, named now or spoken of before."""
 
+from ...menu.queries.catalog import Entry
 from ...menu.queries.naming import Mention
 from ...menu.queries.vocabulary import COURSES, vocabulary
 from .protocol import ABOUT_DISHES, Intent, Item, Request, Visit
@@ -10,7 +11,9 @@ MOST_MEANT = 6
 
 
 def dish_request(visit: Visit, said: Reading) -> Request | None:
-    if said.wish().is_by_price or said.says("pairing", "cheaper"):
+    wish = said.wish()
+    asks_price = said.says("price") and not wish.order and any(mention.exact for mention in said.mentions)
+    if (wish.is_by_price and not asks_price) or said.says("pairing", "cheaper"):
         return None
     tastes = [m for m in said.mentions if not m.exact and all(map(vocabulary().is_taste, m.terms))]
     foods = _foods_asked(visit, said, [m for m in said.mentions if m not in tastes])
@@ -27,7 +30,10 @@ def dish_request(visit: Visit, said: Reading) -> Request | None:
         items = _referred_to(visit, said, intent)
     if not items:
         return None
-    if intent in ("price", "check") and _is_a_sum(visit, said, intent):
+    is_several = intent == "price" and len(named) > 1 and all(len(item.keys) == 1 for item in items)
+    if intent in ("price", "check") and (
+        _is_a_sum(visit, said, intent) or (is_several and _all_one_price(visit, items))
+    ):
         intent = "total"
     if intent == "describe" and visit.previous and said.cues and not (asked or aspects or said.says("describe")):
         asked, aspects = visit.previous.foods, visit.previous.aspects  # "And the bulgogi?"
@@ -87,19 +93,23 @@ def _unspoken_intent(visit: Visit, said: Reading, *, is_named: bool) -> Intent |
         return (
             "check" if previous == "order" and not (said.quantity or visit.clarifying or said.says("add")) else previous
         )
-    if is_named and said.quantity and said.quantity > 1:
+    if is_named and (len(said.quantities) > 1 or (said.quantity or 1) > 1):
         return "total"
     return "describe" if is_named and has_subject else None
 
 
 def _item(visit: Visit, said: Reading, mention: Mention, intent: Intent) -> Item | None:
     item = said.item(mention)
-    lately = [entry.key for entry in visit.subjects if set(mention.terms) <= entry.terms]
+    lately = [entry.key for entry in visit.subjects if _is_called(entry, mention)]
     if len(lately) == 1 and (lately[0] in item.keys or not item.keys) and not said.says("have"):
         return item.model_copy(update={"keys": tuple(lately)})  # "The chicken one."
     if not item.keys or not (mention.exact or _is_particular(said, mention, item, intent)):
         return None
     return item.model_copy(update={"keys": item.keys[:MOST_MEANT]})
+
+
+def _is_called(entry: Entry, mention: Mention) -> bool:
+    return entry in mention.entries or set(mention.terms) <= entry.terms
 
 
 def _is_particular(said: Reading, mention: Mention, item: Item, intent: Intent) -> bool:
@@ -108,9 +118,9 @@ def _is_particular(said: Reading, mention: Mention, item: Item, intent: Intent) 
         return False
     if intent == "total" or (intent in ("price", "order") and mention in said.quantities):
         return True
-    if intent == "check" or (intent == "order" and len(item.keys) > 1):
-        return len(item.keys) <= (1 if said.says("have") else MOST_MEANT) and not said.says("have", "open")
-    return len(item.keys) <= MOST_MEANT
+    if intent == "check" and said.says("have", "open"):
+        return False
+    return len(item.keys) <= (1 if intent == "order" else MOST_MEANT)
 
 
 def _referred_to(visit: Visit, said: Reading, intent: Intent) -> list[Item]:
@@ -141,6 +151,10 @@ def _is_a_sum(visit: Visit, said: Reading, intent: Intent) -> bool:
     is_counted = any(count > 1 for count in counts) or (bool(counts) and len(said.mentions) > 1)
     adds = follows_price and said.says("add")
     return (intent == "price" and (is_counted or adds)) or (follows_price and is_counted)
+
+
+def _all_one_price(visit: Visit, items: list[Item]) -> bool:
+    return len(items) > 1 and all(len(visit.catalog.by_key[item.keys[0]].dish.prices) == 1 for item in items)
 
 
 def _with_earlier(visit: Visit, said: Reading, items: list[Item]) -> list[Item]:

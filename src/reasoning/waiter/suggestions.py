@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
+from ...menu.guest import Guest
 from ...menu.queries.catalog import Entry
-from ...menu.queries.choosing import Choice, Wish, choose
+from ...menu.queries.choosing import Choice, Wish, choose, ruled_out
 from ...menu.queries.vocabulary import vocabulary
-from .cards import can_offer, cards, lines
+from .cards import MOST_IN_A_REPLY, can_offer, cards, lines
 from .protocol import Draft, Request, Visit
 from .reading import LISTED
 from .speech import Voice
@@ -75,6 +76,22 @@ def _why_not(visit: Visit, request: Request, wish: Wish, choice: Choice, *, expl
     if not any(map(wish.affords, choice.missed)):
         return say("over_budget")
     return say("no_more" if any(entry.key in wish.besides for entry in choice.missed) else "all_ruled_out")
+
+
+def to_avoid(visit: Visit, request: Request) -> Draft:
+    say = Voice(visit.language)
+    if not (visit.guest - Guest(likes=visit.guest.likes)):
+        return Draft(status="clarify", lead=say("recall_nothing"), question=say("ask_avoid"))
+    entries = ruled_out(visit.catalog, request.wish, visit.guest)
+    shown = cards(visit, (), entries[:MOST_IN_A_REPLY])
+    more = [say("more_ruled_out", count=len(entries) - len(shown))] if len(entries) > len(shown) else []
+    return Draft(
+        lead=say("ruled_out" if entries else "none_ruled_out"),
+        lines=tuple(f"{card['name']}: {'; '.join(w['text'] for w in card['warnings'])}" for card in shown),
+        after=(*more, say("others_unsure")),
+        question=say("ask_wish"),
+        dishes=shown,
+    )
 
 
 def overview(visit: Visit) -> Draft:

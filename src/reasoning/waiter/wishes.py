@@ -50,7 +50,8 @@ def following(visit: Visit, said: Reading, wish: Wish) -> Wish:
         return wish.model_copy(update={"among": shown})
     earlier = visit.previous.wish if visit.previous else Wish()
     starts_afresh = said.says("recommend", "browse", "overview", "dining", "have", "open")
-    if (said.says("more", "cheaper") or not starts_afresh) and not _kinds(wish):
+    sorts_them = wish.order and not said.says("overview", "dining")
+    if (said.says("more", "cheaper") or sorts_them or not starts_afresh) and not _kinds(wish):
         kept = _kinds(earlier) if wish.terms else earlier.terms or _courses_shown(visit)
         terms = [term for term in dict.fromkeys([*kept, *wish.terms]) if term not in wish.without]
         without = [term for term in dict.fromkeys([*earlier.without, *wish.without]) if term not in wish.terms]
