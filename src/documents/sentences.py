@@ -18,7 +18,7 @@ _BREAK = re.compile(
 )
 _INITIALS = re.compile(r"(?:[A-Za-z]\.)*[A-Z]|(?:[a-z]\.)+[a-z]")
 _LIST_NUMBER = re.compile(r"\W*(?:[\d.]+|\w|[IVXivx]+)")
-_NEAR = 24
+_NEAR, _LONGEST_ASIDE = 24, 200
 
 
 def sentences(text: str) -> list[str]:
@@ -31,10 +31,17 @@ def _parts(line: str) -> Iterator[str]:
     if CELL_SEPARATOR not in line or len(line) > LONGEST_WHOLE_ROW:
         for stop in _BREAK.finditer(line):
             before = line[max(start, stop.start() - _NEAR) : stop.start()]
+            if _is_in_brackets(line, stop.end()):
+                continue
             if stop[0] != "." or _is_full_stop(before, line[stop.end() : stop.end() + _NEAR].lstrip()):
                 yield line[start : stop.end()]
                 start = stop.end()
     yield line[start:]
+
+
+def _is_in_brackets(line: str, at: int) -> bool:
+    before, after = line[max(at - _LONGEST_ASIDE, 0) : at], line[at : at + _LONGEST_ASIDE]
+    return before.count("(") > before.count(")") and after.count(")") > after.count("(")
 
 
 def _is_full_stop(before: str, after: str) -> bool:

@@ -48,6 +48,8 @@ def _korean(word: str) -> Keyword:
     for at, syllable in enumerate(word):
         if (ord(syllable) - ord("가")) % 28 == _PAST_TENSE:
             stem = word[:at].removesuffix("하").removesuffix("되").removesuffix("이")
+            if at == 1 and syllable not in "었았였했됐겠":  # The tense is fused with the stem, as in 세웠다.
+                stem = word[:2]
             return Keyword(stem, frozenset(terms(stem)), is_verb=True)
     for at in range(1, len(word)):
         # Two syllables are kept whole, since the last of a noun often looks like a particle: 국가, 휴가.

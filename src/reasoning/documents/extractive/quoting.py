@@ -1,32 +1,46 @@
 """Putting the chosen sentences into a reply of limited length."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from .... import words
+from ....documents.sentences import CELL_SEPARATOR, sentences
 from ....language import Language
 from ....search.keywords import keywords
 from ....search.terms import terms
 from ..protocol import Citation, Written
 from ..replies import with_sources
-from .evidence import SURE, Evidence, Quote
+from .evidence import Evidence, Quote
 
 LONGEST_REPLY = 600
 SHORTEST_EXCERPT = 100
-RUNNER_UP_MARGIN = 0.35
+RUNNER_UP_MARGIN, ROW_MARGIN = 0.35, 0.15
 """A second sentence is quoted only if it fits within this of the best."""
 
 
 def quoted(evidence: Evidence, query: str, language: Language) -> Written:
-    closest = evidence.support < SURE
+    closest = not evidence.is_sure
     opening = words.table("answers")["closest" if closest else "found"][language]
-    best = evidence.quotes[0]
-    others = (q for q in evidence.quotes if q.text not in best.text and q.fit >= best.fit - RUNNER_UP_MARGIN)
     chosen: list[tuple[Quote, str]] = []
-    for quote in filter(None, [best, next(others, None)]):
+    for quote in filter(None, [evidence.quotes[0], _second(evidence.quotes)]):
         room = LONGEST_REPLY - len(_reply(opening, [*chosen, (quote, "")], language).text)
         if not chosen or room >= min(len(quote.text), SHORTEST_EXCERPT):
             chosen.append((quote, _excerpt(quote.text, query, max(room, SHORTEST_EXCERPT))))
+    if chosen[0][0].hit is chosen[-1][0].hit:
+        chosen.sort(key=lambda pair: pair[0].position)
     return _reply(opening, chosen, language, closest)
+
+
+def _second(quotes: Sequence[Quote]) -> Quote | None:
+    """The sentence that the best one leans on, or else the runner-up if it is close."""
+    best = quotes[0]
+    if best.position and re.search(words.table("questions")["continuations"], best.text):
+        return replace(best, text=sentences(best.hit["text"])[best.position - 1], position=best.position - 1)
+    # The rows of a table are all alike, and another is seldom wanted.
+    margin = ROW_MARGIN if CELL_SEPARATOR in best.text else RUNNER_UP_MARGIN
+    others = (quote for quote in quotes if quote.text not in best.text)
+    return next((quote for quote in others if quote.fit >= best.fit - margin), None)
 
 
 def _reply(opening: str, chosen: Sequence[tuple[Quote, str]], language: Language, closest: bool = False) -> Written:

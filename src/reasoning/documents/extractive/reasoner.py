@@ -8,9 +8,10 @@ from ....language import other_language
 from ....search.results import Hit
 from ..protocol import Inquiry, Search, Searched, SearchTools, Written
 from ..replies import not_found
-from .evidence import CLOSEST, SURE, weigh
-from .queries import rewritten, standalone
+from .evidence import weigh
+from .followups import standalone
 from .quoting import quoted
+from .rewriting import rewritten
 from .small_talk import is_small_talk, small_talk_reply
 
 
@@ -30,7 +31,7 @@ class ExtractiveReasoner:
 
     async def relevant(self, query: str, hits: Sequence[Hit]) -> list[Hit]:
         evidence = await to_thread(weigh, self.inquiry, query, hits)
-        if evidence.support < CLOSEST:
+        if not evidence.is_enough:
             return []
         return [hit for hit in hits if any(quote.hit is hit for quote in evidence.quotes)]
 
@@ -39,7 +40,7 @@ class ExtractiveReasoner:
 
     async def write(self, query: str, hits: Sequence[Hit]) -> Written:
         evidence = await to_thread(weigh, self.inquiry, query, hits)
-        if evidence.support < CLOSEST:
+        if not evidence.is_enough:
             return not_found(self.inquiry.language)
         return quoted(evidence, query, self.inquiry.language)
 
@@ -48,10 +49,13 @@ class ExtractiveReasoner:
         query = done[0].search.query if done else await self.route()
         if not query:
             return await self.small_talk()
-        hits = [hit for searched in done for hit in searched.hits]
+        hits = sorted((hit for searched in done for hit in searched.hits), key=lambda hit: -hit["score"])
+        del hits[self.inquiry.top_k :]
         tried = {searched.search.language for searched in done}
         for language in (self.inquiry.language, other_language(self.inquiry.language)):
-            if language in tools and language not in tried:
-                if (await to_thread(weigh, self.inquiry, query, hits)).support < SURE:
-                    return [Search(query, language)]
+            if language in tools and language not in tried and not await self._is_sure(query, hits):
+                return [Search(query, language)]
         return await self.write(query, hits)
+
+    async def _is_sure(self, query: str, hits: Sequence[Hit]) -> bool:
+        return bool(hits) and (await to_thread(weigh, self.inquiry, query, hits)).is_sure

@@ -7,6 +7,7 @@ from ....search.keywords import keywords
 from ..protocol import Inquiry, Written
 
 LONGEST_HOLDINGS = 300
+MATCHING_SCORE = 0.55
 
 
 def is_small_talk(inquiry: Inquiry) -> bool:
@@ -14,10 +15,16 @@ def is_small_talk(inquiry: Inquiry) -> bool:
     rest = inquiry.question
     for kind in words.table("answers")["small_talk"]:
         rest = re.sub(kind["phrases"], " ", rest, flags=re.IGNORECASE)
-    asks = re.search(words.table("questions")["asking"], rest.replace("?", ""))
+    patterns = words.table("questions")
+    if re.search(patterns["asking"], rest):
+        return False
+    is_sociable = rest != inquiry.question or re.search(patterns["remarks"], rest)
     if not keywords(rest):
-        return not (asks and inquiry.history and rest == inquiry.question)
-    return rest != inquiry.question and not asks and "?" not in rest
+        return bool(is_sociable) or not any(map(str.isalnum, rest))
+    if not is_sociable or "?" in re.sub(patterns["asked_back"], "", rest):
+        return False
+    # "Hi, refund deadline" asks with no question word. "Thanks, lovely stuff" matches no passage.
+    return not any(hit["score"] >= MATCHING_SCORE for hit in inquiry.collection.search(rest, 1))
 
 
 def small_talk_reply(inquiry: Inquiry) -> Written:
