@@ -1,6 +1,7 @@
 """Gathering a typed menu's lines into dishes. A plain line is a name, a title or a description by those around it."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from .claims import allergen_names, declared_in, level_in
 from .legend import find_legend
@@ -8,7 +9,7 @@ from .lines import Fields, Line, named, read_lines
 from .page import is_sentence, is_styled_as_title
 from .phrases import name_key, says, says_only, unbracketed
 from .prices import is_price_on_request
-from .sheets import Sheet, rows_from
+from .sheets import MAX_CELL_LENGTH, Sheet, rows_from
 
 
 def sheet_from_lines(place: str, numbered: Sequence[tuple[int, str]]) -> Sheet:
@@ -17,9 +18,9 @@ def sheet_from_lines(place: str, numbered: Sequence[tuple[int, str]]) -> Sheet:
     _, in_legend = find_legend(plain_rows)
     records = _Blocks(read_lines((number, "" if number in in_legend else text) for number, text in numbered)).records
     headings = list(dict.fromkeys(["Name", "Category", "Price", *(key for _, record in records for key in record)]))
-    rows = [(number, [record.get(heading, "") for heading in headings]) for number, record in records]
-    rows += [(row.number, list(row.cells)) for row in plain_rows if row.number in in_legend]
-    return Sheet(place, rows_from(place, [(0, headings), *rows]))
+    rows = ((number, [record.get(heading, "") for heading in headings]) for number, record in records)
+    legend = ((row.number, row.cells) for row in plain_rows if row.number in in_legend)
+    return Sheet(place, rows_from(place, chain([(0, headings)], rows, legend)))
 
 
 class _Blocks:
@@ -62,7 +63,8 @@ class _Blocks:
     def _add(self, fields: Fields) -> None:
         for key, value in fields:
             earlier = "" if key == "Category" else self._dish.get(key, "")
-            self._dish[key] = (" / " if key == "Price" else "\n").join(filter(None, [earlier, value]))
+            if len(earlier) <= MAX_CELL_LENGTH:  # past it, the file is refused
+                self._dish[key] = (" / " if key == "Price" else "\n").join(filter(None, [earlier, value]))
 
     def _note(self, line: Line) -> None:
         self.records.append((line.number, {"Name": f"※ {line.text}"}))

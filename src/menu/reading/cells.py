@@ -53,8 +53,8 @@ class Cells:
 
     @cached_property
     def typical_amount(self) -> float:
-        amounts = [price.amount for text in self.texts if is_price(text) for price, _ in parse_prices(text)]
-        return float(median(amounts or [0]))
+        amounts = [float(price.amount) for text in self.texts if is_price(text) for price, _ in parse_prices(text)]
+        return median(amounts) if amounts else 0
 
     @property
     def have_currency(self) -> bool:

@@ -22,7 +22,7 @@ def menu_files(paths: Sequence[Path]) -> list[Path]:
             files += [file for file in visible_files(path) if file.suffix.lower() in WORKBOOKS + DELIMITED + TEXTS]
         elif not path.is_file():
             raise MenuError(f"{path}: no such file or folder.")
-        elif path.name != OPTIONS_FILE and not path.name.startswith("~$"):
+        elif path.name.lower() != OPTIONS_FILE and not path.name.startswith("~$"):
             files.append(path)
     if not files:
         raise MenuError(f"{', '.join(map(str, paths))}: no menu file here. A menu is {KINDS}.")
@@ -34,8 +34,9 @@ def visible_files(folder: Path) -> list[Path]:
 
 
 def options_file(paths: Sequence[Path]) -> Path | None:
-    beside = ((path if path.is_dir() else path.parent) / OPTIONS_FILE for path in paths)
-    return next((file for file in beside if file.is_file()), None)
+    folders = (path if path.is_dir() else path.parent for path in paths)
+    beside = (file for folder in folders for file in folder.glob("*") if file.name.lower() == OPTIONS_FILE)
+    return next(beside, None)
 
 
 def contents(path: Path) -> bytes:

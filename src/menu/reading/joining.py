@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import islice
 
 from rapidfuzz import fuzz, process
 
@@ -12,6 +13,7 @@ from .claims import Claims
 from .entries import Entry, Findings, quoted
 from .phrases import name_key
 
+_MOST_NAMESAKES = 50
 _MOST_COMPARISONS = 10_000_000
 
 
@@ -25,20 +27,22 @@ def joined(findings: Findings) -> list[Dish]:
 def _grouped(entries: Sequence[Entry]) -> list[list[Entry]]:
     groups: list[list[Entry]] = []
     by_name: dict[str, list[Entry]] = {}
-    by_alias: dict[str, list[list[Entry]]] = defaultdict(list)
+    by_alias: dict[str, dict[int, list[Entry]]] = defaultdict(dict)
     for entry in sorted((entry for entry in entries if entry.names), key=lambda entry: entry.hidden):
-        keys = list(dict.fromkeys(map(name_key, entry.names)))
-        # Two rows of one table may share a translation, such as "Dumplings", and still be two dishes.
-        others = {id(group): group for key in keys for group in by_alias[key] if group[0].table != entry.table}
-        matches = [by_name[keys[0]]] if keys[0] in by_name else list(others.values())
+        keys = [name_key(name) for name in entry.names]
+        if keys[0] in by_name:
+            matches = [by_name[keys[0]]]
+        else:
+            # Two rows of one table may share a translation, such as "Dumplings", and still be two dishes.
+            namesakes = {at: group for key in keys for at, group in islice(by_alias[key].items(), _MOST_NAMESAKES)}
+            matches = [group for group in namesakes.values() if group[0].table != entry.table]
         if not matches:
             groups.append(by_name.setdefault(keys[0], []))
             matches = groups[-1:]
         for group in matches:
             group.append(entry)
             for key in keys:
-                if not any(known is group for known in by_alias[key][-20:]):
-                    by_alias[key].append(group)
+                by_alias[key][id(group)] = group
     _join_by_id([entry for entry in entries if not entry.names], groups)
     return groups
 

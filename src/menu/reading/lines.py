@@ -10,7 +10,7 @@ from .claims import allergen_names
 from .headings import column_for, is_size
 from .page import is_sentence
 from .phrases import HANGUL, says
-from .prices import Amount, amounts_in, is_price, is_price_on_request
+from .prices import Amount, amounts_in, is_price_on_request
 from .sheets import tidy
 
 Fields = list[tuple[str, str]]

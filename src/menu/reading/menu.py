@@ -34,8 +34,7 @@ def read_menu(paths: Sequence[Path]) -> Menu:
     options = read_options(options_file(paths))
     findings = Findings()
     findings.problems += [f"{file.name}: not read, since a menu is {KINDS}." for file in unread_files(paths)]
-    sheets = _without_skipped([sheet for file in menu_files(paths) for sheet in _sheets(file)], options, paths)
-    _read_sheets(sheets, options, findings)
+    _read_sheets(_sheets_to_read(paths, options.skip), options, findings)
     currency = keep_one_currency(findings, options.currency)
     dishes = with_inferred_marks(joined(findings))
     if not dishes:
@@ -71,12 +70,15 @@ def _sheets(file: Path) -> list[Sheet]:
     return text_sheets(name, text, is_csv=suffix not in TEXTS)
 
 
-def _without_skipped(sheets: list[Sheet], options: Options, paths: Sequence[Path]) -> list[Sheet]:
-    def names(sheet: Sheet) -> set[str]:
-        return {sheet.title.casefold(), sheet.place.split(', sheet "')[0].casefold()}
-
-    skipped = {name.casefold() for name in options.skip}
-    return [sheet for sheet in sheets if not names(sheet) & skipped]
+def _sheets_to_read(paths: Sequence[Path], skip: Sequence[str]) -> list[Sheet]:
+    skipped = {name.casefold() for name in skip}
+    files = {file: normalized(file.name).casefold() for file in menu_files(paths)}
+    sheets = [sheet for file, name in files.items() if name not in skipped for sheet in _sheets(file)]
+    known = {*files.values(), *(sheet.title.casefold() for sheet in sheets)}
+    # Where files are named one by one, menu.toml may well speak of others beside them.
+    if all(path.is_dir() for path in paths) and (missing := [name for name in skip if name.casefold() not in known]):
+        raise MenuError(f"menu.toml, skip: no file or sheet is called {quoted(missing[0])}.")
+    return [sheet for sheet in sheets if sheet.title.casefold() not in skipped]
 
 
 def _read_sheets(sheets: Sequence[Sheet], options: Options, findings: Findings) -> None:

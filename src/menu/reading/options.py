@@ -87,7 +87,7 @@ def read_options(path: Path | None) -> Options:
     if path is None:
         return Options()
     try:
-        return Options.model_validate(tomllib.loads(decoded(contents(path))))
+        return Options.model_validate(tomllib.loads("\n".join(decoded(contents(path)).splitlines())))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
         raise MenuError(f"{path.name} is not valid TOML: {error}.") from None
     except ValidationError as error:

@@ -122,9 +122,12 @@ def parse_prices(cell: str, decimal_mark: str = "") -> list[tuple[Price, str]]:
     text = unicodedata.normalize("NFKC", cell[:_LONGEST_CELL].replace("″", '"').replace("½", "half"))
     if text.casefold() in words.table("menu_prices")["free"]:
         return [(Price(amount=Decimal(0)), "")]
-    if re.match(r"[-−] ?\D{0,3}\d|\d{4}-\d\d-\d\d", text):
-        raise ValueError(f"{cell} is negative, or a date")
+    if re.match(r"[-−] ?\D{0,3}\d|\d{4}-\d\d-\d\d|#[A-Z]", text):
+        raise ValueError(f"{cell} is negative, a date or a spreadsheet's error")
+    if re.fullmatch(r"\d(?:\.\d+)?[Ee][+-]?0?\d", text):
+        return [(Price(amount=Decimal(f"{Decimal(text):f}")), "")]
     text = re.sub(r"(?<=\d)€(\d\d)\b", r",\1€", text)
+    text = re.sub(r"^(\d\d)([p¢])$", lambda coins: f"{'£' if coins[2] == 'p' else '$'}0.{coins[1]}", text)
     amounts = _priced(text, amounts_in(text))
     prices: list[tuple[Price, str]] = []
     for amount, label in zip(amounts, _labels(text, amounts), strict=True):

@@ -65,6 +65,8 @@ class RowReader:
         for position, row in enumerate(self._rows):
             for index in self._carried:
                 self._carried[index] = row.cells[index] or self._carried[index]
+            if not any(map(str.isalnum, "".join(row.cells))) and not any(map(mark_kind, row.cells[1:])):
+                continue  # a rule, such as "-----"
             if self._prices.takes_labels_from(row):
                 self._page.sections = self._page.sections[-1:] and [self._page.sections[0]]
                 self._page.sections += [title_in(row.cells[index]) for index in self._names if row.cells[index]]
@@ -122,8 +124,8 @@ class RowReader:
             for index in self._names
             if row.cells[index] and mark_kind(row.cells[index]) not in ("no", "unknown")
         ]
-        if any(is_heading_word(cell, "totals") for cell in cells[:1] or row.filled[:1]):
-            self._findings.problems.append(f"{place}: skipped, since it sums up other rows.")
+        if any(is_heading_word(cell, "not_dishes") for cell in cells[:1] or row.filled[:1]):
+            self._page.note(row, self._findings)
         elif row.filled[0].endswith(":") and column_for(row.filled[0]).role == "ignore":
             self._page.note(row, self._findings)  # "Reviewed on: | 1 May"
         elif not cells:

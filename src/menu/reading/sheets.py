@@ -18,6 +18,7 @@ MAX_COLUMNS = 500
 MAX_CELL_LENGTH = 5_000
 
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufe0f\ufeff]|_x000D_")
+_TAG = re.compile(r"</?(?:b|i|u|p|em|strong|span|div|ul|li|sup|font)(?: [a-z-]+=[^<>]*)?>")
 _MARKUP = re.compile("[<&_\ufe0f]")
 _DELIMITERS = "\t;|,"
 
@@ -49,7 +50,7 @@ def tidy(cell: str) -> str:
     is_tidy = cell.isprintable() and "  " not in f" {cell} " and not _MARKUP.search(cell)
     if is_tidy and normalized(cell) == cell:
         return cell
-    text = re.sub(r"(?i)<br ?/?>", "\n", _INVISIBLE.sub("", normalized(cell)))
+    text = _TAG.sub("", re.sub(r"(?i)<br ?/?>|</p>|</li>", "\n", _INVISIBLE.sub("", normalized(cell))))
     text = re.sub(r"&(?:amp|nbsp|quot|#\d{2,5});", lambda entity: html.unescape(entity[0]), text)
     return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
 

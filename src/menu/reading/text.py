@@ -13,9 +13,10 @@ _RULE = re.compile(r"\|? ?:?-+:? ?(?:\| ?:?-+:? ?)+\|?|\| ?:?-+:? ?\|")
 
 
 def text_sheets(name: str, text: str, is_csv: bool) -> list[Sheet]:
-    if text.count("\n") + text.count("\r") > 4 * MAX_ROWS and len(re.findall(r"(?m)\w.*", text)) > MAX_ROWS:
-        raise MenuError(f"{name} is past the limit of {MAX_ROWS:,} rows.")
     lines = text.splitlines()
+    # Excel may save a million rows of commas, so a CSV's rows are counted as they are read.
+    if not is_csv and len(lines) > MAX_ROWS:
+        raise MenuError(f"{name} is past the limit of {MAX_ROWS:,} rows.")
     if any(_RULE.fullmatch(line.strip()) for line in lines if "|" in line and len(line) < 5000):
         return _markdown_sheets(name, lines)
     delimiter, share = delimiter_of(text)

@@ -14,7 +14,7 @@ def cases():
         yield pytest.param(dict(part.split("\n", 1) for part in parts), id=title.strip())
 
 
-@pytest.mark.parametrize("parts", cases())
+@pytest.mark.parametrize("parts", list(cases()))
 def test_menu_is_read_as_its_owner_meant_it(parts, tmp_path):
     for name, text in parts.items():
         if "." in name:

@@ -1,0 +1,63 @@
+import os
+
+import pytest
+
+from hansang.errors import MenuError
+from hansang.menu.source import current_menu, sample_menu
+from tests.support.menu_files import summary
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HANSANG_MENU", str(tmp_path))
+    (tmp_path / "menu.csv").write_text("Dish,Price,Sold out\nTea,2,no\n", "utf-8")
+    return tmp_path
+
+
+def test_menu_is_the_sample_when_none_is_set():
+    assert current_menu() is sample_menu()
+
+
+def test_menu_is_the_same_object_until_it_is_saved(folder):
+    first = current_menu()
+    (folder / "~$menu.xlsx").write_bytes(b"lock")
+    assert current_menu() is first
+    (folder / "menu.csv").write_text("Dish,Price,Sold out\nTea,2,yes\n", "utf-8")
+    assert summary(current_menu()) == "Tea = 2 sold out"
+
+
+def test_new_menu_toml_applies_at_once(folder):
+    current_menu()
+    (folder / "menu.toml").write_text('[facts]\nhours = "9 to 5"', "utf-8")
+    assert current_menu().facts == {"hours": {"en": "9 to 5"}}
+
+
+def test_broken_save_keeps_the_last_good_menu_and_logs_why_once(folder, caplog):
+    good = current_menu()
+    (folder / "menu.csv").write_bytes(b"")
+    assert current_menu() is current_menu() is good
+    assert ["menu.csv is empty" in record.message for record in caplog.records] == [True]
+    (folder / "menu.csv").write_text("Dish,Price\nTea,3\n", "utf-8")
+    assert summary(current_menu()) == "Tea = 3"
+
+
+def test_menu_that_was_never_readable_is_an_error_every_time(folder):
+    (folder / "menu.csv").write_bytes(b"")
+    for _ in range(2):
+        with pytest.raises(MenuError, match="is empty"):
+            current_menu()
+
+
+def test_missing_menu_is_an_error_and_not_the_sample(tmp_path, monkeypatch):
+    monkeypatch.setenv("HANSANG_MENU", str(tmp_path / "typo.xlsx"))
+    with pytest.raises(MenuError, match="no such file"):
+        current_menu()
+
+
+def test_allergens_outlast_the_moment_in_which_their_file_is_replaced(folder):
+    (folder / "allergens.csv").write_text("Dish,Allergens\nTea,Milk\n", "utf-8")
+    current_menu()
+    (folder / "allergens.csv").unlink()
+    assert summary(current_menu()) == "Tea = 2 [milk]"
+    os.utime(folder, (0, 0))
+    assert summary(current_menu()) == "Tea = 2"
