@@ -12,7 +12,7 @@ from .contents import contents
 from .evidence import surest
 from .foods import ALLERGENS, always_is, excluded_by, foods, kinds_of, members, narrowest
 from .mentions import names
-from .phrases import folded, tidied
+from .phrases import folded, searchable
 
 Reason = Literal["allergy", "avoid", "diet"]
 
@@ -106,11 +106,6 @@ def _holding(targets: frozenset[str]) -> frozenset[str]:
 
 
 def _where(word: re.Pattern[str], dish: Dish) -> Basis | None:
-    if word.search(_searchable(" ".join((dish.name, *dish.aliases)))):
+    if word.search(searchable(" ".join((dish.name, *dish.aliases)))):
         return "name"
-    return "description" if word.search(_searchable(dish.description)) else None
-
-
-@lru_cache(maxsize=20_000)
-def _searchable(text: str) -> str:
-    return folded(tidied(text))
+    return "description" if word.search(searchable(dish.description)) else None

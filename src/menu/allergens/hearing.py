@@ -116,7 +116,8 @@ class _Hearing:
                 self.notes.add("likes", [item for item in items if item not in self.before.allergies])
             if kind != "ignore":
                 return
-        if items or kind in ("allergy", "deny", "ignore"):
+        is_question = kind == "fine" and self.line.says("question", self.line.sentence(statement.cue.start))
+        if (items and not is_question) or kind in ("allergy", "deny", "ignore"):
             self.spent.append(statement.span)
 
     def _ask_which(self, person: str | None) -> None:

@@ -121,16 +121,20 @@ class Line:
         first, last = (bisect_left(self.foods, at, key=lambda mention: mention.start) for at in span)
         return self.foods[first:last]
 
+    def phrases(self, span: Span) -> list[list[Mention]]:
+        """The foods in a span, with those that run together in one list. A dish ends its phrase: "chicken burger"."""
+        found: list[list[Mention]] = []
+        for mention in self.foods_within(span):
+            last = found[-1][-1] if found else None
+            if last and not _is_dish(last) and self.shape[last.end : mention.start] in ("", " "):
+                found[-1].append(mention)
+            else:
+                found.append([mention])
+        return found
+
     def ingredients(self, span: Span) -> list[Mention]:
         """The foods in a span, less the names of dishes: "chicken burger" is no allergy to chicken."""
-        kept, in_dish, following = [], False, span.end
-        for mention in reversed(self.foods_within(span)):
-            joined = self.shape[mention.end : following] in ("", " ")
-            in_dish = (in_dish and joined) or (mention.food in foods() and foods()[mention.food].prepared)
-            following = mention.start
-            if not in_dish:
-                kept.append(mention)
-        return kept[::-1]
+        return [mention for phrase in self.phrases(span) if not _is_dish(phrase[-1]) for mention in phrase]
 
     def unknown_foods(self, span: Span, most_words: int) -> list[Mention]:
         """The entries of a list that name no food in the tables: "jackfruit", or a misspelling."""
@@ -164,3 +168,7 @@ class Line:
                 if len(parts) == 1 or not all(map(is_filler, found))
             ]
         return tidied(" ".join(pieces)).lstrip(",.!;: ㅠㅜ") if spans else self.text
+
+
+def _is_dish(mention: Mention) -> bool:
+    return mention.food in foods() and foods()[mention.food].prepared

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -104,24 +105,23 @@ def _in_unknown_word(word: str) -> tuple[str, ...]:
 def misspelt(word: str, shortest: int = 3) -> str | None:
     """The allergenic food whose name starts with the same letter as the word, and is one slip from it."""
     letters = unicodedata.normalize("NFD", word)  # so that a slip in Hangul is one letter, not a syllable
-    spelt = _spellings_from(letters[0], max(shortest, 5) if is_hangul(word[0]) else shortest)
+    spelt = _spellings(max(shortest, 5) if is_hangul(word[0]) else shortest).get(letters[0], {})
     near = process.extractOne(letters, list(spelt), scorer=OSA.distance, score_cutoff=1 if len(word) < 9 else 2)
     return spelt[near[0]] if near else None
 
 
 @cache
-def _spellings_from(letter: str, shortest: int) -> dict[str, str]:
-    """Allergens come first in the table, so they win a tie. A short word is too near too many lesser names."""
-    spelt: dict[str, str] = {}
+def _spellings(shortest: int) -> dict[str, dict[str, str]]:
+    """Names by their first letter. Allergens come first in the table, so they win a tie."""
+    spelt: dict[str, dict[str, str]] = defaultdict(dict)
     for id, food in foods().items():
         is_allergen = id in ALLERGENS or members(id) != [id]
-        if not (is_allergen or any(part.food in ALLERGENS for part in parts_of(id))):
-            continue
-        for place, name in enumerate(food.names):
+        for place, name in enumerate(food.names if any(part.food in ALLERGENS for part in parts_of(id)) else ()):
             letters = unicodedata.normalize("NFD", folded(name))
+            # A short word is one slip from too many lesser names: "but" from buta, "stone" from scone.
             is_main = (place == 0 and not food.prepared) or (is_allergen and (place < 2 or not name.isascii()))
-            if letters[0] == letter and len(letters) >= (shortest if is_main else max(shortest, 8)):
-                spelt |= {letters: id, letters + "s": id}
+            if len(letters) >= (shortest if is_main else max(shortest, 8)):
+                spelt[letters[0]] |= {letters: id, letters + "s": id}
     return spelt
 
 

@@ -10,7 +10,7 @@ from .mentions import Mention
 @cache
 def compiled(topic: str, lines: str) -> re.Pattern[str]:
     """One pattern from a table's lines, with its {terms} filled in."""
-    source = "|".join(f"(?:{line})" for line in lines.strip("\n").splitlines())
+    source = "|".join(lines.strip("\n").splitlines())
     while (filled := re.sub(r"\{([a-z_]+)\}", lambda name: table(topic)["terms"][name[1]], source)) != source:
         source = filled
     # ASCII, so that \b falls between "nut" and 알레르기.

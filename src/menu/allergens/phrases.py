@@ -1,16 +1,17 @@
 """Finding known phrases in Korean or English text."""
 
-import math
 import re
+import sys
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
 
-_WORD = re.compile(r"[a-z]+|[0-9]+|[가-힣]+")
+_WORD = re.compile(r"([a-z]+|[0-9]+|[가-힣]+)")
+_INSIDE_A_WORD = re.compile(r"(?<=[a-z])[a-z]")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200d\u2060\ufeff]")
 _UNPLAIN = re.compile(r"[^ -,.-^a-~가-힣]")
 _PUNCTUATION = {"-": " ", "_": " ", "‐": " ", "‑": " ", "’": "'", "‘": "'", "`": "'", "´": "'"}
@@ -32,6 +33,11 @@ def _plain(letter: str) -> str:
     if "ㄱ" <= letter <= "ㅣ":
         return letter
     return _PUNCTUATION.get(letter) or unicodedata.normalize("NFKD", letter)[0].lower()[0]
+
+
+@lru_cache(maxsize=30_000)
+def searchable(text: str) -> str:
+    return folded(tidied(text))
 
 
 def is_hangul(letter: str) -> bool:
@@ -60,33 +66,39 @@ class Phrases(Generic[T]):
         lengths = defaultdict(set)
         for phrase in meanings:
             if word := _WORD.match(phrase):
-                lengths[phrase[0] if is_hangul(phrase[0]) else word[0]].add(len(phrase))
-        self._lengths = {head: sorted(found, reverse=True) for head, found in lengths.items()}
+                lengths[word[0][:2] if is_hangul(phrase[0]) else word[0]].add(len(phrase))
+        self._lengths = dict(lengths)
+        self._openings = lru_cache(maxsize=50_000)(self._find_openings)
 
-    def find(self, text: str, unknown_from: float = math.inf) -> Iterator[tuple[int, int, T | None]]:
+    def find(self, text: str, unknown_from: int = sys.maxsize) -> list[tuple[int, int, T | None]]:
         """Start, end and meaning of each longest phrase in folded text.
 
         English words of `unknown_from` letters or more that are in no phrase come too, meaning None.
         """
-        done = 0
-        for word in _WORD.finditer(text):
-            start, stop = word.span()
-            if stop <= done:
-                continue
-            if text[start] >= "가":
-                for at in range(start, stop):
-                    if at >= done and text[at] in self._lengths and (end := self._end(text, at, text[at])):
-                        yield at, (done := end), self.meanings[text[at:end]]
-            elif word[0] in self._lengths and (end := self._end(text, start, word[0])):
-                yield start, (done := end), self.meanings[text[start:end]]
-            elif stop - start >= unknown_from:
-                yield start, stop, None
+        found: list[tuple[int, int, T | None]] = []
+        done = at = 0
+        for index, word in enumerate(_WORD.split(text)):
+            if index % 2:
+                for offset, length in self._openings(word):
+                    start = at + offset
+                    phrase = text[start : start + length]
+                    if (
+                        start >= done
+                        and phrase in self.meanings
+                        and not _INSIDE_A_WORD.match(text, start + len(phrase))
+                    ):
+                        done = start + len(phrase)
+                        found.append((start, done, self.meanings[phrase]))
+                if len(word) >= unknown_from and at >= done and word.isascii():
+                    found.append((at, at + len(word), None))
+            at += len(word)
+        return found
 
-    def _end(self, text: str, start: int, head: str) -> int:
-        for length in self._lengths[head]:
-            end = start + length
-            if end <= len(text) and text[start:end] in self.meanings:
-                inside_a_word = "a" <= text[end - 1] <= "z" and "a" <= text[end : end + 1] <= "z"
-                if not inside_a_word:
-                    return end
-        return 0
+    def _find_openings(self, word: str) -> list[tuple[int, int]]:
+        """Where in a word a phrase might start, and how long it might be, longest first."""
+        heads = [{word}] if word.isascii() else [{word[at], word[at : at + 2]} for at in range(len(word))]
+        return [
+            (offset, length)
+            for offset, starts in enumerate(heads)
+            for length in sorted({n for head in starts for n in self._lengths.get(head, ())}, reverse=True)
+        ]

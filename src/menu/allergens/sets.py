@@ -7,7 +7,7 @@ from functools import cache
 
 from ...words import table
 from ..model import Dish
-from .phrases import Phrases, folded, listed, spellings, tidied
+from .phrases import Phrases, listed, searchable, spellings
 
 _PIECES = re.compile(r"[,+&/()\n.;:]|\b(?:and|with|or|of)\b")
 _SPACE_IN_HANGUL = re.compile(r"(?<=[가-힣]) (?=[가-힣])")
@@ -82,7 +82,7 @@ def _reachable(start: int, named: Sequence[set[int]]) -> set[int]:
 
 
 def _plain(text: str) -> str:
-    return _SPACE_IN_HANGUL.sub("", folded(tidied(text)))
+    return _SPACE_IN_HANGUL.sub("", searchable(text))
 
 
 def _words(text: str) -> set[str]:
@@ -95,5 +95,5 @@ def _set_words() -> Phrases[bool]:
 
 
 def _is_set(dish: Dish) -> bool:
-    title = folded(tidied(f"{dish.name} {dish.category}"))
+    title = f"{searchable(dish.name)} {searchable(dish.category)}"
     return "+" in title or "+" in dish.description or any(_set_words().find(title))

@@ -159,15 +159,20 @@ def _continues(line: Line, statement: Statement, piece: Span) -> bool:
 
 
 def _foods(line: Line, statement: Statement, reach: Span) -> list[Mention]:
-    ingredients = line.ingredients(reach)
-    dishes = []
-    for mention in set(line.foods_within(reach)).difference(ingredients):
+    ingredients, dishes = line.ingredients(reach), []
+    for phrase in line.phrases(reach):
+        if statement.kind == "skip" and not statement.looks_back and phrase[0].food == "spicy_food":
+            return phrase[:1]  # "안 매운 치킨" asks for chicken
+        if phrase[-1] in ingredients:
+            continue
         # A dish counts where it is an entry of the list ("allergic to nuts and mayo"), or the only food.
-        trail = line.shape[mention.end : reach.end].lstrip()
         if statement.looks_back:
-            is_entry = bool(clause_pattern("joiners").match(trail))
+            is_entry = bool(clause_pattern("joiners").match(line.shape[phrase[-1].end : reach.end].lstrip()))
         else:
-            is_entry = not line.shape.endswith(("§", "§ ", "the "), 0, mention.start)
-        if not trail.startswith("§") and (is_entry or not ingredients):
-            dishes.append(mention)
-    return sorted(ingredients + dishes + line.unknown_foods(reach, _LONGEST_UNKNOWN.get(statement.kind, 0)))
+            is_entry = not line.shape.endswith("the ", 0, phrase[0].start)
+        if is_entry or not ingredients:
+            dishes += phrase[:-1] or phrase  # the trouble with shrimp tempura is the shrimp
+    # The word before "allergies" is seldom a food, and taking it for one would keep the waiter from asking which.
+    is_vague = statement.looks_back and not ingredients and line.shape.endswith("ies", *statement.cue)
+    unknown = line.unknown_foods(reach, 0 if is_vague else _LONGEST_UNKNOWN.get(statement.kind, 0))
+    return sorted(ingredients + dishes + unknown)

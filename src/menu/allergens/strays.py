@@ -49,9 +49,11 @@ def bare_list(line: Line, said: list[Statement], asked_which: bool, has_allergie
         return None
     if asked_which and not denials:
         found = _answer(line, opening, reach)
-    elif line.says("instead", Span(start, reach.end)) if denials else has_allergies and line.says("addition"):
+    elif line.says("instead", Span(start, reach.end)) if denials else (has_allergies and line.says("addition")):
         # "Chicken too" is more likely an order than an afterthought.
-        plain = line.is_only_a_list(Span(start, reach.end)) and not line.says("question", line.sentence(first))
+        plain = line.is_only_a_list(Span(line.piece(reach).start, reach.end)) and not line.says(
+            "question", line.sentence(first)
+        )
         found = [m for m in line.ingredients(reach) if plain and (denials or "meat" not in kinds_of(m.food))]
     else:
         return None
@@ -63,7 +65,7 @@ def _answer(line: Line, opening: Span, reach: Span) -> list[Mention]:
         return []
     found = line.ingredients(reach) or (line.foods_within(reach) if line.is_bare(reach) else [])
     if not line.says("request", reach) and not line.says("question", line.clause_with_break(reach.start)):
-        found += line.unknown_foods(
-            Span(line.clause(reach).start if line.is_bare(opening) else reach.start, reach.end), 1
-        )
-    return sorted(mention for mention in found if not any(conditions(Line(line.text[mention.start : mention.end]))))
+        start = line.clause(reach).start if line.is_bare(opening) else reach.start
+        # "Celiac" is an answer, and no food.
+        found += [] if any(conditions(line)) else line.unknown_foods(Span(start, reach.end), 1)
+    return sorted(found)

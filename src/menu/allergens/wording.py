@@ -5,12 +5,12 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ...words import table
-from ..model import Basis, Dish, Level
-from .evidence import Findings, note
+from ..model import Basis, Dish
+from .evidence import Findings
 from .foods import Part, always_is, excluded_by, foods, kinds_of, members, parts_of, rule
 from .mentions import Mention, mentions
 from .patterns import compiled, masked, pattern
-from .phrases import folded, tidied
+from .phrases import searchable
 
 _ALTERNATIVES = re.compile(r"[&/,+·]|\b(?:and|or)\b|및|[와과] ")
 _NO_FILLING, _MEATLESS, _MEAT = range(3)
@@ -51,19 +51,24 @@ def described(dish: Dish) -> Findings:
         dish.covers,
         _MEAT if knows_meats else max(section.filling, description.filling, *(title.filling for title in titles)),
     )
-    findings: Findings = {
-        food: ("usually", "description")
-        for category in (dish.category, *dish.category_aliases)
-        for food in _usual_in(category)
-        if kinds_of(food).isdisjoint(doubts.lacks | dish.covers)
-    }
+    findings: Findings = {}
+    for category in (dish.category, *dish.category_aliases):
+        usual = _usual_in(category)
+        ruled_out = doubts.lacks | doubts.covers if usual else _NOTHING
+        findings |= {food: ("usually", "description") for food in usual if kinds_of(food).isdisjoint(ruled_out)}
     # The steak that a Tuna Steak's description speaks of is the same steak.
     filled = {named.food: named.filling for title in titles for named in title.named if named.filling}
     readings: list[tuple[Basis, _Reading]] = [("description", description), *(("name", title) for title in titles)]
-    for basis, reading in readings:
-        for food, ruled_out, filling in reading.named:
-            for found, level in _shown_by(food, ruled_out, filling or filled.get(food, _NO_FILLING), doubts):
-                note(findings, found, (level, basis))
+    shown = [
+        _shown_by(food, lacks, filling or filled.get(food, _NO_FILLING), doubts, basis)
+        for basis, reading in readings
+        for food, lacks, filling in reading.named
+    ]
+    # Weakest evidence first, so that the best is what stays.
+    for usual_parts, _ in shown:
+        findings |= usual_parts
+    for _, plain_parts in shown:
+        findings |= plain_parts
     return findings
 
 
@@ -72,7 +77,10 @@ def named_in_section(category: str) -> list[str]:
 
 
 @lru_cache(maxsize=20_000)
-def _shown_by(food: str, ruled_out: frozenset[str], filling: int, doubts: _Doubts) -> list[tuple[str, Level]]:
+def _shown_by(
+    food: str, ruled_out: frozenset[str], filling: int, doubts: _Doubts, basis: Basis
+) -> tuple[Findings, Findings]:
+    """A food's usual parts, and its plain ones."""
     # Ribs are meat whatever comes with them, so only another meat says which.
     displacing = _MEAT if "meat" in always_is(food) else _MEATLESS
 
@@ -83,7 +91,11 @@ def _shown_by(food: str, ruled_out: frozenset[str], filling: int, doubts: _Doubt
         doubted = kinds & doubts.lacks or (part.slight and kinds & doubts.covers)
         return not (part.usual and (doubted or (part.filling and doubts.filling >= displacing)))
 
-    return [(part.food, "usually" if part.usual else "contains") for part in parts_of(food) if holds(part)]
+    held = list(filter(holds, parts_of(food)))
+    return (
+        {part.food: ("usually", basis) for part in held if part.usual},
+        {part.food: ("contains", basis) for part in held if not part.usual},
+    )
 
 
 @lru_cache(maxsize=1_000)
@@ -91,15 +103,15 @@ def _usual_in(category: str) -> frozenset[str]:
     """What every part of a section's title holds: alcohol for "Beer & Wine", nothing for "Fish & Salads"."""
     readings = [_read(piece, is_title=True) for piece in _ALTERNATIVES.split(category.lower())]
     held = [
-        {found for food, lacks, _ in reading.named for found, _ in _shown_by(food, lacks, _MEAT, _Doubts())}
-        for reading in readings
+        set().union(*(parts for food, lacks, _ in named for parts in _shown_by(food, lacks, _MEAT, _Doubts(), "name")))
+        for named, _, _ in readings
     ]
     return frozenset(set.intersection(*held))
 
 
 @lru_cache(maxsize=20_000)
 def _read(text: str, is_title: bool) -> _Reading:
-    text = folded(tidied(text))
+    text = searchable(text)
     found = mentions(text)
     absent, ruled_out = _absences(text, found)
     named, filling, filling_end = [], _NO_FILLING, -1
@@ -115,6 +127,7 @@ def _read(text: str, is_title: bool) -> _Reading:
     return _Reading(tuple(named), lacks, anywhere)
 
 
+@cache
 def _absence(name: str) -> re.Pattern[str]:
     return pattern("allergens", "absence", name)
 
