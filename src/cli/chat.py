@@ -19,13 +19,11 @@ class ChatGraph(StrEnum):
 
 @app.command(epilog='Example: hansang chat waiter\n\nExample: echo "환불 기한은?" | hansang chat router_rag --json')
 def chat(
-    graph: Annotated[ChatGraph, typer.Argument(metavar="GRAPH", help="The waiter, or a document graph.")],
+    graph: Annotated[ChatGraph, typer.Argument(help="The waiter, or a document graph.")],
     url: Annotated[str | None, typer.Option(help="A running server. Without it, the graph runs here.")] = None,
-    collection: Annotated[str | None, typer.Option(metavar="NAME", help="The documents to answer from.")] = None,
-    menu: Annotated[str | None, typer.Option(metavar="NAME", help="A menu published on the server.")] = None,
-    guest: Annotated[
-        str | None, typer.Option(metavar="ID", help="A guest whose allergies the server keeps between chats.")
-    ] = None,
+    collection: Annotated[str | None, typer.Option("--collection", "-c", help="The documents to answer from.")] = None,
+    menu: Annotated[str | None, typer.Option(help="A menu published on the server.")] = None,
+    guest: Annotated[str | None, typer.Option(help="A guest whose allergies the server keeps between chats.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Talk to a graph in the terminal, or pipe in one message a line."""

@@ -11,11 +11,16 @@ from .console import err
 app = typer.Typer()
 
 # Build tools leave files whose names start with a dot out of a wheel.
-TEMPLATES = {"langgraph.json": "langgraph.json", ".env.example": "env.example", ".gitignore": "gitignore.example"}
+TEMPLATES = {
+    "langgraph.json": "langgraph.json",
+    ".env.example": "env.example",
+    ".gitignore": "ignore.example",
+    ".dockerignore": "ignore.example",
+}
 
 
 @app.command(epilog="Example: hansang init my-restaurant && cd my-restaurant && langgraph dev")
-def init(folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="Made if it is missing.")] = Path()) -> None:
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Made if it is missing.")] = Path()) -> None:
     """Write the files that `langgraph dev` needs to serve Hansang. Nothing is overwritten."""
     if folder.is_file():
         raise HansangError(f"{folder} is a file. Name a folder.")

@@ -10,10 +10,11 @@ def test_init_writes_the_same_files_as_a_clone_has(tmp_path, name):
     assert (tmp_path / name).read_text("ascii") == (ROOT / name).read_text("ascii"), "Update src/cli/templates."
 
 
-def test_init_makes_the_folder_and_keeps_keys_out_of_git(tmp_path):
+def test_init_makes_the_folder_and_keeps_keys_out_of_git_and_images(tmp_path):
     folder = tmp_path / "새 식당" / "server"
     result = hansang("init", folder)
-    assert ".env" in (folder / ".gitignore").read_text("ascii").splitlines()
+    for name in (".gitignore", ".dockerignore"):
+        assert ".env" in (folder / name).read_text("ascii").splitlines()
     assert "langgraph dev" in result.stderr
     assert result.stdout == ""
 

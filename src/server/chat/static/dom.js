@@ -4,12 +4,12 @@ export const byId = (id) => document.getElementById(id);
 
 export const fileUrl = (name) => new URL(name, import.meta.url).href;
 
-/** An element. `onclick` and its kin are listeners; attributes and children that are falsy are left out. */
+/** An element. `onclick` and its kin are listeners; children that are falsy are left out. */
 export function el(tag, attributes = {}, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element[name] = value;
-    else if (value) element.setAttribute(name, value);
+    else if (value !== undefined) element.setAttribute(name, value);
   }
   return fill(element, ...children);
 }

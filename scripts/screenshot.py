@@ -1,0 +1,65 @@
+"""Draws docs/images/chat.png from the real page, with the samples and no key.
+
+uv run python -m scripts.screenshot
+"""
+
+import asyncio
+import io
+import tempfile
+
+from PIL import Image, ImageDraw
+from playwright.async_api import Browser
+
+from tests.support.browser import PHONE, Chat, chromium
+from tests.support.server import ROOT, dev_server
+
+# Assistant, locale, colour scheme, messages.
+SCREENS = [
+    ("waiter", "ko-KR", "light", []),
+    ("waiter", "en-US", "light", ["I'm allergic to shrimp.", "Can I have the Seafood Pancake?"]),
+    ("router_rag", "en-US", "dark", ["반려동물 요금은 얼마인가요?", "When do miles expire?"]),
+]
+SCALE = 1.5
+GAP, CORNER, BEZEL = 36, 42, 5
+NO_KEYS = dict.fromkeys(
+    ["OPENAI_API_KEY", "OPENAI_BASE_URL", "PINECONE_API_KEY", "HANSANG_API_KEY", "HANSANG_MENU"], ""
+)
+
+
+async def screen(browser: Browser, url: str, assistant: str, locale: str, scheme: str, messages: list[str]) -> bytes:
+    options = {"locale": locale, "color_scheme": scheme, "device_scale_factor": SCALE, "reduced_motion": "reduce"}
+    chat = Chat(await browser.new_page(**PHONE, **options))
+    await chat.page.goto(f"{url}/chat?assistant={assistant}", wait_until="networkidle")
+    for message in messages:
+        await chat.ask(message)
+    await chat.box.blur()
+    return await chat.page.screenshot()
+
+
+def side_by_side(pictures: list[bytes]) -> Image.Image:
+    """On a clear ground, which suits a light README and a dark one."""
+    screens = [Image.open(io.BytesIO(picture)) for picture in pictures]
+    width, height = screens[0].size
+    sheet = Image.new("RGBA", ((width + 2 * BEZEL + GAP) * len(screens) - GAP, height + 2 * BEZEL))
+    corners = Image.new("L", (width, height))
+    ImageDraw.Draw(corners).rounded_rectangle((0, 0, width - 1, height - 1), CORNER, fill=255)
+    for number, image in enumerate(screens):
+        left = number * (width + 2 * BEZEL + GAP)
+        frame = (left, 0, left + width + 2 * BEZEL - 1, sheet.height - 1)
+        ImageDraw.Draw(sheet).rounded_rectangle(frame, CORNER + BEZEL, fill="#4a3d33")
+        sheet.paste(image, (left + BEZEL, BEZEL), corners)
+    return sheet
+
+
+async def screens(url: str) -> list[bytes]:
+    async with chromium() as browser:
+        return [await screen(browser, url, *wanted) for wanted in SCREENS]
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home, dev_server(HANSANG_HOME=home, **NO_KEYS) as url:
+        picture = side_by_side(asyncio.run(screens(url)))
+    path = ROOT / "docs/images/chat.png"
+    path.parent.mkdir(exist_ok=True)
+    picture.quantize(256).save(path, optimize=True)
+    print(f"{path}: {path.stat().st_size // 1000} KB")

@@ -1,0 +1,65 @@
+import json
+from pathlib import Path
+from typing import get_args, get_type_hints
+
+import pytest
+from fastapi import FastAPI
+from fastapi.testclient import TestClient
+
+from hansang.graphs.shared.turn import announce
+from hansang.server import chat
+from tests.support.cli import hansang
+
+STATIC = Path(chat.__file__).parent / "static"
+STRINGS = json.loads((STATIC / "strings.json").read_text("utf-8"))
+
+
+@pytest.fixture
+def client():
+    app = FastAPI()
+    app.include_router(chat.router)
+    return TestClient(app)
+
+
+def shape(value):
+    if isinstance(value, dict):
+        return {key: shape(inner) for key, inner in value.items()}
+    return len(value) if isinstance(value, list) else bool(value)
+
+
+def test_every_string_is_in_both_languages():
+    assert shape(STRINGS["ko"]) == shape(STRINGS["en"])
+
+
+def test_every_step_that_a_graph_announces_has_words():
+    assert set(get_args(get_type_hints(announce)["step"])) <= STRINGS["en"]["steps"].keys()
+
+
+def test_every_file_is_served_under_a_policy_that_allows_nothing_inline_or_remote(client):
+    for path in ["", *(f"/{file.name}" for file in STATIC.glob("[!.]*"))]:
+        policy = client.get(f"/chat{path}").raise_for_status().headers["Content-Security-Policy"]
+        allowed = {source for directive in policy.split(";") for source in directive.split()[1:]}
+        assert policy.startswith("default-src 'none'")
+        assert allowed == {"'none'", "'self'", "'script'"}
+
+
+@pytest.mark.parametrize("name", ["routes.py", "..%2Froutes.py", "missing.js"])
+def test_nothing_but_the_pages_files_is_served(client, name):
+    assert client.get(f"/chat/{name}").status_code == 404
+
+
+def test_a_file_that_the_browser_has_is_not_sent_again(client):
+    tag = client.get("/chat/main.js").headers["ETag"]
+    assert client.get("/chat/main.js", headers={"If-None-Match": tag}).status_code == 304
+    assert client.get("/chat/page.css", headers={"If-None-Match": tag}).status_code == 200
+
+
+def test_a_link_with_a_trailing_slash_keeps_its_options(client):
+    assert client.get("/chat/?lang=ko").url == "http://testserver/chat?lang=ko"
+
+
+def test_the_samples_questions_are_suggested_only_until_something_is_ingested(client, empty_home, tmp_path):
+    assert client.get("/chat/sample").json() == {"in_use": True}
+    (tmp_path / "rules.md").write_text("The pool opens at six.", "utf-8")
+    hansang("ingest", tmp_path / "rules.md")
+    assert client.get("/chat/sample").json() == {"in_use": False}

@@ -1,0 +1,252 @@
+"""The page as it is deployed: guest tokens and a model, on `langgraph dev` and on the Postgres stack."""
+
+import json
+import re
+import threading
+from contextlib import contextmanager
+
+import pytest
+from playwright.async_api import expect
+
+from hansang.server.access import tokens
+from tests.support.cli import hansang
+from tests.support.deployment import ENGINES, KEY, deployment
+from tests.support.openai_double import Failure, OpenAIDouble, Reply, prompt_text, schema_name
+
+READER = "?assistant=router_rag"
+MILES = "When do miles expire?"
+TURNS_A_DAY = 5
+MARKUP = "<img src=/seen onerror=alert(1)><b>bold</b> ![x](/seen) [link](javascript:alert(1))"
+STORED_GUEST = "hansang.1.guest"
+
+
+class Model(OpenAIDouble):
+    """Finds and cites the rule on miles. `will` scripts what it writes; `grading` holds it back while cleared."""
+
+    def __init__(self):
+        super().__init__()
+        self.grading = threading.Event()
+
+    def respond(self, request):
+        passages = re.findall(r'<passage number="(\d+)"(.*?)</passage>', prompt_text(request), re.DOTALL)
+        number = next((int(number) for number, text in passages if "seven years" in text), 1)
+        if schema_name(request) == "Route":
+            return {"query": MILES}
+        if schema_name(request) == "Grades":
+            self.grading.wait()
+            return {"relevant": [number]}
+        return self.script.pop(0) if self.script else f"Miles expire after **seven years** [{number}]."
+
+
+@pytest.fixture(scope="module")
+def double():
+    with Model() as double:
+        yield double
+
+
+@pytest.fixture(autouse=True)
+def model(double):
+    double.script.clear()
+    double.requests.clear()
+    double.grading.set()
+    yield double
+    double.grading.set()
+
+
+@pytest.fixture(scope="module", params=ENGINES)
+def server(request, browser, double):
+    settings = {
+        "OPENAI_BASE_URL": double.url,
+        "HANSANG_PUBLIC_ASSISTANTS": "waiter,router_rag",
+        "HANSANG_GUEST_TURNS_A_DAY": str(TURNS_A_DAY),
+    }
+    with deployment(request.param, instances=1, **settings) as server:
+        yield server
+
+
+@pytest.fixture
+def url(server):
+    return server.urls[0]
+
+
+def endless():
+    return Reply("Miles expire" + " and so on" * 500, seconds_a_token=0.3)
+
+
+async def stored_guest(chat):
+    return json.loads(await chat.page.evaluate("key => localStorage[key]", STORED_GUEST))
+
+
+async def store_guest(chat, guest):
+    await chat.page.evaluate("([key, value]) => localStorage[key] = value", [STORED_GUEST, json.dumps(guest)])
+
+
+async def test_only_public_assistants_are_offered(visit):
+    chat = await visit("")
+    await expect(chat.page.locator("option")).to_have_count(2)
+    await expect((await visit("?assistant=react_agent")).trouble).to_contain_text("isn’t here")
+
+
+async def test_a_turn_shows_its_step_then_streams_then_gives_way_to_the_checked_reply(visit, model):
+    model.grading.clear()
+    model.will(Reply("Miles expire after **seven years** [1][9], counted from the flight.", seconds_a_token=0.3))
+    chat = await visit(READER)
+    await chat.send(MILES)
+    await expect(chat.progress).to_have_text("Reading what was found…")
+    model.grading.set()
+    await expect(chat.progress).to_contain_text("Miles expire after")
+    await expect(chat.replies.locator("strong")).to_have_text("seven years")
+    await expect(chat.replies.locator("summary")).to_have_count(1)
+    shown = await chat.page.locator("main").inner_text()
+    assert (shown.count("Miles expire after"), "[9]" in shown, "Quoted" in shown) == (1, False, False)
+
+
+async def test_stop_ends_the_run_on_the_server_and_the_thread_goes_on(visit, model, server):
+    model.will(endless())
+    chat = await visit(READER)
+    await chat.send(MILES)
+    await expect(chat.progress).to_contain_text("and so on")
+    await chat.button("Stop").click()
+    await expect(chat.trouble).to_contain_text("Stopped")
+    await expect(chat.own.get_by_text("Not answered")).to_be_visible()
+    guest = server.sdk((await stored_guest(chat))["token"])
+    assert [run["status"] for run in guest.runs.list(guest.threads.search()[0]["thread_id"])] == ["interrupted"]
+    await expect(await chat.ask("And when do my miles expire?")).to_contain_text("seven years")
+
+
+async def test_a_reload_keeps_the_conversation_and_the_turn_in_progress(visit, model):
+    chat = await visit(READER)
+    await chat.ask(MILES)
+    model.grading.clear()
+    await chat.send("Tell me again")
+    await expect(chat.progress).to_have_text("Reading what was found…")
+    await chat.page.reload()
+    await expect(chat.replies.locator("summary")).to_have_count(1)
+    await expect(chat.button("Stop")).to_be_visible()
+    model.grading.set()
+    await expect(chat.replies.locator("summary")).to_have_count(2)
+    await expect(chat.own).to_have_count(2)
+
+
+@pytest.mark.parametrize("failure", [Failure(401, "invalid_api_key"), Reply("Half a reply", dies_midway=True)])
+async def test_a_failed_turn_can_be_tried_again_and_its_question_shows_once(visit, model, failure):
+    model.will(failure)
+    chat = await visit(READER)
+    await chat.send(MILES)
+    await expect(chat.trouble).to_contain_text("Something went wrong")
+    await expect(chat.page.locator("main")).not_to_contain_text("Half")
+    await chat.button("Try again").click()
+    await expect(chat.replies).to_contain_text("seven years")
+    await chat.page.reload()
+    await expect(chat.replies).to_have_count(1)
+    await expect(chat.own).to_have_count(1)
+
+
+async def test_a_message_that_never_arrived_stays_marked_as_unanswered(visit):
+    chat = await visit(READER)
+    await expect(chat.box).to_be_visible()
+    await chat.page.context.set_offline(True)
+    await chat.send("I'm allergic to shrimp.")
+    await expect(chat.trouble).to_contain_text("connection was lost")
+    await chat.page.context.set_offline(False)
+    await chat.ask(MILES)
+    await expect(chat.own.first.get_by_text("Not answered")).to_be_visible()
+    await expect(chat.own.last.get_by_text("Not answered")).to_be_hidden()
+
+
+async def test_trying_again_after_a_lost_connection_fetches_the_reply_without_asking_twice(visit, model):
+    chat = await visit(READER)
+    await chat.page.route("**/state", lambda route: route.abort(), times=1)
+    await chat.send(MILES)
+    await expect(chat.trouble).to_contain_text("connection was lost")
+    calls = len(model.requests)
+    await chat.button("Try again").click()
+    await expect(chat.replies).to_contain_text("seven years")
+    assert len(model.requests) == calls
+
+
+async def test_an_expired_token_is_renewed_unnoticed(visit, monkeypatch):
+    chat = await visit(READER)
+    await chat.ask(MILES)
+    monkeypatch.setenv("HANSANG_API_KEY", KEY)
+    guest = await stored_guest(chat)
+    expired, _ = tokens.issue(tokens.guest_of(guest["token"], "access"), "access", seconds=-60)
+    await store_guest(chat, guest | {"token": expired})
+    await chat.ask("Tell me again")
+    await chat.page.reload()
+    await expect(chat.replies).to_have_count(2)
+
+
+@pytest.mark.parametrize("loss", ["token", "thread"])
+async def test_a_guest_who_was_forgotten_is_told_and_can_start_again(visit, server, loss):
+    chat = await visit(READER)
+    await chat.ask(MILES)
+    if loss == "token":
+        await store_guest(chat, {"token": f"{tokens.PREFIX}old", "renewal": f"{tokens.PREFIX}old"})
+    else:
+        guest = server.sdk((await stored_guest(chat))["token"])
+        guest.threads.delete(guest.threads.search()[0]["thread_id"])
+    await chat.send("Tell me again")
+    await expect(chat.trouble).to_contain_text("mention it again")
+    await chat.button("Start a new conversation").click()
+    await expect(chat.box).to_have_value("Tell me again")
+    await chat.button("Send").click()
+    await expect(chat.replies).to_have_count(1)
+
+
+async def test_a_link_with_the_owners_token_signs_that_guest_in_and_hides_the_token(visit, server):
+    token = server.token()
+    chat = await visit(f"{READER}#token={token}")
+    await chat.ask(MILES)
+    assert token not in chat.page.url
+    assert len(server.sdk(token).threads.search()) == 1
+
+
+async def test_a_message_that_is_too_long_comes_back_to_be_edited(visit):
+    chat = await visit(READER)
+    await chat.send("miles " * 2000 + "?")
+    await chat.button("Edit the message").click()
+    await expect(chat.box).to_have_value("miles " * 2000 + "?")
+    await expect(chat.own).to_have_count(0)
+
+
+async def test_a_guest_over_the_limit_is_told_in_their_language(visit):
+    chat = await visit(READER, locale="ko-KR")
+    for turn in range(TURNS_A_DAY):
+        await chat.ask(f"{MILES} {turn}")
+    await chat.send(MILES)
+    await expect(chat.trouble).to_contain_text("지금은 메시지를 더 보낼 수 없어요")
+
+
+async def test_markup_from_a_guest_a_model_or_a_document_stays_text(visit, model, server, tmp_path):
+    (tmp_path / "<i>rules.txt").write_text(f"Miles expire after seven years {MARKUP}", "utf-8")
+    hansang("ingest", tmp_path / "<i>rules.txt", "--collection", "markup")
+    with public_assistant(server, "router_rag", collection="markup") as link:
+        model.will(f"Miles expire after seven years {MARKUP} [1].")
+        chat = await visit(link)
+        reply = await chat.ask(f"{MILES} {MARKUP}")
+    await expect(chat.page.locator("h1")).to_have_text(MARKUP)
+    await expect(reply.locator(".text")).to_contain_text("<b>bold</b>")
+    await expect(reply.locator("details")).to_contain_text(re.compile(r"<i>rules\.txt.*<b>bold</b>"))
+    await expect(chat.page.locator(":is(h1, #messages) :is(img, b, i, a)")).to_have_count(0)
+
+
+async def test_markup_from_a_menu_stays_text(visit, model, server, tmp_path):
+    (tmp_path / "menu.csv").write_text(f"Name,Price,Description\nNoodles,9.50,{MARKUP}\n", "utf-8")
+    hansang("menu", "publish", tmp_path / "menu.csv", "--url", server.urls[0], "--name", "markup", HANSANG_API_KEY=KEY)
+    with public_assistant(server, "waiter", menu="markup") as link:
+        model.will({"intent": "price", "dishes": [{"name": "Noodles", "quantity": 1}], "keywords": "", "needs": []})
+        reply = await (await visit(link)).ask("How much are the noodles?")
+    await expect(reply.locator(".dish")).to_contain_text("<img src=/seen onerror=alert(1)>")
+    await expect(reply.locator("img, b, a")).to_have_count(0)
+
+
+@contextmanager
+def public_assistant(server, graph, **context):
+    """Gives the link to an assistant whose name is markup."""
+    assistants = server.sdk().assistants
+    made = assistants.create(graph, name=MARKUP, context=context, metadata={"public": True})
+    try:
+        yield f"?assistant={made['assistant_id']}"
+    finally:
+        assistants.delete(made["assistant_id"])

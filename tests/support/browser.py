@@ -1,0 +1,47 @@
+"""Real Chromium, and the chat page as a guest handles it."""
+
+import shutil
+from contextlib import asynccontextmanager
+
+from playwright.async_api import async_playwright, expect
+
+CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+NO_BACKGROUND_TRAFFIC = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+PHONE = {"viewport": {"width": 390, "height": 780}, "is_mobile": True, "has_touch": True}
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+
+expect.set_options(timeout=30_000)
+
+
+@asynccontextmanager
+async def chromium():
+    async with async_playwright() as playwright:
+        yield await playwright.chromium.launch(executable_path=CHROMIUM, args=NO_BACKGROUND_TRAFFIC)
+
+
+class Chat:
+    def __init__(self, page):
+        self.page = page
+        self.box = page.locator("#message")
+        self.own = page.locator("#messages > .own")
+        self.replies = page.locator("#messages > .reply")
+        self.chips = page.locator("#chips > li")
+        self.progress = page.locator("#progress")
+        self.trouble = page.locator("#trouble")
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    async def send(self, text):
+        await expect(self.page.locator("#send")).to_be_visible()
+        await self.box.fill(text)
+        await self.box.press("Enter")
+
+    async def ask(self, text):
+        """Send, and give the reply's element."""
+        await self.send(text)
+        await expect(self.own.last).to_contain_text(text)
+        await expect(self.progress).to_be_hidden()
+        assert await self.trouble.inner_text() == ""
+        return self.replies.last
