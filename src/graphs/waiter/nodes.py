@@ -1,12 +1,14 @@
 import asyncio
+import logging
 
 from langchain_core.messages import AIMessage
 from langgraph.runtime import Runtime
 
 from ...menu.guest import Guest
 from ...reasoning.history import text_of
+from ...reasoning.waiter.dishes import orderable
 from ...reasoning.waiter.drafting import ON_THE_MENU, carried_on, draft_for
-from ...reasoning.waiter.notes import News, news_in, sounds_urgent
+from ...reasoning.waiter.notes import News, sounds_urgent
 from ...reasoning.waiter.protocol import Draft, Request
 from ...reasoning.waiter.speech import Voice
 from ..shared.context import Context, context_of
@@ -14,26 +16,27 @@ from ..shared.menus import menu_for
 from ..shared.state import Update
 from ..shared.turn import announce, metered, unreadable_reply
 from .state import State
-from .turn import as_json, guest_in, memory_for, reasoner, recorded, said_since, say_back, unanswered, visit_of
+from .turn import as_json, memory_for, reasoner, recorded, say_back, take_note, unanswered, visit_of
 
 MOST_TURNS = 200
 """A long meal takes a few dozen."""
+EMERGENCY_WAIT = 2
+"""Seconds that the reply to an emergency waits for the store."""
+
+logger = logging.getLogger(__name__)
 
 
 async def remember(state: State, runtime: Runtime[Context]) -> Update:
-    """Note allergies before anything that can fail, from every message that hasn't been heard yet."""
-    memory, messages = memory_for(runtime), said_since(state, state.get("heard"))
-    guest = await memory.recall() | Guest.model_validate(state.get("unsaved", {})) if memory else guest_in(state)
-    *earlier, latest = map(text_of, messages)
-    news = await asyncio.to_thread(news_in, earlier, latest, guest, asked_which=state.get("asked_which", False))
-    urgent = await asyncio.to_thread(sounds_urgent, [text_of(message) for message in unanswered(state, messages)])
-    update = await recorded(state, memory, guest, news.added, news.taken_back)
-    return update | {
-        "news": as_json(news.model_copy(update={"emergency": urgent})),
-        "heard": messages[-1].id,
-        "turns": state.get("turns", 0) + 1,
-        "greeting": "",
-    }
+    """Note allergies before anything else can fail, from every message that hasn't been heard yet."""
+    texts, memory = [text_of(message) for message in unanswered(state)], memory_for(runtime)
+    if not await asyncio.to_thread(sounds_urgent, texts):
+        return await take_note(state, memory)
+    try:
+        async with asyncio.timeout(EMERGENCY_WAIT):
+            return await take_note(state, memory, emergency=True)
+    except Exception:
+        logger.exception("Answering an emergency without the guest's memory. It is updated on their next turn.")
+        return await take_note(state, None, emergency=True)
 
 
 def by_message(state: State, runtime: Runtime[Context]) -> str:
@@ -124,7 +127,12 @@ async def look_up(state: State, runtime: Runtime[Context]) -> Update:
     draft = await asyncio.to_thread(draft_for, visit, request)
     if asked_which and draft.subjects and not visit.declared:
         draft = draft.model_copy(update={"after": (*draft.after, Voice(visit.language)("still_unnamed"))})
-    return {"request": as_json(request), "draft": as_json(draft)}
+    update: Update = {"draft": as_json(draft), "asked_which": False}
+    if draft.subjects:
+        update |= {"previous": as_json(request), "subjects": list(draft.subjects)}
+    if request.intent == "order" and draft.status == "answered":
+        update["order"] = [as_json(item) for item in orderable(visit, request.items)]
+    return update
 
 
 @metered
@@ -135,7 +143,4 @@ async def respond(state: State, runtime: Runtime[Context]) -> Update:
     if draft.open_to_wording:
         announce("writing")
         lead = await reasoner(await visit_of(state, runtime), runtime).word(draft)
-    update: Update = {"asked_which": False, "draft": {}}
-    if draft.subjects:
-        update |= {"previous": state["request"], "subjects": list(draft.subjects)}
-    return update | say_back(state, draft.status, draft.text(lead), draft.dishes)
+    return say_back(state, draft.status, draft.text(lead), draft.dishes)

@@ -21,6 +21,8 @@ class State(ChatState):
     previous: Json | None
     subjects: list[str]
     """The last `Request` about the menu and the dishes in its reply, for follow-ups."""
+    order: list[Json]
+    """The `Item`s that the guest has said they will have."""
 
     # This turn's.
     news: Json

@@ -15,8 +15,8 @@ from ...reasoning.model import ChatModel
 from ...reasoning.waiter.cards import chips
 from ...reasoning.waiter.extractive import ExtractiveReasoner
 from ...reasoning.waiter.generative import GenerativeReasoner
-from ...reasoning.waiter.notes import News, acknowledged
-from ...reasoning.waiter.protocol import Request, Visit, WaiterReasoner
+from ...reasoning.waiter.notes import News, acknowledged, news_in
+from ...reasoning.waiter.protocol import Item, Request, Visit, WaiterReasoner
 from ...reasoning.waiter.speech import Voice
 from ...settings import settings
 from ..shared.context import Context, context_of
@@ -44,14 +44,30 @@ def said_since(state: State, message_id: str | None) -> list[HumanMessage]:
     return [*reversed(unread), latest]
 
 
-def unanswered(state: State, messages: list[HumanMessage]) -> list[HumanMessage]:
-    recent = list(takewhile(lambda message: not isinstance(message, AIMessage), reversed(state["messages"])))
-    return [message for message in messages[-len(recent) :] if recent] or messages[-1:]
+def unanswered(state: State) -> list[HumanMessage]:
+    """The guest's messages since the last reply that haven't been heard yet."""
+    recent = takewhile(lambda message: not isinstance(message, AIMessage), reversed(state["messages"]))
+    ids = {message.id for message in recent}
+    return [message for message in said_since(state, state.get("heard")) if message.id in ids]
+
+
+async def take_note(state: State, memory: Memory | None, *, emergency: bool = False) -> Update:
+    messages = said_since(state, state.get("heard"))
+    guest = await memory.recall() | Guest.model_validate(state.get("unsaved", {})) if memory else guest_in(state)
+    *earlier, latest = map(text_of, messages)
+    news = await asyncio.to_thread(news_in, earlier, latest, guest, asked_which=state.get("asked_which", False))
+    return await recorded(state, memory, guest, news.added, news.taken_back) | {
+        "news": as_json(news.model_copy(update={"emergency": emergency})),
+        "heard": messages[-1].id,
+        "turns": state.get("turns", 0) + 1,
+        "greeting": "",
+    }
 
 
 async def visit_of(state: State, runtime: Runtime[Context]) -> Visit:
     catalog = await asyncio.to_thread(catalog_of, await menu_for(runtime))
     news, history = News.model_validate(state["news"]), exchanges(state["messages"])
+    order = [Item.model_validate(item) for item in state.get("order", [])]
     return Visit(
         message=state["question"],
         language=state["language"],
@@ -64,6 +80,7 @@ async def visit_of(state: State, runtime: Runtime[Context]) -> Visit:
         history=history,
         previous=Request.model_validate(state["previous"]) if state.get("previous") else None,
         subjects=[catalog.by_key[key] for key in state.get("subjects", []) if key in catalog.by_key],
+        order=[item for item in order if all(key in catalog.by_key for key in item.keys)],
         clarifying=bool(history) and history[-1].answer.get("status") == "clarify",
         persona=context_of(runtime).persona,
     )

@@ -106,8 +106,9 @@ class Catalog:
     def _head(self, name: str) -> list[str]:
         """In both languages a name ends with what the dish is: a pizza momo is no pizza, nor kimchi stew kimchi."""
         parts = (self.terms_in(part) for part in _ACCOMPANIMENT.split(_ASIDE.sub("", name)))
-        kinds = ([term for term in terms if vocabulary().is_a(term, "dish")] for terms in parts)
-        return next(filter(None, kinds), [])[-1:]
+        first, *others = ([term for term in terms if vocabulary().is_a(term, "dish")] for terms in parts)
+        later = [term for kinds in others for term in kinds[-1:] if not vocabulary().is_a(term, "condiment")]
+        return first[-1:] or later[:1]
 
     def _own_words(self) -> dict[str, Terms]:
         """Words of names and categories that no table knows, and pairs of them: 로간조쉬 is typed as one."""

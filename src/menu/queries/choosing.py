@@ -61,7 +61,7 @@ def choose(catalog: Catalog, wish: Wish, guest: Guest) -> Choice:
     absent = [term for term in wish.terms if not _loosely(catalog, term)]
     lacking = [term for term in absent if vocabulary().is_food(term) or not vocabulary().knows(term)]
     # "Signature" or "for kids" means nothing on a menu that doesn't use the word.
-    kept = [term for term in wish.terms if term not in absent or term in lacking or term in ("spicy", "sweet")]
+    kept = [term for term in wish.terms if term not in absent or term in lacking or term in ("spicy", "sweet", "kids")]
     wish = wish.model_copy(update={"terms": tuple(kept)})
     missed: list[Entry] = []
     for fit, pools in _attempts(catalog, wish, lacking):

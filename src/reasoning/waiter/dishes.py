@@ -23,6 +23,10 @@ def entries_of(visit: Visit, items: Sequence[Item]) -> list[Entry]:
     return [visit.catalog.by_key[key] for key in keys if key in visit.catalog.by_key][:MOST_IN_A_REPLY]
 
 
+def orderable(visit: Visit, items: Sequence[Item]) -> list[Item]:
+    return [item for item in items if any(can_offer(entry, visit.guest) for entry in entries_of(visit, [item]))]
+
+
 def prices(visit: Visit, request: Request, entries: Sequence[Entry]) -> Draft:
     say = Voice(visit.language)
     if len(entries) > 1 and all(entry.dish.prices for entry in entries):
@@ -104,7 +108,7 @@ def _about(
     if request.intent == "check" and guest.avoids and len(offered) == 1:
         after += verdicts.contents(say, offered[0], guest.avoids)
     after += [say("unknown_part")] if request.unknown_dish else []
-    after += [say("cannot_order")] if request.intent == "order" else []
+    after += [say("cannot_order")] if request.intent == "order" and not visit.order else []
     return Draft(
         lead=" ".join(told),
         lines=tuple(listed),

@@ -49,6 +49,8 @@ def _answer(visit: Visit, request: Request) -> Draft:
     if intent in _ON_DISHES and entries:
         asks_more = intent == "check" and (request.foods or request.aspects)
         return (dishes.describe if asks_more else _ON_DISHES[intent])(visit, request, entries)
+    if intent == "order" and visit.order and not request.items:
+        return Draft(lead=say("order_cleared"), question=say("ask_wish"))
     if intent in _ON_DISHES:
         return Draft(status="clarify", question=say("ask_dish"))
     if intent == "recommend":

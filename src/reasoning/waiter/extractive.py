@@ -38,7 +38,7 @@ def request_in(visit: Visit) -> Request:
     topics = topics_in(visit, said)
     declares = visit.declared or said is not whole
     if not topics and _is_off_topic(said):
-        return Request(intent="tell" if declares else "off_topic")
+        return Request(intent="tell" if visit.declared or (declares and not said.says("off_topic")) else "off_topic")
     if whole.says("avoid") and not any(mention.exact for mention in said.mentions):
         return Request(intent="avoid", wish=said.wish())
     request = dish_request(visit, said)
@@ -90,7 +90,9 @@ def _is_off_topic(said: Reading) -> bool:
     sure = [mention for mention in said.mentions if not said.is_guess(mention)]
     if any(map(_is_food, sure)) or said.says("dining", "overview"):
         return False
-    asks_nothing = not said.says(*_MENU_CUES) and not said.values("ordinals")
+    asks_nothing = not said.says(*_MENU_CUES) and not said.values("ordinals") and not said.wish().is_by_price
+    if said.says("open") and not said.says("off_topic") and any(all(map(vocabulary().is_taste, m.terms)) for m in sure):
+        return False
     strange = len(said.unknown) + len(said.mentions) - len(sure)
     small_talk = any(map(said.says, _SMALL_TALK))
     return said.says("off_topic") or (asks_nothing and said.unknown != [] and strange > len(sure) + 2 * small_talk)

@@ -47,6 +47,13 @@ class Figures:
                 found.setdefault(dish, count)
         return found
 
+    def is_listed(self, position: int) -> bool:
+        """Whether a word is counted, or joined to others, as the dishes of an order are."""
+        word = self._words[position]
+        if is_hangul(self._text[word.start]):
+            return position + 1 in self.counts or self._joins(max(0, word.start - 3), word.end + 2)
+        return position - 1 in self.counts or self._joins(max(0, word.start - len("and the ")), word.start)
+
     def budget(self) -> tuple[Decimal | None, Decimal | None]:
         """The least and the most that the guest will pay for a dish."""
         if len(self._money) != 1:

@@ -77,7 +77,13 @@ class GenerativeReasoner:
         visit = self.visit
         known = [*visit.remembered.allergies, *visit.remembered.avoids, *visit.remembered.diets]
         unread = "\n".join(f"> {' '.join(message.split())}" for message in visit.unread)[-LONGEST_UNREAD:]
-        parts = [prompts.UNDERSTAND, self._menu(plain), prompts.KNOWN.format(needs=", ".join(known)) if known else ""]
+        order = ", ".join(f"{item.quantity} x {item.keys[0]}" for item in visit.order[:MOST_MENTIONS])
+        parts = [
+            prompts.UNDERSTAND,
+            self._menu(plain),
+            prompts.KNOWN.format(needs=", ".join(known)) if known else "",
+            prompts.ORDER.format(order=order) if order else "",
+        ]
         return [
             SystemMessage(_joined(parts)),
             *within_budget(visit.history[-4:]),
@@ -157,8 +163,10 @@ class GenerativeReasoner:
         wish = keywords.wish()
         if keywords.says("more", "cheaper"):
             wish = following(self.visit, keywords, wish)
-        # The guest's own figures count before the model's copy of them.
-        own = plain.wish.model_dump(include={"at_least", "at_most", "order", "among", "count"}, exclude_defaults=True)
+        # A budget in the guest's own digits counts before the model's copy of it.
+        is_sure = not wish.is_by_price or any(map(str.isdigit, self.visit.message))
+        fields = {"among", "count", *(("at_least", "at_most", "order") if is_sure else ())}
+        own = plain.wish.model_dump(include=fields, exclude_defaults=True)
         keys = tuple(key for item in picks for key in item.keys)
         wish = wish.model_copy(update={**own, "picks": (*plain.wish.picks, *keys)})
         return Request(

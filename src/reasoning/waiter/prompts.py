@@ -12,7 +12,7 @@ intent, the one that fits best:
 - describe: asks what a particular dish is, has in it or is like
 - price: asks what particular dishes cost, one of each
 - total: asks what several dishes or portions cost together
-- order: says that they will have particular dishes
+- order: says that they will have particular dishes, or changes that
 - overview: asks what sort of food there is, or to see the menu
 - restaurant: asks about hours, Wi-Fi, parking, bookings, paying or other service
 - tell: only tells us of an allergy, diet or taste, or takes one back
@@ -27,7 +27,7 @@ intent, the one that fits best:
 dishes: the particular dishes that the guest means, each spelt as on the menu, with its quantity (1 if unsaid). \
 Translate, mend spelling, and work out "that one" or "the second" from the conversation. \
 Put a size after the name: "Latte, large". If a dish isn't on the menu, give the guest's words for it. \
-For a total, list the whole order as it now stands. \
+For an order or a total, list all of it as it now stands. \
 For recommend, leave it empty, unless the wish is a mood or an occasion: then give up to 3 dishes that suit.
 
 keywords: a few plain words, in the menu's language, or "".
@@ -54,6 +54,8 @@ WHOLE_MENU = "The menu:"
 PART_OF_MENU = "The menu is long, so only its sections and the likeliest dishes are shown. Others may be on it too:"
 
 KNOWN = "Already noted, so leave these out of needs: {needs}"
+
+ORDER = "The order so far: {order}"
 
 UNREAD = """\
 Earlier messages of the guest's that nobody has read. Take needs from them too, but not the intent:

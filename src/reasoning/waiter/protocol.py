@@ -85,6 +85,8 @@ class Visit:
     history: Sequence[Exchange] = ()
     previous: Request | None = None
     subjects: Sequence[Entry] = ()
+    order: Sequence[Item] = ()
+    """What the guest has said that they will have."""
     clarifying: bool = False
     """The last reply asked the guest which allergy, dish or size they meant."""
     persona: str | None = None

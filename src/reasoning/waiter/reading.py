@@ -51,6 +51,12 @@ class Reading:
             if not word.endswith(cue_list("", "verb_endings"))
         ]
 
+    def lists_a_stranger(self) -> bool:
+        """As in "two bulgogi and one foobar"."""
+        strangers = self.strangers
+        unknown = [p for p, word in enumerate(self._words) if word.kind == "unknown" and word.meanings[0] in strangers]
+        return any(map(self._figures.is_listed, unknown))
+
     def is_guess(self, mention: Mention) -> bool:
         return all(word.guessed for word in self._words[mention.first : mention.last + 1])
 
@@ -111,7 +117,7 @@ class Reading:
 
     def _refused_before(self, mention: Mention) -> bool:
         start = self._words[mention.first]
-        for word in reversed(self._words[max(0, mention.first - 3) : mention.first]):
+        for word in reversed(self._words[max(0, mention.first - 4) : mention.first]):
             if word.kind != "cue" or self._pauses(word, start):
                 return False
             if "not_before" in word.meanings:

@@ -37,6 +37,9 @@ def caveats(say: Voice, entries: Sequence[Entry], guest: Guest, *, in_full: bool
     if not entries:
         return
     dishes = entries[0].name(say.language) if len(entries) == 1 else say("these")
+    marked = [diet for diet in guest.diets if all(diet in entry.terms for entry in entries)]
+    if in_full and marked:
+        yield say("marked_diet", items=say.foods(marked), dishes=dishes)
     unknown = list(dict.fromkeys(item for entry in entries for item in unknowns(entry.dish, guest)))
     if in_full and (covered := [item for item in guest.allergies if item not in unknown]):
         yield say("not_declared", items=say.foods(covered, "or"), dishes=dishes)
@@ -44,9 +47,6 @@ def caveats(say: Voice, entries: Sequence[Entry], guest: Guest, *, in_full: bool
             yield say("tell_staff")
     if unknown:
         yield say("no_data", items=say.foods(unknown, "or"), dishes=dishes)
-    marked = [diet for diet in guest.diets if all(diet in entry.terms for entry in entries)]
-    if in_full and marked:
-        yield say("marked_diet", items=say.foods(marked), dishes=dishes)
     if in_full and not unknown and (unmarked := [diet for diet in guest.diets if diet not in marked]):
         yield say("unmarked_diet", items=say.foods(unmarked))
 

@@ -29,7 +29,9 @@ def wish_request(visit: Visit, said: Reading) -> Request | None:
     if said.says("pairing"):
         wish = _pairing(visit, said, wish, keys)
     elif len(named) > 1:
-        wish = wish.model_copy(update={"terms": (), "among": keys})
+        wish = wish.model_copy(
+            update={"terms": (), "among": keys, "order": "cheapest" if said.says("cheaper") else wish.order}
+        )
     else:
         wish = following(visit, said, wish.model_copy(update={"picks": keys}))
     return Request(intent="recommend", items=tuple(named), wish=wish)
