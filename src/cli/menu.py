@@ -17,15 +17,19 @@ app.add_typer(
     commands, name="menu", help="Check a menu, or publish it.", epilog="Example: hansang menu check menu.xlsx"
 )
 
-Paths = Annotated[list[Path], typer.Argument(help="Files, or a folder, that make one menu.", show_default=False)]
+_PATHS = "Files, or a folder, that make one menu."
 
 
 @commands.command(epilog="Example: hansang menu check prices.xlsx allergens.csv")
-def check(paths: Paths, as_json: JsonFlag = False) -> None:
+def check(
+    paths: Annotated[list[Path] | None, typer.Argument(help=f"{_PATHS} HANSANG_MENU or the sample if none.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
     """Show a menu as the waiter reads it, and what to look at."""
     from ..menu.reading import read_menu
+    from ..menu.source import menu_path
 
-    menu = read_menu(paths)
+    menu = read_menu(paths or [menu_path()])
     if as_json:
         dishes = [_described(dish) for dish in menu.dishes]
         print_json({"dishes": dishes, "currency": menu.currency, "facts": menu.facts, "problems": menu.problems})
@@ -35,7 +39,7 @@ def check(paths: Paths, as_json: JsonFlag = False) -> None:
 
 @commands.command(epilog="Example: hansang menu publish menu.xlsx --url https://waiter.example.com --name gangnam")
 def publish(
-    paths: Paths,
+    paths: Annotated[list[Path], typer.Argument(help=_PATHS, show_default=False)],
     url: Annotated[str, typer.Option(help="The deployment's address.", show_default=False)],
     name: Annotated[str, typer.Option(help="What the `menu` context option calls it.")] = "default",
 ) -> None:
@@ -87,18 +91,18 @@ def _described(dish: "Dish") -> dict[str, object]:
 
 
 def _show(menu: "Menu") -> None:
+    from rich.box import SIMPLE_HEAD
     from rich.table import Table
 
-    table = Table("Dish", "Category", f"Price {menu.currency}", "Declared", "From its words", "Notes", show_lines=True)
+    table = Table("Dish", "Category", f"Price {menu.currency}", "Declared", "From its words", box=SIMPLE_HEAD)
     for column in table.columns:
         column.overflow = "fold"
     for dish in menu.dishes:
         prices = "\n".join(f"{price.label} {price.amount:,}".strip() for price in dish.prices)
         declared = _marks(dish, declared=True) or ("none" if dish.covers else "no data")
-        notes = ", ".join([*sorted(dish.diets), *["spicy"] * bool(dish.spicy), *["sold out"] * dish.sold_out])
-        table.add_row(
-            "\n".join((dish.name, *dish.aliases)), dish.category, prices, declared, _marks(dish, False), notes
-        )
+        notes = [*sorted(dish.diets)[:1], *["spicy"] * bool(dish.spicy), *["sold out"] * dish.sold_out]
+        names = " / ".join((dish.name, *dish.aliases)) + (f" ({', '.join(notes)})" if notes else "")
+        table.add_row(names, dish.category, prices, declared, _marks(dish, declared=False))
     out.print(table)
     out.print(f"{len(menu.dishes):,} dishes. Facts: {', '.join(menu.facts) or 'none'}.")
     for line in _coverage(menu):

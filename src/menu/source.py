@@ -20,9 +20,13 @@ REPLACING_SECONDS = 5
 Stamps = dict[Path, tuple[int, int, int]]
 
 
+def menu_path() -> Path:
+    return (settings().menu or samples.MENU).expanduser().absolute()
+
+
 def current_menu() -> Menu:
     """The menu that HANSANG_MENU names, or the sample if it is unset. The same object until a file changes. Blocks."""
-    return _watched((settings().menu or samples.MENU).expanduser().absolute()).menu()
+    return _watched(menu_path()).menu()
 
 
 def sample_menu() -> Menu:
@@ -63,7 +67,7 @@ class _Watched:
             raise
         self._stamps, self._fault = stamps, ""
         if self._last_good.problems:
-            logger.warning("The menu has things to look at. See them with: hansang menu check %s", self._path)
+            logger.info("The menu has things to look at. See them with: hansang menu check %s", self._path)
 
     def _is_being_replaced(self, stamps: Stamps) -> bool:
         """Programs save by moving the old file away first. For that moment the menu must not lose its allergens."""

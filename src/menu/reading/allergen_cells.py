@@ -157,7 +157,7 @@ class AllergenCells:
                     f"{place}: no legend says which allergen {quoted(item)} is. In menu.toml, give {mend}"
                     f'its meaning under [legend], as in {quoted(item)} = "gluten".'
                 )
-            claims.mark([item.casefold()] if len(item.split()) < 3 else [], "contains")
+            claims.mark([item.casefold()] if len(item.split()) < 3 and not mark_kind(item) else [], "contains")
             self.problems.append(
                 f"{place}: {quoted(item)} is not an allergen that is known, so the dish's list counts as incomplete."
             )

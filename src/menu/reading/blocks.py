@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import chain
 
 from .claims import allergen_names, declared_in, level_in
+from .headings import ALLERGEN_ROLES, column_for
 from .legend import find_legend
 from .lines import Fields, Line, named, read_lines
 from .page import is_sentence, is_styled_as_title
@@ -17,10 +18,21 @@ def sheet_from_lines(place: str, numbered: Sequence[tuple[int, str]]) -> Sheet:
     plain_rows = rows_from(place, ((number, [text.replace("**", "").strip(" -#>")]) for number, text in numbered))
     _, in_legend = find_legend(plain_rows)
     records = _Blocks(read_lines((number, "" if number in in_legend else text) for number, text in numbered)).records
+    if not _are_a_menu([record for _, record in records if "Category" in record]):
+        records = [(row.number, {"Name": f"※ {row.cells[0]}"}) for row in plain_rows if row.number not in in_legend]
     headings = list(dict.fromkeys(["Name", "Category", "Price", *(key for _, record in records for key in record)]))
     rows = ((number, [record.get(heading, "") for heading in headings]) for number, record in records)
     legend = ((row.number, row.cells) for row in plain_rows if row.number in in_legend)
     return Sheet(place, rows_from(place, chain([(0, headings)], rows, legend)))
+
+
+def _are_a_menu(dishes: Sequence[dict[str, str]]) -> bool:
+    """Any document has lists. A menu's have prices or allergens."""
+    if any(column_for(key).role in ALLERGEN_ROLES for dish in dishes for key in dish):
+        return True
+    if any(declared_in(text, {}).levels for dish in dishes if "Price" not in dish for text in dish.values()):
+        return True
+    return sum("Price" in dish for dish in dishes) * 2 >= len(dishes)
 
 
 class _Blocks:

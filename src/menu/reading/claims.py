@@ -27,7 +27,7 @@ from .phrases import (
 Legend = Mapping[str, str]
 """From a mark's `mark_key` to its meaning: a level, "none", or words such as "egg" or "vegan"."""
 
-CODE = r"\d{1,2}|[A-Z][A-Za-z]?\d?|[a-z]\d?|VGN|[^\w\s,./;:()\[\]&'\"+-]"
+CODE = r"\d{1,2}|[A-Z][A-Za-z]?\d?|[a-z]\d?|VGN|[GD]F[OA]|[^\w\s,./;:()\[\]&'\"+-]"
 _SUREST_FIRST: tuple[Level, ...] = ("contains", "removable", "may_contain", "usually")
 _ITEM_BREAK = re.compile(r"[,/·ㆍ、+&]|\band\b|\bor\b| 및 | - ", re.IGNORECASE)
 _CLAUSE = re.compile(r"[(\[]([^()\[\]]*)[)\]]|([^()\[\].;|\n※]+)")
@@ -86,7 +86,11 @@ def allergen_names(text: str) -> frozenset[str]:
 def free_of(text: str) -> frozenset[str]:
     """The allergens of a text that only says they are absent: "gluten-free", "no nuts"."""
     rest, count = phrase("none").subn(" ", spaced(text))
-    return allergen_names(rest.strip()) if count and not says(rest, "negation") else frozenset()
+    return (
+        allergen_names(rest.strip())
+        if count and not (says(rest, "negation") or says(text, "removable"))
+        else frozenset()
+    )
 
 
 def level_in(text: str) -> Level | None:
@@ -142,7 +146,8 @@ def _decoded(item: str, legend: Legend) -> list[str]:
 
 
 def _read_item(item: str, level: Level, claims: Claims) -> None:
-    item = words.table("menu_marks")["abbreviations"].get(mark_key(item), item)
+    if written_out := words.table("menu_marks")["abbreviations"].get(mark_key(item)):
+        item, level = written_out, level_in(written_out) or level
     if absent := free_of(item):
         claims.covers |= absent
     elif says_only(item, "sold_out"):

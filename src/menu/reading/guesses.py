@@ -88,6 +88,7 @@ class _Guesses:
         texts = [at for at in self._with("unknown") if self._cells[at].are_words]
         if not texts and self._with("price", *ALLERGEN_ROLES):
             texts = [at for at in self._with("description", "category") if self._cells[at].are_words]
+            texts = [at for at in texts if self._cells[at].variety > 0.5]
         if texts:
             most = max(self._cells[at].variety for at in texts)
             varied = [at for at in texts if self._cells[at].variety >= 0.7 * most]

@@ -65,6 +65,11 @@ def column_for(heading: str) -> Column:
             if currency_in(heading) and not rest and not is_price(heading)
             else Column(heading)
         )
+    if role in ("vegan", "vegetarian", "available", "sold_out"):
+        # "Vegan option" and "Available for delivery" don't say that a dish is vegan or sold out.
+        if rest or (role == "available" and not {"vegan", "vegetarian"}.isdisjoint(roles)):
+            return Column(heading)
+        role = "vegetarian" if "vegetarian" in roles else role
     foreign = bool(heading_words("other_languages").search(text))
     return Column(heading, role, sure=bool(roles) and not rest, foreign=foreign)
 

@@ -20,6 +20,7 @@ _MOST_COMPARISONS = 10_000_000
 def joined(findings: Findings) -> list[Dish]:
     groups = _grouped(findings.entries)
     _lend_to_near_names(groups, findings.problems)
+    findings.problems += filter(None, map(_namesakes, groups))
     listed = (group for group in groups if not all(entry.hidden for entry in group))
     return [_dish(group) for group in listed]
 
@@ -45,6 +46,16 @@ def _grouped(entries: Sequence[Entry]) -> list[list[Entry]]:
                 by_alias[key][id(group)] = group
     _join_by_id([entry for entry in entries if not entry.names], groups)
     return groups
+
+
+def _namesakes(group: Sequence[Entry]) -> str:
+    first, last = group[0], group[-1]
+    if first.table != last.table or first.categories == last.categories or first.descriptions == last.descriptions:
+        return ""
+    return (
+        f"{last.place}: {quoted(first.names[0])} is listed again in another section, and read as one dish with the "
+        "allergens of both. If they are two, name them apart."
+    )
 
 
 def _join_by_id(nameless: Iterable[Entry], groups: Sequence[list[Entry]]) -> None:

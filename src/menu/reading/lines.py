@@ -149,7 +149,8 @@ def _priced(text: str, amounts: list[Amount]) -> Fields:
     (_, name), (_, description) = named(before)
     if not name or is_size(name):
         return [("Price", f"{name} {price}"), ("Description", f"{description} {after}".strip())]
-    if (is_sentence(name) and not name.endswith(")")) or before.count("(") > before.count(")"):
+    in_sentence = HANGUL.match(text, end) or (is_sentence(name) and not name.endswith(")"))
+    if in_sentence or before.count("(") > before.count(")"):
         # A description may end in its dish's price. A price inside a sentence is something else.
         return [("Price", price), ("Description", before)] if end == len(text.rstrip(".")) else []
     if _TAGS.fullmatch(after):

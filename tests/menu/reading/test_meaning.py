@@ -224,3 +224,7 @@ def test_any_jumble_is_read_as_named_dishes_or_refused_with_a_cause(rows, as_tex
     with suppress(MenuError):
         menu = read_rows(rows, *("menu.txt", " ") if as_text else ())
         assert all(dish.name.strip() for dish in menu.dishes)
+
+
+def test_vegan_option_does_not_make_a_dish_vegan(tmp_path):
+    assert menu_of(tmp_path, "Dish,Price,Vegan option\nBurger,9,Yes").dishes[0].diets == set()
