@@ -59,8 +59,10 @@ def described(dish: Dish) -> Findings:
     # The steak that a Tuna Steak's description speaks of is the same steak.
     filled = {named.food: named.filling for title in titles for named in title.named if named.filling}
     readings: list[tuple[Basis, _Reading]] = [("description", description), *(("name", title) for title in titles)]
+    # A non-alcoholic beer is one whatever the order of the words.
+    throughout = doubts.lacks & {"alcohol"}
     shown = [
-        _shown_by(food, lacks, filling or filled.get(food, _NO_FILLING), doubts, basis)
+        _shown_by(food, lacks | throughout, filling or filled.get(food, _NO_FILLING), doubts, basis)
         for basis, reading in readings
         for food, lacks, filling in reading.named
     ]
