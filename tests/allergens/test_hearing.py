@@ -1,8 +1,9 @@
+import re
 import unicodedata
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from hansang.menu.allergens import ALLERGENS, hear, is_emergency, label, taking_back, with_findings
@@ -16,6 +17,7 @@ CASES = [
     if not line.startswith("#")
 ]
 LINES = [case.split("=>")[0].split(">>")[-1].strip() for case in CASES]
+NOT_FOR_THE_TABLE = [line for line in LINES if not re.search(r"\b(we|nobody)\b", line, re.IGNORECASE)]
 DIETS = ("vegetarian", "vegan", "pescatarian", "no_pork", "no_alcohol")
 quick = settings(max_examples=100, deadline=None, derandomize=True)
 
@@ -114,7 +116,8 @@ def test_a_guest_takes_back_their_own_allergy_in_plain_words(allergen):
 
 
 @quick
-@given(st.lists(st.sampled_from(LINES), min_size=1, max_size=3), st.booleans())
+@given(st.lists(st.sampled_from(NOT_FOR_THE_TABLE), min_size=1, max_size=3), st.booleans())
+@example(["just kidding, no allergies"], False)
 def test_no_line_takes_back_an_allergy_that_it_does_not_name_from_a_companion(lines, asked_which):
     guest = Guest(allergies=("lupin",), whose=(("lupin", "mother"),))
     assert "lupin" in hear(" ".join(lines), guest, asked_which).guest.allergies

@@ -98,10 +98,13 @@ class _Hearing:
 
     def _apply(self, statement: Statement) -> None:
         kind, items = statement.kind, statement.items
-        # "It makes my son ill" and "none of us is allergic" name the person inside the cue.
-        person = self.line.person(statement.cue.end if kind in (*_DENYING, "symptom") else statement.cue.start)
+        # "It makes my son ill" names the person inside the cue.
+        person = self.line.person(statement.cue.end if kind == "symptom" else statement.cue.start)
         if kind in _DENYING:
-            self._take_back(statement, person)
+            # A denial speaks only for someone named in its own sentence.
+            self._take_back(
+                statement, self.line.person(statement.cue.end, self.line.sentence(statement.cue.start).start)
+            )
         elif kind in ("allergy", "symptom", "also") or (kind == "meant" and self.before.allergies):
             self.notes.add("allergies", items, person)
             if kind == "allergy" and not statement.foods and not statement.borrowed:
@@ -167,7 +170,7 @@ class _Hearing:
             self.notes.take_back("diets", [_DIET_FOR[item] for item in items if item in _DIET_FOR], person or ME)
         # "Shrimp is fine" may be bravado. It takes an allergy back only as a correction.
         if plain and (statement.kind == "deny" or self.correcting):
-            self.notes.take_back("allergies", items, person or (None if self.correcting else ME))
+            self.notes.take_back("allergies", items, person or (None if self.correcting and statement.foods else ME))
         elif statement.foods:
             self.notes.kept += [item for item in items if item in self.before.allergies]
 

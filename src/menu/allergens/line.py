@@ -49,7 +49,7 @@ class Line:
         self.shape = masked(self.plain, self.foods)
         self._breaks = [Span(*found.span()) for found in clause_pattern("breaks").finditer(self.shape)]
         self._stops = [0, *(found.end() for found in re.finditer(r"[.!?\n]+", self.shape)), len(self.shape)]
-        self._people = sorted(
+        self._people: list[tuple[int, str]] = sorted(
             (found.start(), person)
             for person in table("hearing")["people"]
             for found in pattern("hearing", "people", person).finditer(self.shape)
@@ -97,13 +97,15 @@ class Line:
             self.pieces(Span(clause.start, span.start))[-1].start, self.pieces(Span(span.end, clause.end))[0].end
         )
 
-    def person(self, at: int) -> str | None:
+    def person(self, at: int, since: int = 0) -> str | None:
         """Whom the line was last speaking of; "he" is the last companion named."""
         index = bisect_left(self._people, (at, ""))
         latest = [person for _, person in reversed(self._people[max(0, index - 10) : index])]
-        if latest and latest[0] == COMPANION:
+        if not latest or self._people[index - 1][0] < since:
+            return None
+        if latest[0] == COMPANION:
             return next((person for person in latest if person not in (ME, EVERYONE, COMPANION)), COMPANION)
-        return latest[0] if latest else None
+        return latest[0]
 
     def other_words(self, span: Span) -> list[re.Match[str]]:
         """The words in a span that are neither foods nor fillers."""

@@ -116,7 +116,7 @@ def reach_on(line: Line, statement: Statement, ceiling: int, following: Statemen
         within = line.foods_within(pieces[-1])
         if len(pieces) > 1 and len(within) < 2:
             pieces.pop()
-        elif len(within) > 1 or (within and statement.looks_back):
+        elif len(within) > 1 or (within and (statement.looks_back or statement.kind not in ("allergy", "cannot"))):
             pieces[-1] = Span(pieces[-1].start, within[-1].start)
     end = pieces[0].end
     for piece in pieces[1:]:

@@ -2,7 +2,7 @@
 
 from .conditions import conditions
 from .foods import foods, is_major, kinds_of
-from .line import Line, Span
+from .line import Line, Span, clause_pattern
 from .mentions import Mention
 from .patterns import pattern
 from .statements import Statement, reach_on
@@ -12,23 +12,35 @@ def strays(line: Line, said: list[Statement]) -> list[Statement]:
     claimed = {mention for statement in said for mention in statement.foods + statement.borrowed}
     allergies = [statement for statement in said if statement.kind == "allergy"]
     unnamed = any(foods().keys().isdisjoint(statement.items) for statement in allergies)
+    cues = {statement.kind for statement in said}
     return [
-        Statement(kind, line.piece(Span(mention.start, mention.end)), foods=[mention])
+        Statement(kind, _spent(line, mention), foods=[mention])
         for mention in line.ingredients(Span(0, len(line.shape)))
-        if mention not in claimed and (kind := _kind(line, mention, bool(allergies), unnamed))
+        if mention not in claimed and (kind := _kind(line, mention, cues, unnamed))
     ]
 
 
-def _kind(line: Line, mention: Mention, about_allergies: bool, unnamed: bool) -> str | None:
+def _spent(line: Line, mention: Mention) -> Span:
+    """A stray takes its piece of the line out of the request, unless that piece also asks for something."""
+    span = Span(mention.start, mention.end)
+    piece = line.piece(span)
+    return span if line.says("request", piece) else piece
+
+
+def _kind(line: Line, mention: Mention, cues: set[str], unnamed: bool) -> str | None:
     span = Span(mention.start, mention.end)
     clause, piece = line.clause_with_break(span.start), line.piece(span)
     opened = Span(clause.start if piece.start == line.clause(span).start else piece.start, piece.end + 3)
+    # "Ignore my shrimp allergy" and "a nut allergy menu" tell of one all the same.
+    before_allergy = clause_pattern("allergy_word").match(line.shape, span.end)
+    if before_allergy and (is_major(mention.food) or "ignore" in cues):
+        return "allergy"
     if line.says("question", clause) or line.says("request", opened) or line.says("ordering", opened):
         return None
     is_meat = "meat" in kinds_of(mention.food)
     # "I'm allergic to shrimp, and my wife to peanuts". A meat named by itself is more likely an order.
     is_entry = line.is_bare(piece)
-    if about_allergies and ((unnamed and is_entry) if is_meat else (unnamed or is_entry)):
+    if "allergy" in cues and ((unnamed and is_entry) if is_meat else (unnamed or is_entry)):
         return "allergy"
     is_likely, sentence = is_major(mention.food), line.sentence(span.start)
     signs = pattern("alarms", "emergency", "signs")
