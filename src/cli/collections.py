@@ -72,6 +72,9 @@ def _show_report(report: "Report", collection: str) -> None:
     from ..documents import SUFFIXES
     from ..settings import settings
 
+    found_any = report.added or report.replaced or report.removed or report.unchanged
+    if not found_any and len(report.skipped) == 1:
+        raise CollectionError(report.skipped[0])
     notes = [*report.warnings, *(f"Skipped {problem}" for problem in report.skipped)]
     if report.unsupported:
         notes.append(f"Left out, as other formats or links to folders: {_some(report.unsupported)}")
@@ -84,7 +87,7 @@ def _show_report(report: "Report", collection: str) -> None:
         notes.append(f'"{collection}" keeps its embedder, {report.embedder}. To change it, remove the collection.')
     for note in notes:
         err.print(note, style="yellow", soft_wrap=True)
-    if not (report.added or report.replaced or report.removed or report.unchanged or report.skipped):
+    if not found_any and not report.skipped:
         raise CollectionError(f"No documents were found there. These are read: {' '.join(sorted(SUFFIXES))}")
     err.print(
         f"{collection}: {len(report.added)} added, {len(report.replaced)} replaced, {len(report.removed)} removed, "
@@ -115,12 +118,15 @@ def search(
 
 
 def _show_hits(hits: "list[Hit]") -> None:
+    from ..documents.cutting import HEADING_SEPARATOR
+
     if not hits:
         err.print("Nothing was found.")
     for rank, hit in enumerate(hits, 1):
         place = [hit["source"], f"p. {hit['page']}" if hit["page"] else "", hit["heading"]]
         out.print(f"{rank}. {', '.join(filter(None, place))} ({hit['score']:.2f})", style="bold", soft_wrap=True)
-        out.print(hit["text"], end="\n\n", soft_wrap=True)
+        text = hit["text"].removeprefix(hit["heading"].rpartition(HEADING_SEPARATOR)[2] + "\n")
+        out.print(text, end="\n\n", soft_wrap=True)
 
 
 @manage.command("list", epilog="Example: hansang collections list --json")
@@ -183,9 +189,12 @@ def remove(
 
 
 def _show_table(columns: list[str], rows: Sequence[tuple[object, ...]]) -> None:
+    from rich.box import SIMPLE_HEAD
     from rich.table import Column, Table
 
-    table = Table(*(Column(column, overflow="fold") for column in columns), box=None, pad_edge=False)
+    table = Table(
+        *(Column(column, overflow="fold") for column in columns), box=SIMPLE_HEAD, show_edge=False, pad_edge=False
+    )
     for row in rows:
         table.add_row(*map(str, row))
     out.print(table)

@@ -3,17 +3,21 @@
 import pkgutil
 import threading
 from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
-from langchain_core.embeddings import Embeddings
 
 from ..errors import HansangError, ModelError, SettingsError
 from .vectors import Vectors, unit
 
+# It is slow to import, and a sync that finds nothing to do never needs it.
+if TYPE_CHECKING:
+    from langchain_core.embeddings import Embeddings
+
 _making = threading.Lock()
 
 
-def embedder(name: str = "local") -> Embeddings:
+def embedder(name: str = "local") -> "Embeddings":
     """Made once for each name. Blocks the first time."""
     if name.startswith("openai:"):
         from .openai_embeddings import openai_embeddings
@@ -24,7 +28,9 @@ def embedder(name: str = "local") -> Embeddings:
 
 
 @cache
-def _made(name: str) -> Embeddings:
+def _made(name: str) -> "Embeddings":
+    from langchain_core.embeddings import Embeddings
+
     if name == "local":
         from .local_model.embeddings import LocalEmbeddings
 
@@ -35,7 +41,10 @@ def _made(name: str) -> Embeddings:
         found = pkgutil.resolve_name(name.removeprefix("python:"))
     except (ImportError, AttributeError, ValueError) as error:
         raise SettingsError(f'The embedder "{name}" can\'t be imported: {error}. Is its module installed?') from None
-    made = found() if callable(found) else found
+    try:
+        made = found() if callable(found) else found
+    except Exception as error:
+        raise _explained(name, error) from None
     if not isinstance(made, Embeddings):
         raise SettingsError(f'The embedder "{name}" must be LangChain Embeddings, or a function that makes them.')
     return made

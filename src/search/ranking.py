@@ -8,7 +8,7 @@ from .query import Query
 from .results import Hit
 from .stores.protocol import Entry, Shortlist
 from .terms import TermIds
-from .vectors import unit
+from .vectors import Packed, unit
 
 _KEYWORD_SHARE = 0.6
 # Across languages only names and numbers can match, so meaning counts for more there, and must clear a small bar.
@@ -29,15 +29,17 @@ def shortlists(query: Query, k: int, only: Language | None) -> list[Shortlist]:
 
 
 def ranked(query: Query, candidates: list[Entry]) -> list[Hit]:
-    hits = [_scored(query, entry) for entry in candidates]
+    if not candidates:
+        return []
+    keywords = _keyword_scores(query, [entry.terms for entry in candidates])
+    cosines = _best_cosines(query, [entry.windows for entry in candidates])
+    hits = [_hit(query, *scored) for scored in zip(candidates, keywords, cosines, strict=True)]
     if query.method == "keyword":
         hits = [hit for hit in hits if hit["keyword"]]
     return sorted(hits, key=lambda hit: (-hit["score"], hit["source"], hit["text"]))
 
 
-def _scored(query: Query, entry: Entry) -> Hit:
-    keyword = _keyword_score(query, entry.terms)
-    dense = float((unit(entry.windows) @ query.probe.vector).max())
+def _hit(query: Query, entry: Entry, keyword: float, dense: float) -> Hit:
     fused = _mixed(keyword, dense, _KEYWORD_SHARE)
     if entry.passage["language"] != query.language:
         fused = max(fused, _mixed(keyword, dense, _TRANSLATED_KEYWORD_SHARE) - _TRANSLATION_PENALTY)
@@ -49,16 +51,32 @@ def _mixed(keyword: float, dense: float, keyword_share: float) -> float:
     return keyword_share * keyword + (1 - keyword_share) * dense
 
 
-def _keyword_score(query: Query, terms: TermIds) -> float:
+def _best_cosines(query: Query, passages: list[Packed]) -> list[float]:
+    cosines = np.einsum("wd,d->w", unit(np.concatenate(passages)), query.probe.vector)
+    return list(np.maximum.reduceat(cosines, np.cumsum([0, *map(len, passages[:-1])])).tolist())
+
+
+def _keyword_scores(query: Query, passages: list[TermIds]) -> list[float]:
     """The mean of BM25 and of the most that one span holds: the words of an answer stand together."""
-    weights = query.probe.weights
-    places, matched = np.nonzero(terms[:, None] == query.probe.terms)
-    if not len(places):
-        return 0.0
-    # Row n counts each query term among the first n matches.
-    running = np.zeros((len(places) + 1, len(weights)), np.int32)
-    running[np.arange(1, len(places) + 1), matched] = 1
-    running = running.cumsum(axis=0)
-    in_span = running[places.searchsorted(places + _SPAN)] > running[:-1]
-    whole = bm25.saturation(running[-1], len(terms), query.average_length) @ weights
-    return float(whole + (in_span @ weights).max()) / 2
+    wanted, weights = query.probe.terms, query.probe.weights
+    lengths = np.array([len(terms) for terms in passages])
+    terms = np.concatenate(passages)
+    # A match is a place in `terms`, the passage that owns the place, and the query's term that stands there.
+    places = np.flatnonzero(np.isin(terms, wanted))
+    owners = lengths.cumsum().searchsorted(places, "right")
+    matched = wanted.searchsorted(terms[places])
+
+    counts = np.zeros((len(passages), len(wanted)))
+    np.add.at(counts, (owners, matched), 1)
+    whole = (bm25.saturation(counts, lengths[:, None], query.average_length) * weights).sum(axis=1)
+
+    # A span starts at each match. The added gap keeps it out of the next passage.
+    spaced = places + owners * _SPAN
+    ends = spaced.searchsorted(spaced + _SPAN)
+    in_span = np.zeros(len(places))
+    for term, weight in enumerate(weights):
+        seen = np.concatenate([[0], np.cumsum(matched == term)])
+        in_span += weight * (seen[ends] > seen[:-1])
+    nearest = np.zeros(len(passages))
+    np.maximum.at(nearest, owners, in_span)
+    return list(((whole + nearest) / 2).tolist())

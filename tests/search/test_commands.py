@@ -25,6 +25,10 @@ def test_a_folder_with_no_documents_is_an_error_and_makes_no_collection(run):
     assert run("collections", "list", "--json").stdout == "[]\n"
 
 
+def test_a_mistyped_path_is_one_error(run):
+    assert "nope: No such file" in str(run("ingest", "nope").exception)
+
+
 def test_search_gives_a_line_of_json_for_each_line_of_input(shelf, run):
     shelf.write({"a.txt": "Apples are red.", "b.txt": "자두는 답니다."})
     assert run("ingest", ".").exit_code == 0
@@ -38,7 +42,7 @@ def test_collections_and_files_can_be_listed_and_removed(shelf, run):
     run("ingest", ".", "-c", "fruit")
     run("collections", "forget", "a.txt", "-c", "fruit")
     assert [file["source"] for file in json.loads(run("collections", "files", "fruit", "--json").stdout)] == ["b.txt"]
-    assert run("collections", "list").stdout.splitlines()[1].split()[:3] == ["fruit", "1", "1"]
+    assert run("collections", "list").stdout.splitlines()[-1].split()[:3] == ["fruit", "1", "1"]
     assert run("collections", "remove", "fruit").exit_code == 0
     assert "no collection" in str(run("collections", "remove", "fruit").exception)
     assert (shelf.folder / "a.txt").exists()

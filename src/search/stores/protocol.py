@@ -104,6 +104,7 @@ class Probe:
     """A query as numbers. A passage's keyword score is the sum of `weights` times its terms' saturations."""
 
     terms: TermIds
+    """Sorted, each once."""
     weights: NDArray[np.float64]
     vector: Vectors
 
