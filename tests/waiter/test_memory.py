@@ -77,7 +77,7 @@ async def test_a_memory_from_a_later_release_is_refused_but_an_emergency_is_stil
     [
         f"{ALLERGY} Who won the football?",
         f"{ALLERGY} My throat is swelling and I can't breathe.",
-        f"{'la ' * 4000}. {ALLERGY} {'la ' * 4000}",
+        f"{'la ' * 170_000}. {ALLERGY} {'la ' * 170_000}",
     ],
     ids=["off topic", "emergency", "too long"],
 )

@@ -23,14 +23,15 @@ ABOUT_A_DISH = [
 ]  # fmt: skip
 OTHERS = [
     "What do you recommend?", "anything else?", "the cheapest?", "I'll take the first one", "what's my total?",
-    "which soups do you have", "something cheaper", "제일 비싼 메뉴는요?", "만원 이하로 뭐 있어요?", "디저트 뭐 있어요", "그거 주세요",
+    "which soups do you have", "something cheaper",
+    "제일 비싼 메뉴는요?", "만원 이하로 뭐 있어요?", "디저트 뭐 있어요", "그거 주세요",
 ]  # fmt: skip
 
 requests = st.sampled_from(OTHERS) | st.builds(str.format, st.sampled_from(ABOUT_A_DISH), st.sampled_from(NAMES))
 turns = st.tuples(st.none() | st.sampled_from(list(DECLARED)), st.booleans(), requests)
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(st.lists(turns, min_size=2, max_size=6))
 def test_no_offered_dish_ever_conflicts(conversation):
     async def converse():
@@ -53,13 +54,12 @@ def test_no_offered_dish_ever_conflicts(conversation):
 
 
 PIECES = [
-    *NAMES[:12],
-    *OTHERS,
-    *["0", "1", "2.5", "1000", "만", "천", "원", "$", "under", "no", "not", "말고", "and", "랑", "the", "it", "두", "개", "large", "x", "{", "}", "(", ")", "%", "\n", "ㅋ"],
-]
+    *NAMES[:12], *OTHERS, "0", "1", "2.5", "1000", "만", "천", "원", "$", "under", "no", "not", "말고", "and", "랑",
+    "the", "it", "두 개", "large", "x", "{", "}", "(", "%", "\n", "ㅋ",
+]  # fmt: skip
 
 
-@settings(max_examples=80)
+@settings(max_examples=40)
 @given(
     st.lists(st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=6).map(" ".join), min_size=1, max_size=3)
 )

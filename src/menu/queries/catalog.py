@@ -3,18 +3,21 @@
 import re
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
 from ...language import Language, language_of
 from ..allergens import foods_of
 from ..model import Dish, Menu
+from .money import lowest_price
 from .phrases import Phrases, folded, is_hangul
 from .sounds import Lookalikes, Terms
 from .vocabulary import COURSES, vocabulary
 
 MOST_CATALOGS = 16
+
+TermSet = frozenset[str]
 
 _ASIDE = re.compile(r"\s*[(\[][^)\]]*[)\]]")
 _ACCOMPANIMENT = re.compile(r"\b(?:with|in|on)\b|[+&/]")
@@ -25,6 +28,7 @@ class Entry:
     key: str
     """The dish's name, numbered if others share it. Threads store this, since a menu may change between turns."""
     position: int
+    place_in_section: int
     dish: Dish
     course: str
     spellings: tuple[frozenset[str], ...]
@@ -43,7 +47,10 @@ class Entry:
     def description(self, language: Language) -> str:
         lines = [line.strip() for line in self.dish.description.splitlines() if line.strip()]
         lines = [line for line in lines if line != self.dish.name]
-        return "\n".join([line for line in lines if language_of(line) == language] or lines)
+        lines = [line for line in lines if language_of(line) == language] or lines
+        # A third language in the same script shows in how few of its words we know.
+        known = {line: vocabulary().share_known(folded(line)) for line in lines}
+        return "\n".join(line for line in lines if is_hangul(line) or known[line] >= max(known.values()) / 3)
 
     def has(self, term: str) -> bool:
         return term in self.terms or term in self.described
@@ -59,6 +66,8 @@ class Catalog:
         self._terms: dict[str, list[str]] = {}
         self.entries = list(self._entries())
         self.by_key = {entry.key: entry for entry in self.entries}
+        self.by_price = sorted((e for e in self.entries if e.dish.prices), key=lambda e: lowest_price(e.dish) or 0)
+        self.with_allergen_data = {entry for entry in self.entries if entry.dish.covers}
         self.names = Phrases((name, entry) for entry in self.entries for name in _names(entry.dish))
         self.named: dict[str, set[Entry]] = defaultdict(set)
         self.being: dict[str, set[Entry]] = defaultdict(set)
@@ -83,12 +92,14 @@ class Catalog:
         # An entrée is the main course in America, and what comes before it wherever a menu has mains too.
         entree = "starter" if any("main" in self.terms_in(dish.category) for dish in self.menu.dishes) else "main"
         seen: Counter[str] = Counter()
+        sections: Counter[str] = Counter()
         for position, dish in enumerate(self.menu.dishes):
             seen[dish.name] += 1
             key = dish.name if seen[dish.name] == 1 else f"{dish.name} #{seen[dish.name]}"
-            yield self._entry(key, position, dish, entree)
+            sections[dish.category] += 1
+            yield Entry(key, position, sections[dish.category], dish, *self._meaning(dish, entree))
 
-    def _entry(self, key: str, position: int, dish: Dish, entree: str) -> Entry:
+    def _meaning(self, dish: Dish, entree: str) -> tuple[str, tuple[TermSet, ...], TermSet, TermSet]:
         spellings = tuple({frozenset(self.terms_in(name)) for name in _names(dish)})
         headings = [self.terms_in(heading) for heading in (dish.category, *dish.category_aliases)]
         heads = [head for name in (dish.name, *dish.aliases) for head in self._head(name)]
@@ -101,7 +112,7 @@ class Catalog:
         mentioned = vocabulary().terms_in(folded(dish.description), is_name=False)
         described = in_names | _implied({*mentioned, *(food.replace("_", " ") for food in foods_of(dish))})
         denied = {term for term, holds in {"warm": "cold" in terms, "spicy": dish.spicy is False}.items() if holds}
-        return Entry(key, position, dish, course, spellings, terms - denied, described - terms - denied)
+        return course, spellings, terms - denied, described - terms - denied
 
     def _head(self, name: str) -> list[str]:
         """In both languages a name ends with what the dish is: a pizza momo is no pizza, nor kimchi stew kimchi."""
@@ -136,8 +147,8 @@ def _course(heads: list[str], heading: list[str]) -> str:
     return [*by_heading, *by_name, "main"][0]
 
 
-def _implied(terms: Iterable[str]) -> frozenset[str]:
-    return frozenset().union(*map(vocabulary().above, terms)).difference(COURSES)
+def _implied(terms: Collection[str]) -> frozenset[str]:
+    return frozenset(terms).union(*filter(None, map(vocabulary().kinds.get, terms))).difference(COURSES)
 
 
 def _courses(terms: list[str]) -> list[str]:

@@ -1,21 +1,22 @@
 """The dishes that fit a wish. The whole menu is filtered, and only then cut short."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import zip_longest
+from itertools import islice, zip_longest
+from operator import attrgetter
 from typing import Literal
 
 from ..allergens import allowed
 from ..guest import Guest
 from ..model import Frozen
 from .catalog import Catalog, Entry
-from .money import lowest_price
 from .vocabulary import COURSES, vocabulary
 
 Fit = Literal["exact", "close", "other"]
 
+MOST_WISHES = 4
+_BATCH = 32
 _PLATES = {"main", "starter", "side"}
 
 
@@ -49,8 +50,7 @@ class Choice:
     entries: list[Entry]
     """None conflicts or is sold out."""
     fit: Fit
-    more: int
-    """How many others fit as well."""
+    has_more: bool
     missed: list[Entry]
     """What was wished for, where all of it conflicts, is sold out or is outside the budget."""
     lacking: list[str]
@@ -64,23 +64,28 @@ def choose(catalog: Catalog, wish: Wish, guest: Guest) -> Choice:
     kept = [term for term in wish.terms if term not in absent or term in lacking or term in ("spicy", "sweet", "kids")]
     wish = wish.model_copy(update={"terms": tuple(kept)})
     missed: list[Entry] = []
+    rejected: set[Entry] = set()
     for fit, pools in _attempts(catalog, wish, lacking):
-        ranked = [_ranked(_orderable(pool, wish, guest), wish, guest) for pool in pools]
-        if found := list(dict.fromkeys(entry for row in zip_longest(*ranked) for entry in row if entry)):
-            count = max(wish.count, min(len(pools), 4))
-            was_met = fit == "exact"
-            return Choice(found[:count], fit, len(found[count:]), [] if was_met else missed, [] if was_met else lacking)
-        if fit == "exact" and not missed:
-            missed = sorted(set().union(*pools), key=lambda entry: entry.position)
-    return Choice([], "other", 0, missed, lacking)
+        was_met = fit == "exact"
+        count = max(wish.count if was_met else min(wish.count, Wish().count), min(len(pools), MOST_WISHES))
+        best = [list(islice(_orderable(catalog, pool, wish, guest, rejected), count + 1)) for pool in pools]
+        found = list(dict.fromkeys(entry for row in zip_longest(*best) for entry in row if entry))
+        if found and not wish.terms and not wish.order and found[0].course in _PLATES:
+            # Nobody who asks for a meal wants the list filled up with sauces and drinks.
+            found = [entry for entry in found if entry.course in _PLATES or entry.key in (*wish.picks, *wish.among)]
+        if found:
+            return Choice(found[:count], fit, len(found) > count, *(([], []) if was_met else (missed, lacking)))
+        if was_met and not missed:
+            missed = sorted(set().union(*pools), key=attrgetter("position"))
+    return Choice([], "other", False, missed, lacking)
 
 
 def ruled_out(catalog: Catalog, wish: Wish, guest: Guest) -> list[Entry]:
     """The dishes of the kind wished for that conflict, in the menu's order."""
     pools = [pool for term in wish.terms if (pool := _plainly(catalog, term))]
     entries = [entry for entry in catalog.entries if all(entry in pool for pool in pools)]
-    passed = set(map(id, allowed([entry.dish for entry in entries], guest)))
-    return [entry for entry in entries if id(entry.dish) not in passed]
+    passed = set(_passing(entries, guest))
+    return [entry for entry in entries if entry not in passed]
 
 
 def _attempts(catalog: Catalog, wish: Wish, lacking: Sequence[str]) -> Iterator[tuple[Fit, list[set[Entry]]]]:
@@ -125,50 +130,50 @@ def _loosely(catalog: Catalog, term: str) -> set[Entry]:
     return _plainly(catalog, term) | {entry for entry in described if not courses or entry.course in courses}
 
 
-def _orderable(pool: set[Entry], wish: Wish, guest: Guest) -> list[Entry]:
-    besides, without = set(wish.besides), set(wish.without)
-    entries = [
-        entry
-        for entry in pool
-        if not entry.dish.sold_out and entry.key not in besides and wish.affords(entry)
-        if without.isdisjoint(entry.terms) and without.isdisjoint(entry.described)
-    ]
+def _orderable(catalog: Catalog, pool: set[Entry], wish: Wish, guest: Guest, rejected: set[Entry]) -> Iterator[Entry]:
+    """Best first, and lazily, since a long menu has thousands that would do. Adds to `rejected` as it goes."""
+    pool = pool.difference(rejected, _keyed(catalog, wish.besides), *(catalog.having.get(t, ()) for t in wish.without))
+    ranked = (entry for entry in _ranked(catalog, pool, wish, guest) if not entry.dish.sold_out and wish.affords(entry))
+    while batch := list(islice(ranked, _BATCH)):
+        passed = _passing(batch, guest)
+        rejected.update(set(batch).difference(passed))
+        yield from passed
+
+
+def _passing(entries: list[Entry], guest: Guest) -> list[Entry]:
     passed = set(map(id, allowed([entry.dish for entry in entries], guest)))
     return [entry for entry in entries if id(entry.dish) in passed]
 
 
-def _ranked(entries: list[Entry], wish: Wish, guest: Guest) -> list[Entry]:
+def _ranked(catalog: Catalog, pool: set[Entry], wish: Wish, guest: Guest) -> Iterator[Entry]:
     if wish.order:
-        sign = 1 if wish.order == "cheapest" else -1
-        return sorted(entries, key=lambda entry: (sign * (lowest_price(entry.dish) or 0), entry.position))
-    terms, hints, diets = set(wish.terms), set(wish.hints), set(guest.diets)
-    liked = {term for like in guest.likes for term in vocabulary().terms_in(like)} | {"signature"}
-    first_course = "dessert" if "sweet" in terms else "main"
+        return (entry for entry in catalog.by_price[:: 1 if wish.order == "cheapest" else -1] if entry in pool)
 
-    def merit(entry: Entry) -> tuple[int, ...]:
-        """Lower is better."""
-        return (
-            entry.key not in wish.picks,
-            -len(hints & entry.described) - len(hints & entry.terms),
-            entry.course == "condiment" or ("staple" in entry.terms and "bread" not in terms),
-            -len(terms & entry.terms),
-            bool(guest.allergies) and not entry.dish.covers,
-            entry.course not in _PLATES and entry.course != first_course,
-            diets.isdisjoint(entry.terms),
-            entry.course != first_course,
-            "alcohol" in entry.terms,
-            -len(liked & entry.terms),
-        )
+    def being(*terms: str) -> set[Entry]:
+        return set().union(*(catalog.being.get(term, ()) for term in terms))
 
-    # Among equals, one from each section of the menu in turn.
-    merits = {entry: merit(entry) for entry in sorted(entries, key=lambda entry: entry.position)}
-    seen: Counter[object] = Counter()
-    turns = {}
-    for entry, score in merits.items():
-        turns[entry] = seen[score, entry.dish.category]
-        seen[score, entry.dish.category] += 1
-    ranked = sorted(merits, key=lambda entry: (merits[entry], turns[entry]))
-    # Nobody who asks for a meal wants the list filled up with sauces and drinks.
-    if ranked and not terms and ranked[0].course in _PLATES:
-        return [entry for entry in ranked if entry.course in _PLATES or entry.key in wish.picks]
-    return ranked
+    first_course = "dessert" if "sweet" in wish.terms else "main"
+    preferences = [
+        _keyed(catalog, wish.picks),
+        *(catalog.having.get(hint, set()) for hint in wish.hints),
+        pool - being("condiment") if "bread" in wish.terms else pool - being("condiment", "staple"),
+        *map(being, wish.terms),
+        being(*_PLATES, first_course),
+        catalog.with_allergen_data if guest.allergies else pool,
+        being(*guest.diets),
+        being(first_course),
+        pool - being("alcohol"),
+        being(*(term for like in guest.likes for term in vocabulary().terms_in(like))),
+        being("signature"),
+    ]
+    return _preferring(pool, preferences)
+
+
+def _preferring(entries: set[Entry], preferences: Sequence[set[Entry]]) -> Iterator[Entry]:
+    """Each preference outweighs all that follow it. Among equals, one from each section of the menu in turn."""
+    if not preferences:
+        yield from sorted(entries, key=attrgetter("place_in_section", "position"))
+        return
+    for group in (entries & preferences[0], entries - preferences[0]):
+        if group:
+            yield from _preferring(group, preferences[1:])

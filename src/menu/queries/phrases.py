@@ -11,6 +11,7 @@ Meaning = TypeVar("Meaning")
 _UNIT = re.compile(r"[a-z]+|\d+|[^\W_]")
 _PAUSE = re.compile(r"[,.?!;\n]")
 _UNHEARD = re.compile(r"[\u0300-\u036f'’`]")
+_ALREADY_PLAIN = re.compile(r"[\n -&(-_a-~가-힣]*")
 _PLURAL = re.compile(r"(?:(?<=[cs]h)|(?<=..[ox]))es$|(?<=..[^s])s$")
 
 JOINED, SPACED, PAUSED = range(3)
@@ -18,6 +19,8 @@ JOINED, SPACED, PAUSED = range(3)
 
 def folded(text: str) -> str:
     """Lower case, with no accents or apostrophes. Every position in this package is one in folded text."""
+    if _ALREADY_PLAIN.fullmatch(text):
+        return text.lower()
     return unicodedata.normalize("NFC", _UNHEARD.sub("", unicodedata.normalize("NFKD", text))).casefold()
 
 

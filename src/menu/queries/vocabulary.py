@@ -32,7 +32,7 @@ class Vocabulary:
         self.compound_only = set(listed(table["compound_only"]))
         endings = "|".join(sorted(listed(table["particles"]), key=len, reverse=True))
         self.particles = re.compile(f"(?:{endings}){{0,3}}(?![가-힣])")
-        self._above = {term: frozenset(self._climb(term)) for term in self._words}
+        self.kinds = {term: frozenset(self._climb(term)) for term in self._words}
 
     def _climb(self, term: str) -> Iterator[str]:
         yield term
@@ -41,7 +41,7 @@ class Vocabulary:
 
     def above(self, term: str) -> frozenset[str]:
         """The term and all that it is a kind of: a latte is a coffee, a drink and a dish."""
-        return self._above.get(term) or frozenset([term])
+        return self.kinds.get(term) or frozenset([term])
 
     def is_a(self, term: str, *kinds: str) -> bool:
         return not self.above(term).isdisjoint(kinds)
@@ -57,6 +57,10 @@ class Vocabulary:
 
     def label(self, term: str, language: Language) -> str:
         return next((word for word in self._words.get(term, ()) if is_hangul(word) == (language == "ko")), term)
+
+    def share_known(self, text: str) -> float:
+        found = [singular(word) for word in _WORD.findall(text)]
+        return sum(word in self.phrases.meanings or word in self.fillers for word in found) / max(1, len(found))
 
     def stems(self, word: str) -> list[str]:
         """The word, and then what is left as more and more particles come off."""

@@ -122,10 +122,8 @@ def _about(
 def _instead(visit: Visit, refused: Sequence[Entry]) -> Draft:
     say, first = Voice(visit.language), refused[0]
     kinds = [term for term in first.terms if vocabulary().is_a(term, "dish") and term not in ("dish", *COURSES)]
-    wish = Wish(terms=(first.course,), hints=tuple(sorted(first.terms)))
-    similar = wish.model_copy(update={"terms": (first.course, *sorted(kinds)[:1])})
-    choice = choose(visit.catalog, similar, visit.guest)
-    others = (choice if choice.fit == "exact" else choose(visit.catalog, wish, visit.guest)).entries
+    wish = Wish(terms=(first.course,), hints=tuple(sorted(kinds)))
+    others = choose(visit.catalog, wish, visit.guest).entries
     return Draft(
         before=tuple(verdicts.refusals(say, refused, visit.guest)),
         lead=say("suggest_other") if others else "",

@@ -46,7 +46,7 @@ def request_in(visit: Visit) -> Request:
         request = wish_request(visit, said)
     if request or topics:
         return (request or Request(intent="restaurant")).model_copy(update={"topics": topics})
-    if declares:
+    if declares and (visit.declared or not whole.says("off_topic")):
         asks = whole.says("open", "recommend", "browse") or (
             visit.message.endswith("?") and whole.says("have", "overview")
         )
@@ -57,7 +57,7 @@ def request_in(visit: Visit) -> Request:
         return Request(intent="price")
     if said.says("agree", "check") and not said.unknown:
         return Request(intent="agree")
-    return Request(intent="off_topic" if len(said.unknown) > 1 else "unclear")
+    return Request(intent="off_topic" if len(whole.unknown) > 1 or whole.says("off_topic") else "unclear")
 
 
 def topics_in(visit: Visit, said: Reading) -> tuple[str, ...]:

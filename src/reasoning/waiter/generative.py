@@ -62,7 +62,8 @@ class GenerativeReasoner:
         visit = self.visit
         offered = [visit.catalog.by_key[key] for key in draft.subjects if key in visit.catalog.by_key]
         facts = (
-            f"- {e.name(visit.language)}: {' '.join(e.description(visit.language).split())[:240]}" for e in offered
+            f"- {e.name(visit.language)}: {' / '.join(e.description(visit.language).splitlines())[:240]}"
+            for e in offered
         )
         parts = [
             prompts.WORD,

@@ -6,10 +6,12 @@ from ...menu.allergens import hear, is_emergency, taking_back
 from ...menu.allergens.conflicts import Reason
 from ...menu.guest import Guest
 from ...menu.model import Frozen
-from .cues import asks_to_forget
+from .cues import asks_to_forget, cue_list
 from .speech import Voice
 
 LONGEST_PIECE = 8000
+MOST_PIECES = 6
+"""Of a longer message only its ends are heard, and pieces that speak of allergies, so that its refusal is quick."""
 _OVERLAP = 200
 _FIELDS = ("allergies", "avoids", "diets", "likes")
 
@@ -55,7 +57,11 @@ def sounds_urgent(messages: Sequence[str]) -> bool:
 def _pieces(text: str) -> list[str]:
     """A message too long to answer is still heard, a piece at a time. Pieces overlap, so no sentence is cut."""
     starts = range(0, max(1, len(text) - _OVERLAP), LONGEST_PIECE - _OVERLAP)
-    return [text[start : start + LONGEST_PIECE] for start in starts]
+    pieces = [text[start : start + LONGEST_PIECE] for start in starts]
+    if len(pieces) <= MOST_PIECES:
+        return pieces
+    telling = [piece for piece in pieces[1:-1] if any(word in piece.lower() for word in cue_list("", "allergy_words"))]
+    return [pieces[0], *telling[: MOST_PIECES - 2], pieces[-1]]
 
 
 def acknowledged(say: Voice, news: News, guest: Guest) -> Iterator[str]:

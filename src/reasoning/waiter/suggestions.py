@@ -19,7 +19,7 @@ MOST_CATEGORIES = 12
 def suggest(visit: Visit, request: Request, named: Sequence[Entry]) -> Draft:
     say, wish = Voice(visit.language), request.wish
     before = []
-    if wish.is_by_price and not any(entry.dish.prices for entry in visit.catalog.entries):
+    if wish.is_by_price and not visit.catalog.by_price:
         before.append(say("no_prices"))
         wish = wish.model_copy(update={"order": None, "at_most": None, "at_least": None})
     choice = choose(visit.catalog, wish, visit.guest)
@@ -39,7 +39,7 @@ def suggest(visit: Visit, request: Request, named: Sequence[Entry]) -> Draft:
     not_found = (
         request.unknown_dish or choice.lacking or (choice.fit != "exact" and not choice.missed and wish.count == LISTED)
     )
-    more = [say("more", count=choice.more)] if lead == "suggest_list" and choice.more and wish.terms else []
+    more = [say("more")] if lead == "suggest_list" and choice.has_more and wish.terms else []
     return Draft(
         status="not_found" if not_found else "answered",
         before=tuple(before),
