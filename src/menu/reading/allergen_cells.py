@@ -52,7 +52,8 @@ class AllergenCells:
     def read(self, row: Row, numbers: str = "") -> Claims:
         """`numbers` are allergen numbers that followed the dish's name."""
         claims = Claims()
-        self._read_chart(row, claims)
+        if self._chart_columns:
+            self._read_chart(row, claims)
         if numbers:
             self._read_list(numbers, row, claims)
         for index, column in self._columns:
@@ -104,19 +105,18 @@ class AllergenCells:
             claims.add(read_claims(cell, self._legend))
         elif column.role in _FLAGS:
             _read_flag(cell, column, answer(cell, column, ticked), claims)
-        else:
+        elif column.role == "description" and len(cell) < 40 and _CODES.fullmatch(cell):
+            claims.add(read_claims(cell, self._legend))
+        elif may_say(cell, "declaration", "sold_out", "tags"):
             self._read_words(cell, column, claims)
 
     def _read_words(self, cell: str, column: Column, claims: Claims) -> None:
         """A description, a note or a price may also declare something, or be only tags: "V, GF", "sold out"."""
-        if may_say(cell, "declaration"):
-            claims.add(declared_in(cell, self._legend))
+        claims.add(declared_in(cell, self._legend))
         is_aside = len(cell) < 20 or cell[0] in "([" or cell[-1] in ")]" or column.role == "price"
         claims.sold_out |= is_aside and bool(may_say(cell, "sold_out"))
-        if column.role == "description" and len(cell) < 40:
-            is_coded = bool(_CODES.fullmatch(cell))
-            if (is_coded or may_say(cell, "tags")) and not (tags := read_claims(cell, self._legend)).unread:
-                claims.add(tags if is_coded else _without_marks(tags))
+        if column.role == "description" and len(cell) < 40 and not (tags := read_claims(cell, self._legend)).unread:
+            claims.add(_without_marks(tags))
 
     def _read_list(self, cell: str, row: Row, claims: Claims) -> None:
         if mark_kind(cell) == "unknown" or (says(cell, "ask") and not read_claims(cell, self._legend).levels):

@@ -41,7 +41,7 @@ def _stacked(place: str, rows: Sequence[Row], named: Container[str]) -> list[Tab
     for position, row in enumerate(rows):
         table, headed = tables[-1], len(tables) > 1
         first = not headed and position < _DEEPEST_FIRST_HEADER and not _has_dishes(table.rows)
-        if all(map(is_placeholder, row.filled)):
+        if all(map(is_placeholder, row.filled)) or _is_a_stray_heading(row, table):
             continue
         if headed and not table.rows and _is_second_line(table.headings, row):
             table.headings, table.written = _two_lines(table.headings, row.cells), max(table.written, row.written)
@@ -66,6 +66,12 @@ def _stacked(place: str, rows: Sequence[Row], named: Container[str]) -> list[Tab
             )
             tables.append(Table(row.cells, row.written, above=titles))
     return tables
+
+
+def _is_a_stray_heading(row: Row, table: Table) -> bool:
+    """All that is left of a repeated header."""
+    filled = row.filled
+    return len(filled) == 1 and table.headings[row.cells.index(filled[0])] == filled[0] and column_for(filled[0]).sure
 
 
 def _is_unknown_header(row: Row, above: Sequence[Row], below: Sequence[Row], named: Container[str]) -> bool:

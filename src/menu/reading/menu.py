@@ -1,7 +1,9 @@
 """Reading all the files of one menu."""
 
+import gc
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from ...decoding import decoded
@@ -29,6 +31,19 @@ from .workbooks import SIGNATURES, workbook_sheets
 _MOST_PROBLEMS = 200
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Reading makes many objects and no garbage, and Python's collector would spend a fifth of the time on them."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_without_collecting()
 def read_menu(paths: Sequence[Path]) -> Menu:
     """One menu from files and folders, with the menu.toml beside them. Raises `MenuError` rather than guess."""
     options = read_options(options_file(paths))

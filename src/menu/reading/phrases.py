@@ -14,7 +14,6 @@ _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _LONGEST_MARK = 12
 
 
-@lru_cache(maxsize=4096)
 def name_key(text: str) -> str:
     """A name without its case, spacing and punctuation."""
     # Excel turns a typed (R) or (C) into a symbol.
@@ -40,17 +39,18 @@ def pattern_of(phrases: Iterable[str]) -> re.Pattern[str]:
     # Korean headings are often spread out to fill their cells: "가 격".
     korean = [" ?".join(phrase.replace(" ", "")) for phrase in longest_first if HANGUL.search(phrase)]
     others = [phrase.replace(" ", " ?") for phrase in longest_first if not HANGUL.search(phrase)]
-    return re.compile("|".join([*korean, rf"\b(?:{'|'.join(others)})s?\b"] if others else korean))
+    openings = "".join(sorted({phrase[0] for phrase in others}))  # lets the search pass over most words at once
+    return re.compile("|".join([*korean, rf"\b(?=[{openings}])(?:{'|'.join(others)})s?\b"] if others else korean))
 
 
 @cache
-def phrase(kind: str) -> re.Pattern[str]:
-    return pattern_of(words.table("menu_marks")["phrases"][kind])
+def phrase(*kinds: str) -> re.Pattern[str]:
+    return pattern_of(text for kind in kinds for text in words.table("menu_marks")["phrases"][kind])
 
 
-def may_say(text: str, kind: str) -> re.Match[str] | None:
+def may_say(text: str, *kinds: str) -> re.Match[str] | None:
     """Quicker than `says`, for every cell of a large menu. It misses a phrase with punctuation inside."""
-    return phrase(kind).search(text.lower())
+    return phrase(*kinds).search(text.lower())
 
 
 def says(text: str, kind: str) -> bool:
@@ -82,6 +82,7 @@ def _mark_kinds() -> dict[str, str]:
     return {mark_key(mark): kind for kind in kinds for mark in marks[kind]}
 
 
+@lru_cache(maxsize=4096)
 def mark_kind(cell: str) -> str:
     """The list of marks in menu_marks.toml that a cell is in, or "". A spreadsheet's error, like #N/A, is "unknown"."""
     if len(cell) > _LONGEST_MARK:

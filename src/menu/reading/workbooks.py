@@ -2,7 +2,6 @@
 
 import io
 import re
-import zipfile
 
 from python_calamine import (
     CalamineError,
@@ -15,7 +14,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from ...archives import check_archive
+from ...archives import check_archive, check_span
 from ...errors import MenuError
 from ...language import normalized
 from .sheets import MAX_CELLS, Sheet, rows_from
@@ -23,13 +22,12 @@ from .sheets import MAX_CELLS, Sheet, rows_from
 MAX_UNPACKED = 100_000_000
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MAX_SPAN = 10 * MAX_CELLS
-_TOO_WIDE = f"its cells, with the empty ones between them, are past the limit of {_MAX_SPAN:,}"
 
 
 def workbook_sheets(name: str, data: bytes) -> list[Sheet]:
     try:
         check_archive(data, MAX_UNPACKED)
-        _check_span(data)
+        check_span(data, _MAX_SPAN)
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             sheets = []
             span = 0
@@ -37,7 +35,7 @@ def workbook_sheets(name: str, data: bytes) -> list[Sheet]:
                 if about.typ == SheetTypeEnum.WorkSheet:
                     grid = _opened(book, about.name)
                     if (span := span + grid.height * grid.width) > _MAX_SPAN:
-                        raise ValueError(_TOO_WIDE)
+                        raise ValueError(f"its sheets together are past the limit of {_MAX_SPAN:,} cells")
                     title = normalized(about.name).strip()
                     place = f'{name}, sheet "{title}"'
                     rows = rows_from(place, enumerate(_cells(grid), (grid.start or (0, 0))[0] + 1))
@@ -83,37 +81,3 @@ def _text(value: object) -> str:
         # A fourth decimal keeps the number 1.125 from being read as 1,125.
         return re.sub(r"(\.\d{3})$", r"\g<1>0", f"{value:.4f}".rstrip("0").rstrip("."))
     return str(value)
-
-
-def _check_span(data: bytes) -> None:
-    """The reader lays out every cell between the filled ones, so two far corners would take gigabytes."""
-    if not data.startswith(b"PK"):
-        return
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        for name in archive.namelist():
-            span_of = _ods_span if name == "content.xml" else _xlsx_span
-            if name.endswith(".xml") and span_of(archive.read(name)) > _MAX_SPAN:
-                raise ValueError(_TOO_WIDE)
-
-
-def _xlsx_span(xml: bytes) -> int:
-    places = re.findall(rb'<(?:\w+:)?c [^<>]*?\br="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>', xml)
-    letters = max({column for column, _ in places}, key=lambda column: (len(column), column), default=b"")
-    width = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
-    return width * max((int(row) for _, row in places), default=0)
-
-
-def _ods_span(xml: bytes) -> int:
-    span = row = column = height = width = 0
-    for kind, attributes in re.findall(rb"<table:(?:covered-)?table(-row|-cell|)((?: [^<>]*)?)/?>", xml):
-        repeated = re.search(rb'-repeated="(\d{1,12})"', attributes)
-        count = int(repeated[1]) if repeated else 1
-        if not kind:
-            span, row, height, width = span + height * width, 0, 0, 0
-        elif kind == b"-row":
-            row, column = row + count, 0
-        else:
-            column += count
-            if b"value-type" in attributes:
-                height, width = row, max(width, column)
-    return span + height * width
