@@ -71,7 +71,8 @@ def passages(documents: Path, count: int) -> Iterator[tuple[str, Vectors]]:
 
 def fill(documents: Path, count: int) -> None:
     made = passages(documents, count)
-    with catalog.named("large").store.writing("local", 384) as write:
+    store = catalog.named("large").store
+    with store.locked(), store.writing("local", 384) as write:
         for file in range(count // PASSAGES_A_FILE):
             name, entries = f"{file}.txt", []
             for number, (text, windows) in enumerate(islice(made, PASSAGES_A_FILE)):

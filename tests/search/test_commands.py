@@ -42,7 +42,7 @@ def test_collections_and_files_can_be_listed_and_removed(shelf, run):
     run("ingest", ".", "-c", "fruit")
     run("collections", "forget", "a.txt", "-c", "fruit")
     assert [file["source"] for file in json.loads(run("collections", "files", "fruit", "--json").stdout)] == ["b.txt"]
-    assert run("collections", "list").stdout.splitlines()[-1].split()[:3] == ["fruit", "1", "1"]
+    assert run("collections", "list").stdout.splitlines()[2].split()[:3] == ["fruit", "1", "1"]
     assert run("collections", "remove", "fruit").exit_code == 0
     assert "no collection" in str(run("collections", "remove", "fruit").exception)
     assert (shelf.folder / "a.txt").exists()
