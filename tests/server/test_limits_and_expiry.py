@@ -4,7 +4,11 @@ import pytest
 
 from hansang.graphs.waiter.memory import namespace_of
 from hansang.menu.published import STAMPS
+from hansang.server.access import quotas
+from hansang.server.access.refusal import Refusal
+from hansang.settings import settings
 from tests.support.deployment import ENGINES, KEY, deployment, refusal, turn
+from tests.support.server import free_port
 
 LIFETIME = 20
 STRICT = {
@@ -42,6 +46,14 @@ def test_turns_are_counted_across_instances_for_each_guest_and_for_all(strict):
 def test_empty_threads_are_limited_too(strict):
     guest = strict.http(strict.token())
     assert [guest.post("/threads", json={}).status_code for _ in range(4)] == [200, 200, 200, 429]
+
+
+async def test_guests_are_refused_while_redis_cannot_count_them(monkeypatch, caplog):
+    monkeypatch.setenv("HANSANG_REDIS_URL", f"redis://:its-password@127.0.0.1:{free_port()}")
+    monkeypatch.setattr(quotas, "counter", quotas.counter.__wrapped__)
+    with pytest.raises(Refusal, match="can't take messages"):
+        await quotas.spend("turns", "member-1", settings())
+    assert "Redis" in caplog.text and "its-password" not in caplog.text
 
 
 def test_threads_and_memory_expire_but_menus_and_threads_in_use_do_not(strict):
