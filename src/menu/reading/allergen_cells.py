@@ -102,7 +102,13 @@ class AllergenCells:
         elif column.role == "free_from":
             claims.covers |= read_claims(cell, self._legend).levels.keys()
         elif column.role == "tags":
-            claims.add(read_claims(cell, self._legend))
+            claims.add(tags := read_claims(cell, self._legend))
+            self.problems += [
+                f"{self._place}: no legend explains {quoted(tag)} under {quoted(column.heading)}. If it stands for an "
+                "allergen, say which under [legend] in menu.toml."
+                for tag in tags.unread
+                if len(tag) < 3 and tag.isupper()
+            ]
         elif column.role in _FLAGS:
             _read_flag(cell, column, answer(cell, column, ticked), claims)
         elif column.role == "description" and len(cell) < 40 and _CODES.fullmatch(cell):

@@ -16,8 +16,9 @@ class Chart:
     """What each mark in a table's allergen columns means: a level, "none", or "unknown"."""
 
     def __init__(self, place: str, cells: Sequence[str], legend: Legend) -> None:
-        levels = {mark: text if text in LEVEL_MEANINGS else level_in(text) for mark, text in legend.items()}
-        self._legend = {mark: level for mark, level in levels.items() if level}
+        # A footnote such as "* fried with fish" explains a mark too, but "N = contains nuts" is about other columns.
+        footnotes = {mark: level for mark, text in legend.items() if not mark.isalnum() and (level := level_in(text))}
+        self._legend = {**footnotes, **{mark: text for mark, text in legend.items() if text in LEVEL_MEANINGS}}
         self.unexplained: set[str] = set()
         """Marks that nothing explains. They count as "may contain"."""
         distinct = sorted(set(cells) - {""})

@@ -1,5 +1,6 @@
 """Settling each column of a table: by menu.toml, then by its heading, then by what is in it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import islice
@@ -11,7 +12,9 @@ from .guesses import guess_roles
 from .headings import Column, Role, column_for, is_size
 from .layout import Table
 from .options import COLUMN_ROLES
-from .phrases import mark_key, mark_kind, name_key
+from .phrases import mark_key, mark_kind, name_key, says
+
+_CODE_LIST = re.compile(r"\w{1,2}(?:, ?\w{1,2})+")
 
 
 def settled_columns(table: Table, named: Mapping[str, str], legend: Legend) -> list[Column]:
@@ -47,6 +50,8 @@ def _by_heading(heading: str, cells: Cells, legend: Legend) -> Column:
             return Column(heading)
         case "name" | "category" | "description" | "id" if cells.are_files_or_links:
             return Column(heading, "ignore")
+        case "ignore" | "id" if _hold_allergens(heading, cells):
+            return Column(heading, "allergens")
         case "name" if cells.are_prices:
             return Column(heading, "id" if cells.count_up else "unknown")
         case "category" if cells.are_diets:
@@ -56,6 +61,12 @@ def _by_heading(heading: str, cells: Cells, legend: Legend) -> Column:
         case "category" | "description" if cells.share(str.isdigit) > 0.9 and not legend:
             return Column(heading)
     return column
+
+
+def _hold_allergens(heading: str, cells: Cells) -> bool:
+    """Under a heading that sounds like bookkeeping: "Codes", "Restaurant allergen notes"."""
+    are_named = says(heading, "declaration") and cells.share(named_in) > 0.3 and not cells.are_files_or_links
+    return are_named or cells.share(_CODE_LIST.fullmatch) > 0.3
 
 
 def _nuts_apart_from_peanuts(columns: list[Column]) -> list[Column]:

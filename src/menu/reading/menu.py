@@ -98,7 +98,12 @@ def _sheets_to_read(paths: Sequence[Path], skip: Sequence[str]) -> list[Sheet]:
 
 def _read_sheets(sheets: Sequence[Sheet], options: Options, findings: Findings) -> None:
     legends = [find_legend(sheet.rows) for sheet in sheets]
-    shared = {mark: meaning for legend, _ in legends for mark, meaning in legend.items()}
+    # That X means "none" in one file's chart says nothing of another's, where it may mark what is there.
+    shared = [
+        (None if meaning != "none" or len(spent) >= len(sheet.rows) - 1 else sheet.file, mark, meaning)
+        for sheet, (legend, spent) in zip(sheets, legends, strict=True)
+        for mark, meaning in legend.items()
+    ]
     given = {**(numbering(options.numbering) if options.numbering else {}), **options.legend}
     named = {key if re.fullmatch(r"#\d+", key) else name_key(key): role for key, role in options.columns.items()}
     headings: set[str] = set()
@@ -106,7 +111,8 @@ def _read_sheets(sheets: Sequence[Sheet], options: Options, findings: Findings) 
     for sheet, (own, spent) in zip(sheets, legends, strict=True):
         sheet = Sheet(sheet.place, [row for row in sheet.rows if row.number not in spent], sheet.title, sheet.hidden)
         is_titled = len(sheets) > 1 and not is_heading_word(re.sub(r"\d", "", sheet.title), "sheets")
-        page = Page(sheet, {**shared, **own, **given}, [sheet.title] if is_titled and sheet.title else [])
+        others = {mark: meaning for file, mark, meaning in shared if file in (None, sheet.file)}
+        page = Page(sheet, {**others, **own, **given}, [sheet.title] if is_titled and sheet.title else [])
         tables = list(tables_in(sheet, named))
         for table in tables:
             headings.update(map(name_key, table.headings), (f"#{n + 1}" for n in range(len(table.headings))))

@@ -45,6 +45,10 @@ class Sheet:
     title: str = ""
     hidden: bool = False
 
+    @property
+    def file(self) -> str:
+        return self.place.removesuffix(f', sheet "{self.title}"')
+
 
 def tidy(cell: str) -> str:
     is_tidy = cell.isprintable() and "  " not in f" {cell} " and not _MARKUP.search(cell)

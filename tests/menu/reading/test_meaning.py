@@ -228,3 +228,8 @@ def test_any_jumble_is_read_as_named_dishes_or_refused_with_a_cause(rows, as_tex
 
 def test_vegan_option_does_not_make_a_dish_vegan(tmp_path):
     assert menu_of(tmp_path, "Dish,Price,Vegan option\nBurger,9,Yes").dishes[0].diets == set()
+
+
+def test_letter_that_no_legend_explains_is_reported(tmp_path):
+    menu = menu_of(tmp_path, "Dish,Price,Dietary\nKorma (D),9,\nSatay,8,N")
+    assert sorted(problem.split("explains ")[1][:3] for problem in menu.problems) == ['"D"', '"N"']
