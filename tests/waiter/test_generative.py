@@ -16,7 +16,7 @@ async def test_a_recommendation_is_worded_by_the_model_and_priced_by_code(model)
 
 
 async def test_korean_wording_passes_too(model):
-    pitch = "배와 간장에 재워 달콤하고 부드러운 불고기를 추천해요. 든든하게 드시려면 갈비찜도 좋아요."
+    pitch = "배와 간장에 재워 달콤하고 부드러운 불고기를 추천해요. 든든하게 드시려면 돌솥비빔밥도 좋아요."
     model.will(RECOMMEND, pitch)
     assert pitch in (await chat("고기 좀 추천해 주세요"))["text"]
 

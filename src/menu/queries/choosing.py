@@ -60,8 +60,9 @@ class Choice:
 def choose(catalog: Catalog, wish: Wish, guest: Guest) -> Choice:
     absent = [term for term in wish.terms if not _loosely(catalog, term)]
     lacking = [term for term in absent if vocabulary().is_food(term) or not vocabulary().knows(term)]
-    # "Signature" or "for kids" means nothing on a menu that doesn't use the word.
-    kept = [term for term in wish.terms if term not in absent or term in lacking or term in ("spicy", "sweet", "kids")]
+    # "Light" or "signature" says little where the menu doesn't use the word, but a missing kids' menu is news.
+    idle = [term for term in absent if term not in (*lacking, "spicy", "sweet") and wish.terms != ("kids",)]
+    kept = [term for term in wish.terms if term not in idle]
     wish = wish.model_copy(update={"terms": tuple(kept)})
     missed: list[Entry] = []
     rejected: set[Entry] = set()

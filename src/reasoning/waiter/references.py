@@ -112,7 +112,8 @@ def _is_particular(said: Reading, mention: Mention, item: Item, intent: Intent) 
     """Whether part of a name means some dish, as in "how much is the korma?", or a kind: "do you have korma?"."""
     if set(mention.terms) <= set(COURSES):
         return False
-    if intent == "total" or (intent in ("price", "order") and mention in said.quantities):
+    is_listed = mention in said.quantities or sum(bool(other.entries) for other in said.mentions) > 1
+    if intent == "total" or (intent in ("price", "order") and is_listed):
         return True
     of_that_kind = set.intersection(*(said.catalog.being.get(term, set()) for term in mention.terms))
     is_a_kind = vocabulary().is_a(mention.terms[-1], "dish") and not of_that_kind <= set(mention.entries)

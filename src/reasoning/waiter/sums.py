@@ -13,7 +13,7 @@ def is_a_sum(visit: Visit, said: Reading, intent: Intent, items: list[Item]) -> 
     dishes = [visit.catalog.by_key[key].dish for item in items for key in item.keys]
     # Nothing stands in the way of adding these up, and the sum shows each price too.
     is_plain = len(dishes) == len(items) and all(len(dish.prices) == 1 for dish in dishes)
-    is_several = len(items) > 1 and bool(said.mentions) and (is_plain or bool(said.quantities))
+    is_several = len(items) > 1 and bool(said.mentions) and (is_plain or bool(said.quantities) or said.says("all"))
     return is_counted or is_several or (follows_price and said.says("add"))
 
 
