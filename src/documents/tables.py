@@ -46,7 +46,7 @@ def _parts(rows: list[Row], headed: bool) -> tuple[list[Row], Row, list[Row]]:
     titles, (header, *body) = rows[:start], rows[start:]
     if not body or max(widths) < 2 or not _is_header(header, body, headed):
         return titles, [], rows[start:]
-    if len(body) > 1 and _is_second_tier(body[0], header):
+    if len(body) > 1 and _is_second_tier(header, body):
         return titles, [" ".join(_distinct(pair)) for pair in zip_longest(header, body[0], fillvalue="")], body[1:]
     if _has_merged(header) and not headed:  # A form, with each label beside its value.
         return titles, [], rows[start:]
@@ -73,9 +73,9 @@ def _heads_numbers(row: Row, others: list[Row]) -> bool:
     return any(len(heading) > 1 and all(map(_NUMBER.fullmatch, cells)) for heading, *cells in columns)
 
 
-def _is_second_tier(row: Row, header: Row) -> bool:
+def _is_second_tier(header: Row, body: list[Row]) -> bool:
     """Under a heading merged across columns come the headings of each."""
-    return _has_merged(header) and row[0] in ("", header[0])
+    return _has_merged(header) and (body[0][0] in ("", header[0]) or _heads_numbers(body[0], body[1:3]))
 
 
 def _has_merged(row: Row) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ...archives import check_archive
+from ...archives import check_archive, check_span
 from ...errors import DocumentError
-from ..limits import MAX_UNPACKED_BYTES
+from ..limits import MAX_CELLS, MAX_UNPACKED_BYTES
 
 ENCRYPTED = "it is encrypted. Save a copy with no password."
 OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
@@ -19,6 +19,7 @@ def checked_bytes(path: Path) -> bytes:
         raise DocumentError(ENCRYPTED)
     try:
         check_archive(data, MAX_UNPACKED_BYTES)
+        check_span(data, MAX_CELLS)
     except ValueError as error:
         raise DocumentError(f"{error}.") from error
     return data

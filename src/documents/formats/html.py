@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import Path
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -12,7 +13,9 @@ from ..merged_cells import Cell, cell_blocks
 from ..wrapping import ends_sentence
 from .text import text_of
 
-DEEPEST = 300
+DEEPEST = 200
+TOO_DEEP = f"its elements are nested more than {DEEPEST} deep."
+_CONTAINER = re.compile(r"<(/?)(?:div|span|section|article|blockquote|[uod]l)\b", re.IGNORECASE)
 _NOT_CONTENT = "script, style, noscript, template, svg, iframe, select, nav, [role=navigation], [hidden], rt"
 _INLINE = re.compile(
     "a|abbr|b|bd[io]|big|cite|code|data|del|dfn|em|font|i|img|ins|kbd|label|mark|q|ruby|s|samp|small|span|strong|su[bp]"
@@ -26,6 +29,9 @@ def read(path: Path) -> Iterator[Block]:
 
 
 def html_blocks(html: str) -> Iterator[Block]:
+    # The parser takes quadratic time over deep nesting, so look before it starts.
+    if max(accumulate(-1 if closes else 1 for closes in _CONTAINER.findall(html)), default=0) > 10 * DEEPEST:
+        raise DocumentError(TOO_DEEP)
     page = LexborHTMLParser(html)
     for node in reversed(page.css(_NOT_CONTENT)):
         node.decompose()
@@ -49,7 +55,7 @@ def _blocks(parent: LexborNode, depth: int) -> Iterator[Block]:
 def _flow(parent: LexborNode, depth: int) -> Iterator[str | Block]:
     """Running text as strings, and whatever stands on lines of its own as blocks."""
     if depth > DEEPEST:
-        raise DocumentError(f"its elements are nested more than {DEEPEST} deep.")
+        raise DocumentError(TOO_DEEP)
     for node in parent.iter(include_text=True):
         if node.is_text_node:
             yield node.text_content or ""

@@ -17,6 +17,7 @@ from ...errors import DocumentError
 from ..blocks import Block
 from ..limits import MAX_UNPACKED_BYTES
 from ..merged_cells import Cell, cell_blocks
+from ..outline import outlined
 from . import hwpx
 from .containers import ENCRYPTED, OLE_SIGNATURE, checked_bytes, parsing
 
@@ -40,7 +41,7 @@ def read(path: Path) -> Iterator[Block]:
         return
     with parsing("an HWP 5 document"), HWP5Reader(str(path)) as document:
         for section in _sections(document):
-            yield from _blocks(_tree(document._parse_records(section)))
+            yield from outlined(_blocks(_tree(document._parse_records(section))))
 
 
 def _sections(document: HWP5Reader) -> Iterator[bytes]:

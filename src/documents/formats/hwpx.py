@@ -13,6 +13,7 @@ from hwp_hwpx_parser import HWPXReader
 from ...errors import DocumentError
 from ..blocks import Block
 from ..merged_cells import Cell, cell_blocks
+from ..outline import outlined
 from .containers import ENCRYPTED, checked_bytes, parsing
 
 _NOT_BODY = ("header", "footer", "hiddenComment", "fieldBegin")
@@ -25,7 +26,7 @@ def read(path: Path) -> Iterator[Block]:
         if document.is_encrypted():
             raise DocumentError(ENCRYPTED)
         for name in sorted(document._get_section_files(), key=len):  # So that section10 comes after section9.
-            yield from _blocks(fromstring(document._open().read(name)))
+            yield from outlined(_blocks(fromstring(document._open().read(name))))
 
 
 def _name(element: Element) -> str:

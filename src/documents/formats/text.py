@@ -1,5 +1,6 @@
 """Plain text, where only the layout shows paragraphs and headings."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 from pathlib import Path
@@ -10,6 +11,7 @@ from ...errors import DocumentError
 from ..blocks import MINOR_HEADING, Block
 from ..wrapping import Spacing, ends_sentence, starts_item
 
+NOT_TEXT = "it is not text in a known encoding, such as UTF-8, UTF-16 or CP949. Save it as UTF-8."
 LONGEST_TITLE = 60
 WRAP_COLUMNS = range(50, 133)
 """The widths at which editors, mail programs and printed pages wrap text."""
@@ -18,11 +20,12 @@ WRAP_COLUMNS = range(50, 133)
 def text_of(path: Path) -> str:
     try:
         text = decoded(path.read_bytes())
-    except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
-        raise DocumentError("it is not text in UTF-8, UTF-16, CP949 or CP1252. Save it as UTF-8.")
-    return text
+    except UnicodeDecodeError as error:
+        raise DocumentError(NOT_TEXT) from error
+    # A single-byte encoding makes characters of any bytes, but text has few control codes.
+    if len(re.findall("[\0-\x08\x0e-\x1a]", text)) > max(len(text) / 100, 1):
+        raise DocumentError(NOT_TEXT)
+    return text.replace("\0", "").replace("\N{NO-BREAK SPACE}", " ")
 
 
 def read(path: Path) -> Iterator[Block]:

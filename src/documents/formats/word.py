@@ -8,6 +8,7 @@ import anydoc
 from ...errors import DocumentError
 from ..blocks import MINOR_HEADING, Block, Unread
 from ..merged_cells import Cell, cell_blocks
+from ..outline import outlined
 from ..wrapping import ends_sentence
 from .containers import checked_bytes, parsing
 
@@ -22,7 +23,7 @@ def read(path: Path) -> Iterator[Block | Unread]:
     blocks = [*_blocks(document.blocks), *_blocks(block for note in document.notes for block in note.blocks)]
     if document.assets and not any(block.text.strip() for block in blocks):
         yield Unread("it holds only pictures, such as scanned pages. Run OCR on it.")
-    yield from blocks
+    yield from outlined(blocks)
 
 
 def _blocks(parts: Iterable[anydoc.Block]) -> Iterator[Block]:

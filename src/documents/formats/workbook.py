@@ -20,7 +20,9 @@ def read(path: Path) -> Iterator[Block]:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for sheet in workbook.sheets_metadata:
             if sheet.visible == SheetVisibleEnum.Visible:
-                rows = list(table_blocks(_grid(workbook.get_sheet_by_name(sheet.name)), headed=True))
+                rows = list(
+                    table_blocks(_grid(workbook.get_sheet_by_name(sheet.name, load_merged_cells=True)), headed=True)
+                )
                 yield from [Block(sheet.name, level=1), *rows] if rows else []
 
 

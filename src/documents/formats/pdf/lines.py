@@ -23,7 +23,8 @@ LEAST_TEXT = 50
 
 _ONE_THREAD = threading.Lock()  # PDFium is not thread-safe.
 _LINE_END_HYPHEN = 2  # PDFium's code for one; its text functions give U+FFFE.
-_WORD = re.compile(r"(\d+|[^\s\d\x02]+\x02?|\x02)([^\S\r\n]*)")
+# Digits are taken one by one, since a footnote mark may follow a number.
+_WORD = re.compile(r"(\d|[^\s\d\x02]+\x02?|\x02)([^\S\r\n]*)")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
