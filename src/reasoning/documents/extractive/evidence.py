@@ -34,7 +34,7 @@ OTHER_LANGUAGE = 0.25
 UNKNOWN_NAME = -0.17
 NO_SUCH_KIND = -0.12
 SURE, CLOSEST = 0.66, 0.45
-LARGEST_GAP = 0.25
+LARGEST_GAP = 0.12
 """An answer is not sure if its passage lacks a keyword of this weight."""
 
 
@@ -47,6 +47,7 @@ class Quote:
     fit: float
     lead_in: str
     """The question or label just above, if this sentence completes one."""
+    is_label: bool
     cosine: float = 0
 
 
@@ -94,7 +95,7 @@ def _candidates(query: str, wanted: Sought, hit: Hit) -> Iterator[Quote]:
         leads_in = bool(re.search(words.table("questions")["lead_ins"], text))
         is_label = leads_in or text in hit["heading"] or bool(re.search(words.table("questions")["asides"], text))
         fit = hit["score"] + WORDS * mentioned + WRONG_KIND * wrong_kind(query, text) + LABEL * is_label
-        yield Quote(hit, text, position, fit, lead_in)
+        yield Quote(hit, text, position, fit, lead_in, is_label)
         before, lead_in = (here, text) if leads_in else (IN_SENTENCE_BEFORE * here, "")
 
 

@@ -15,7 +15,7 @@ from ..protocol import Inquiry
 from .synonyms import synonyms
 
 SYNONYM = 0.85
-VERB_WEIGHT = 0.4
+NAME_WEIGHT, VERB_WEIGHT = 1.4, 0.4
 EVERYDAY_WEIGHT = 0.6
 """For a short word that the collection lacks: more likely the asker's own wording than another subject."""
 CARRIED_WEIGHT = 0.4
@@ -72,7 +72,7 @@ def sought(inquiry: Inquiry, query: str, hits: Sequence[Hit]) -> Sought:
     def weight(each: Wanted) -> float:
         held = [max(rarity[term] for term in one) for one in each.spellings + each.synonyms if one <= rarity.keys()]
         rare = min(held, default=absent * (EVERYDAY_WEIGHT if _is_everyday(each.word) else 1))
-        return rare * (VERB_WEIGHT if each.word.is_verb else 1) * (1 if each.word.terms in own else CARRIED_WEIGHT)
+        return rare * _importance(each.word) * (1 if each.word.terms in own else CARRIED_WEIGHT)
 
     weights = np.array([weight(each) for each in wanted])
     unknown = [each.word for each in wanted if not each.share(rarity.keys())]
@@ -82,6 +82,12 @@ def sought(inquiry: Inquiry, query: str, hits: Sequence[Hit]) -> Sought:
 def _wanted(word: Keyword, text: str) -> Wanted:
     spellings = filter(None, [word.text, spelling_in(text, word.text)])
     return Wanted(word, [frozenset(terms(one)) for one in spellings], [frozenset(terms(s)) for s in synonyms(word)])
+
+
+def _importance(word: Keyword) -> float:
+    if word.is_verb:
+        return VERB_WEIGHT
+    return NAME_WEIGHT if word.is_name and word.text[0].isalpha() else 1
 
 
 def _is_everyday(word: Keyword) -> bool:

@@ -35,11 +35,14 @@ def quoted(evidence: Evidence, query: str, language: Language) -> Written:
 def _second(quotes: Sequence[Quote]) -> Quote | None:
     """The sentence that the best one leans on, or else the runner-up if it is close."""
     best = quotes[0]
-    if best.position and re.search(words.table("questions")["continuations"], best.text):
-        return replace(best, text=sentences(best.hit["text"])[best.position - 1], position=best.position - 1)
+    passage, position = sentences(best.hit["text"]), best.position
+    while position and re.search(words.table("questions")["continuations"], passage[position]):
+        position -= 1
+    if position != best.position:
+        return replace(best, text=passage[position], position=position)
     # The rows of a table are all alike, and another is seldom wanted.
     margin = ROW_MARGIN if CELL_SEPARATOR in best.text else RUNNER_UP_MARGIN
-    others = (quote for quote in quotes if quote.text not in best.text)
+    others = (quote for quote in quotes if quote.text not in best.text and not quote.is_label)
     return next((quote for quote in others if quote.fit >= best.fit - margin), None)
 
 
