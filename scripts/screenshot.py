@@ -7,7 +7,7 @@ import asyncio
 import io
 import tempfile
 
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 from playwright.async_api import Browser
 
 from tests.support.browser import PHONE, Chat, chromium
@@ -20,6 +20,8 @@ SCREENS = [
     ("router_rag", "en-US", "dark", ["반려동물 요금은 얼마인가요?", "When do miles expire?"]),
 ]
 SCALE = 1.5
+CLEAR = 255
+"""The palette's last entry."""
 GAP, CORNER, BEZEL = 36, 42, 5
 NO_KEYS = dict.fromkeys(
     ["OPENAI_API_KEY", "OPENAI_BASE_URL", "PINECONE_API_KEY", "HANSANG_API_KEY", "HANSANG_MENU"], ""
@@ -61,5 +63,8 @@ if __name__ == "__main__":
         picture = side_by_side(asyncio.run(screens(url)))
     path = ROOT / "docs/images/chat.png"
     path.parent.mkdir(exist_ok=True)
-    picture.quantize(256).save(path, optimize=True)
+    # A palette keeps it small. Pillow's quantizer for clear pictures merges the pale colours.
+    small = picture.convert("RGB").quantize(CLEAR, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    small.paste(CLEAR, mask=ImageOps.invert(picture.getchannel("A")))
+    small.save(path, optimize=True, transparency=CLEAR)
     print(f"{path}: {path.stat().st_size // 1000} KB")

@@ -57,7 +57,8 @@ def test_a_server_remembers_a_guest_from_one_chat_to_the_next(url):
         return replies(hansang("chat", *arguments, stdin=message, HANSANG_API_KEY=KEY))[0]
 
     chat("I'm allergic to shrimp.")
-    assert chat("Can I have the Seafood Pancake?")["dishes"][0]["warnings"][0]["allergen"] == "shrimp"
+    dishes = {dish["name"]: dish for dish in chat("Can I have the Seafood Pancake?")["dishes"]}
+    assert [warning["allergen"] for warning in dishes["Seafood Pancake"]["warnings"]] == ["shrimp"]
 
 
 def test_a_mistake_gets_a_line_that_names_it(url):
