@@ -81,6 +81,7 @@ def first_fault(error: ValidationError) -> tuple[tuple[str | int, ...], str]:
     plainly = {
         "extra_forbidden": "there is no such field",
         "missing": "this field is required",
+        "string_pattern_mismatch": "expected a name, of letters, digits, - and _",
         "model_type": "expected fields, written as `name: value`",
         "string_type": "expected text; put quotes around it if it holds a colon",
     }

@@ -57,7 +57,7 @@ def test_a_beir_folder_is_scored_without_touching_the_users_collections(run, bei
 def test_own_questions_are_marked_by_source_page_and_answer(run, tmp_path):
     rows = [
         "question,source,page,answer",
-        "When do miles expire?,mileage-programme.pdf,2,seven years",
+        "When do miles expire?,mileage-programme.pdf,2.0,seven years",
         "When do miles expire?,lounge-guide.md,,",
         "When do miles expire?,mileage-programme.pdf,1,",
         "When do miles expire?,mileage-programme.pdf,,ten years",
@@ -143,6 +143,7 @@ def test_ndcg_is_graded_and_counts_a_file_once():
         ([score("router_rag", 90, 3), score("react_agent", 88, 2)], "react_agent", "a question, against 3.0."),
         ([score("router_rag", 90, 0), score("react_agent", 91, 0)], "react_agent", "could be chance."),
         ([score("router_rag", 90, 0), score("react_agent", 90, 0)], "router_rag", "the simpler."),
+        ([score("router_rag", 30, 0), score("react_agent", 9, 0)], "router_rag", "and the search figures."),
     ],
 )
 def test_the_most_accurate_graph_is_recommended_unless_a_cheaper_one_is_as_good(scores, choice, reason):

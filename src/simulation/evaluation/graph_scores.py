@@ -65,6 +65,8 @@ def recommended(scores: Sequence[GraphScore]) -> tuple[str, str]:
         why += " They tie, and it is the simpler."
     elif choice.right > rival.right and _by_chance(choice, rival) >= 0.05:
         why += " On this many questions, that lead could be chance."
+    if best.right < 0.5:
+        why += " No graph was right on half of them: check the expected sources, and the search figures."
     return choice.graph, why
 
 

@@ -55,7 +55,7 @@ def questions_in(file: Path, held: Sequence[str]) -> list[Question]:
 
 
 def json_lines(file: Path, limit: int) -> Iterator[Row]:
-    for number, line in enumerate(text_in(file, limit).split("\n"), 1):
+    for number, line in enumerate(io.StringIO(text_in(file, limit), newline=None), 1):
         if not line.strip():
             continue
         try:
@@ -98,6 +98,7 @@ def _question(place: str, row: Mapping[str | None, Any]) -> Question:
         raise ScenarioError(f"{place}: `question` must hold 1 to {LONGEST_QUESTION:,} characters.")
     if "source" not in row:
         raise ScenarioError(f"{place}: `source` is missing. Leave it empty if no document answers the question.")
+    page = page.removesuffix(".0")  # As pandas writes a column of numbers that has gaps.
     if page and not (page.isdecimal() and len(page) < 7 and int(page)):
         raise ScenarioError(f"{place}: `page` must be a number from 1, not {page[:40]!r}.")
     given = row["source"] if isinstance(row["source"], list) else str(row["source"] or "").replace("\n", "|").split("|")
