@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
-import snowballstemmer
 from numpy.typing import NDArray
 
 from .loanwords import sound
@@ -55,5 +54,7 @@ def term_ids(words: Iterable[str]) -> TermIds:
 
 @lru_cache(maxsize=100_000)
 def _stem(word: str) -> str:
+    import snowballstemmer  # Slow to import, and a sync with nothing to do never needs it.
+
     # A stemmer keeps state while it works, so threads can't share one.
     return str(snowballstemmer.stemmer("english").stemWord(word))
