@@ -31,6 +31,7 @@ async def test_it_runs_with_no_checkpointer_store_or_context():
         ("Can you help me write a cover letter?", "off_topic", "menu"),
         ("요즘 볼만한 영화 추천해줘", "off_topic", "메뉴"),
         ("날씨도 추운데 뭐 먹을까요?", "answered", "추천"),
+        ("처음이라면 뭐가 좋을까요?", "answered", "추천"),
         ("Do you have sushi?", "not_found", "sushi"),
         ("마라샹궈 있어요?", "not_found", "찾지 못했어요"),
         ("메뉴판 좀 보여 주세요", "answered", "찌개와 탕"),

@@ -125,7 +125,7 @@ async def look_up(state: State, runtime: Runtime[Context]) -> Update:
     visit, asked_which = await visit_of(state, runtime), state.get("asked_which", False)
     request = carried_on(visit, Request.model_validate(state["request"]), asked_which=asked_which)
     draft = await asyncio.to_thread(draft_for, visit, request)
-    if asked_which and draft.subjects and not visit.declared:
+    if asked_which and not visit.declared:
         draft = draft.model_copy(update={"after": (*draft.after, Voice(visit.language)("still_unnamed"))})
     update: Update = {"draft": as_json(draft), "asked_which": False}
     if draft.subjects:

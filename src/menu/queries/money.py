@@ -49,7 +49,9 @@ def currency_marks() -> re.Pattern[str]:
 
 
 def money_text(amount: Decimal, currency: str, language: Language) -> str:
-    places = 0 if amount == amount.to_integral_value() else max(2, -int(amount.normalize().as_tuple().exponent))
+    # As the menu writes it: 3.00 beside 2.20, but never 12,000.00 won.
+    is_whole = amount == amount.to_integral_value() and (currency in ("KRW", "JPY") or amount.as_tuple().exponent != -2)
+    places = 0 if is_whole else max(2, -int(amount.normalize().as_tuple().exponent))
     formats = words.table("money")["formats"]
     written = formats.get(f"{currency}-{language}") or formats.get(currency) or _plain_format(currency)
     return str(written.format(f"{amount:,.{places}f}").strip())

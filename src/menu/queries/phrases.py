@@ -25,6 +25,7 @@ def folded(text: str) -> str:
 
 
 def is_hangul(text: str) -> bool:
+    """Whether it starts with a Korean syllable."""
     return "가" <= text[:1] <= "힣"
 
 

@@ -70,10 +70,12 @@ def _chosen(text: str, candidates: list[Word]) -> list[Word]:
 def _stands(text: str, word: Word, before: Word | None) -> bool:
     """One syllable counts only where it is a word: 차 in "차 한 잔" and 유자차, but not in 주차."""
     syllable = text[word.start : word.end]
-    if len(syllable) > 1 or not is_hangul(syllable):
-        return True
-    gap = text[before.end : word.start] if before else "."
     inside = is_hangul(text[word.start - 1 : word.start])
+    if len(syllable) > 1 or not is_hangul(syllable):
+        # 처음이라면 asks for no ramen.
+        is_ending = inside and word.kind != "cue" and _is_particle(syllable)
+        return not is_ending or bool(before and before.kind == "term" and before.end == word.start)
+    gap = text[before.end : word.start] if before else "."
     if inside and (gap or vocabulary().particles.match(syllable)):
         return False
     if word.kind == "cue":

@@ -9,12 +9,10 @@ from ...menu.allergens import claims_safety, conflicts
 from ...menu.model import Dish
 from ...menu.queries.catalog import Entry
 from ...menu.queries.money import currency_marks
-from ...menu.queries.naming import mentions_in
-from ...menu.queries.phrases import folded
-from ...menu.queries.scanning import scan
+from ...menu.queries.phrases import folded, is_hangul
 from ...menu.queries.vocabulary import COURSES, vocabulary
-from .cues import cues
 from .protocol import Visit
+from .reading import Reading
 
 LONGEST_WORDING = 400
 
@@ -41,17 +39,20 @@ def may_be_said(visit: Visit, text: str, offered: Sequence[Entry]) -> bool:
 def _speaks_of_money(text: str) -> bool:
     marks = (mark[0] for mark in currency_marks().finditer(text))
     # A Korean unit is a syllable of many other words, so it is matched with its number.
-    in_latin = any(not "가" <= mark[0] <= "힣" for mark in marks)
+    in_latin = any(not is_hangul(mark) for mark in marks)
     return in_latin or bool(re.search(rf"\d|{words.table('money')['talk']}", text))
 
 
 def _names_another_dish(visit: Visit, text: str, offered: Sequence[Entry]) -> bool:
     """One from the menu, in whole or in part, or a kind of dish that none of those offered is."""
-    for mention in mentions_in(visit.catalog, scan(visit.catalog, text, cues())):
+    said = Reading(visit.catalog, text)
+    for mention in said.found:
         if any(entry in offered for entry in mention.entries):
             continue
         if mention.exact:
             return True
+        if said.is_guess(mention):
+            continue
         # Its other words may be praise, or ingredients from the descriptions.
         terms = [
             t for t in mention.terms if not (vocabulary().is_taste(t) or vocabulary().is_a(t, "size") or t in COURSES)

@@ -100,16 +100,17 @@ def total(visit: Visit, request: Request, entries: Sequence[Entry]) -> Draft:
 def _about(
     visit: Visit, request: Request, entries: Sequence[Entry], told: Sequence[str], listed: Sequence[str] = ()
 ) -> Draft:
-    """What was asked, and then whatever the guest must know of these dishes."""
+    """What was asked, with whatever the guest must know of these dishes. A warning comes first."""
     say, guest = Voice(visit.language), visit.guest
     offered = [entry for entry in entries if can_offer(entry, guest)]
     in_full = request.intent in ("check", "order", "describe") and not request.foods
-    after = [*verdicts.refusals(say, entries, guest), *verdicts.caveats(say, offered, guest, in_full=in_full)]
+    after = list(verdicts.caveats(say, offered, guest, in_full=in_full))
     if request.intent == "check" and guest.avoids and len(offered) == 1:
         after += verdicts.contents(say, offered[0], guest.avoids)
     after += [say("unknown_part")] if request.unknown_dish else []
     after += [say("cannot_order")] if request.intent == "order" and not visit.order else []
     return Draft(
+        before=tuple(verdicts.refusals(say, entries, guest)),
         lead=" ".join(told),
         lines=tuple(listed),
         after=tuple(after),

@@ -72,6 +72,7 @@ class GenerativeReasoner:
             prompts.IN_LANGUAGE[visit.language],
         ]
         text = await self.model.draft([SystemMessage(_joined(parts)), HumanMessage(visit.message)])
+        text = text.replace("**", "")  # Models like to set names in bold.
         return text if await asyncio.to_thread(may_be_said, visit, text, offered) else draft.lead
 
     def _understanding_prompt(self, plain: Request) -> list[BaseMessage]:

@@ -26,7 +26,8 @@ class Reading:
         self._words = self._scan.words
         self.cues = list(dict.fromkeys(cue for word in self._words if word.kind == "cue" for cue in word.meanings))
         self.unknown = [word.meanings[0] for word in self._words if word.kind == "unknown"]
-        found = mentions_in(catalog, self._scan)[:MOST_MENTIONS]
+        self.found = mentions_in(catalog, self._scan)
+        found = self.found[:MOST_MENTIONS]
         self.sizes = tuple(term for mention in found for term in mention.terms if vocabulary().is_a(term, "size"))
         found = [mention for mention in found if mention.exact or not set(mention.terms) <= set(self.sizes)]
         self.refused = [mention for mention in found if self._is_refused(mention)]

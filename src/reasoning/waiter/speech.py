@@ -9,6 +9,7 @@ from typing import Any
 from ... import words
 from ...language import Language
 from ...menu.allergens import label
+from ...menu.queries.phrases import is_hangul
 
 _AFTER_A_VOWEL = {"은": "는", "이": "가", "을": "를", "과": "와", "이에요": "예요", "으로": "로"}
 _UNSPOKEN = re.compile(r"(?<=\S)\s*\([^()]*\)$|[\W_]+$")
@@ -19,7 +20,7 @@ _ENDS_CLOSED = re.compile(r"(?:[036]|[mn]e?|ng|ck|(?<![aeiou])[aeiou][kptb])$")
 
 def with_particle(word: str, particle: str) -> str:
     spoken = (_UNSPOKEN.sub("", word) or word).lower()
-    if "가" <= spoken[-1:] <= "힣":
+    if is_hangul(spoken[-1:]):
         final = (ord(spoken[-1]) - ord("가")) % 28
         closed, in_l = final != 0, final == 8
     else:
