@@ -65,6 +65,7 @@ if __name__ == "__main__":
     path.parent.mkdir(exist_ok=True)
     # A palette keeps it small. Pillow's quantizer for clear pictures merges the pale colours.
     small = picture.convert("RGB").quantize(CLEAR, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    small.putpalette([*small.getpalette(), 255, 255, 255])
     small.paste(CLEAR, mask=ImageOps.invert(picture.getchannel("A")))
     small.save(path, optimize=True, transparency=CLEAR)
     print(f"{path}: {path.stat().st_size // 1000} KB")
