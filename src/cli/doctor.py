@@ -11,6 +11,7 @@ app = typer.Typer()
 @app.command(epilog="Example: hansang doctor")
 def doctor(as_json: JsonFlag = False) -> None:
     """Show the settings in force, and try each service that they name."""
+    from rich.box import SIMPLE_HEAD
     from rich.table import Table
 
     from .checkups import findings
@@ -19,7 +20,7 @@ def doctor(as_json: JsonFlag = False) -> None:
     if as_json:
         print_json([finding._asdict() for finding in found])
     else:
-        table = Table("part", "", "in force, or how to mend it")
+        table = Table("part", "", "in force, or how to mend it", box=SIMPLE_HEAD)
         for finding in found:
             verdict, style = ("ok", None) if finding.ok else ("FAILS", "red")
             table.add_row(finding.part, verdict, finding.detail, style=style)

@@ -11,7 +11,12 @@ from ..errors import HansangError
 from . import access, chat, collections, doctor, evaluate, init, menu, simulate
 from .console import err
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 for commands in (init, collections, menu, chat, simulate, evaluate, doctor, access):
     app.add_typer(commands.app)
 
@@ -24,7 +29,7 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback(epilog="Example: hansang ingest ~/Documents/rules && hansang chat router_rag")
+@app.callback(epilog="Example: hansang chat waiter")
 def main(
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:

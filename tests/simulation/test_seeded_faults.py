@@ -46,7 +46,7 @@ def invented_citation(monkeypatch):
 
 
 def wrong_language(monkeypatch):
-    monkeypatch.setattr(turn, "language_of", lambda text, default: "en")
+    monkeypatch.setattr(turn, "language_of_message", lambda text, default: "en")
 
 
 def crash(monkeypatch):

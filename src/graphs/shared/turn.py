@@ -10,7 +10,7 @@ from langgraph.config import get_stream_writer
 
 from ... import words
 from ...errors import FormatError
-from ...language import language_of
+from ...language import language_of_message
 from ...reasoning.history import text_of
 from ...reasoning.usage import meter, metering, no_usage
 from ...settings import settings
@@ -31,7 +31,7 @@ async def listen(state: ChatState) -> Update:
     await asyncio.to_thread(words.tables)
     message = _latest_from_human(state)
     text = text_of(message)
-    language = language_of(text[:LONGEST_MESSAGE], default=state.get("language", "en"))
+    language = language_of_message(text[:LONGEST_MESSAGE], default=state.get("language", "en"))
     tag_trace(mode=settings().mode, language=language)
     return {
         "format": THREAD_FORMAT,
