@@ -4,14 +4,13 @@ import re
 import unicodedata
 from typing import Literal
 
+from . import words
+
 Language = Literal["ko", "en"]
 
 _KOREAN_WORD = re.compile(r"[가-힣ㄱ-ㅣ]+")
 _LATIN_WORD = re.compile(r"[A-Za-z]{2,}")
-_ENGLISH_OPENING = re.compile(
-    r"\W*(can|could|may|do|does|is|are|how|what|which|where|when|why|who|i|we|tell|give|please)(['’]\w+)? [a-z]", re.I
-)
-_KOREAN_ENDING = re.compile(r"([가-힣](?<!마)요|니다|니까|죠|줘|뭐야|얼마야?|있어|없어|돼)\W*$")
+_TWO_ENGLISH_WORDS = re.compile(r"\W*([A-Za-z]+)(?:['’]\w+)? [A-Za-z]")
 
 
 def normalized(text: str) -> str:
@@ -31,8 +30,11 @@ def language_of(text: str, default: Language = "en") -> Language:
 
 def language_of_message(text: str, default: Language = "en") -> Language:
     """Grammar settles it before counting does, since a dish's name may be most of a short question."""
-    english, korean = _ENGLISH_OPENING.match(text), _KOREAN_ENDING.search(normalized(text)[-100:])
-    return language_of(text, default) if bool(english) == bool(korean) else "en" if english else "ko"
+    grammar = words.table("language")
+    opening, last_word = _TWO_ENGLISH_WORDS.match(text), "".join(re.findall(r"\w+", normalized(text)[-100:])[-1:])
+    english = opening is not None and opening[1].lower() in grammar["english_openings"]
+    korean = last_word.endswith(tuple(grammar["korean_endings"])) and not last_word.endswith(tuple(grammar["nouns"]))
+    return language_of(text, default) if english == korean else "en" if english else "ko"
 
 
 def other_language(language: Language) -> Language:
