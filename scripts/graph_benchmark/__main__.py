@@ -32,7 +32,6 @@ def show(title: str, figures: dict[str, float]) -> None:
 
 async def main(given: argparse.Namespace) -> None:
     questions, guests = read_cases(given.questions), read_cases(given.guests)
-    show("server", footprint.server_start_and_memory())
     hansang("ingest", given.documents.resolve()).check_returncode()
     understood = await comparison.understandings(guests, given.menus)
     menu, regulars = max(comparison.by_menu(guests, given.menus).items(), key=lambda item: len(item[1]))
