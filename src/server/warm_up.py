@@ -1,9 +1,13 @@
 """The slow first steps, taken before the server listens, so that no guest waits for them."""
 
 import logging
+from concurrent.futures import ThreadPoolExecutor
 
 from .. import words
 from ..errors import HansangError
+from ..menu.allergens import hear
+from ..menu.guest import Guest
+from ..menu.queries.catalog import catalog_of
 from ..menu.source import current_menu
 from ..search.catalog import open_collection
 
@@ -13,12 +17,20 @@ logger = logging.getLogger(__name__)
 def warm_up() -> None:
     """A failure is reported and the server starts anyway: a broken menu needn't stop the document graphs."""
     words.tables()
-    for what, step in (("Search", _first_search), ("The menu", current_menu)):
+    # Side by side, since loading the embedding model leaves the interpreter free.
+    with ThreadPoolExecutor() as pool:
+        steps = {"Search": pool.submit(_first_search), "The menu": pool.submit(_first_order)}
+    for what, step in steps.items():
         try:
-            step()
+            step.result()
         except (HansangError, OSError) as error:
             logger.error("%s is not ready, and will be tried again at the first question. %s", what, error)
 
 
 def _first_search() -> None:
     open_collection().search("warm up")
+
+
+def _first_order() -> None:
+    hear("I am allergic to shrimp", Guest())
+    catalog_of(current_menu())
