@@ -1,9 +1,12 @@
 """Failures of OpenAI and compatible servers, in words that say what to do."""
 
-import openai
+from typing import TYPE_CHECKING
 
 from .errors import ModelError
 from .settings import settings
+
+if TYPE_CHECKING:
+    import openai
 
 CUT_OFF = "The model's reply was cut off at the output limit. Raise HANSANG_MAX_OUTPUT_TOKENS."
 REFUSED = "The model refused to answer this message."
@@ -13,6 +16,8 @@ MALFORMED = "The model's reply was malformed. Use a model and a server that supp
 
 def explained(error: Exception) -> ModelError:
     """Raise the result `from None`: the server's own words may repeat the key, and tracebacks are logged."""
+    import openai  # Slow to import, and loaded already if it has raised.
+
     match error:
         case openai.APITimeoutError() | TimeoutError():
             return ModelError("The model did not answer in time. Try again, or raise HANSANG_MODEL_TIMEOUT.")
@@ -27,7 +32,7 @@ def explained(error: Exception) -> ModelError:
     return ModelError(f"{BROKE_OFF} ({type(error).__name__})")
 
 
-def _explained_status(error: openai.APIStatusError) -> str:
+def _explained_status(error: "openai.APIStatusError") -> str:
     match error.status_code:
         case 401:
             return "The model server rejected the key. Check OPENAI_API_KEY."

@@ -4,12 +4,10 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-import openai
 from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.utils.function_calling import convert_to_openai_function
-from langchain_openai import ChatOpenAI
 from langgraph.constants import TAG_NOSTREAM
 from pydantic import BaseModel, ValidationError
 
@@ -17,6 +15,9 @@ from ..errors import ModelError
 from ..openai_errors import BROKE_OFF, CUT_OFF, MALFORMED, REFUSED, explained
 from ..settings import Settings, settings
 from .usage import count_call
+
+if TYPE_CHECKING:
+    from langchain_openai import ChatOpenAI
 
 Decision = TypeVar("Decision", bound=BaseModel)
 ToolSchema = dict[str, Any]
@@ -57,6 +58,12 @@ class ChatModel:
             raise ModelError(MALFORMED)
         return reply
 
+    def prepare(self) -> None:
+        """Make the clients now, so that the first turn doesn't wait for them. Blocks."""
+        chosen = settings()
+        for streamed in (True, False):
+            _client(chosen, self.name or chosen.model, streamed)
+
     async def _call(self, prompt: Sequence[BaseMessage], *, streamed: bool, **request: Any) -> AIMessage:
         chosen = settings()
         client = await asyncio.to_thread(_client, chosen, self.name or chosen.model, streamed)
@@ -73,7 +80,11 @@ class ChatModel:
 
 
 @lru_cache(maxsize=16)
-def _client(chosen: Settings, name: str, streamed: bool) -> ChatOpenAI:
+def _client(chosen: Settings, name: str, streamed: bool) -> "ChatOpenAI":
+    # Here, since they take a second to import and a server with no model never needs them.
+    import openai
+    from langchain_openai import ChatOpenAI
+
     at_openai = not chosen.openai_base_url
     # On Chat Completions the default model takes tools only with no reasoning, and our decisions need none.
     effort = chosen.reasoning_effort or ("none" if name == Settings.model_fields["model"].default else None)

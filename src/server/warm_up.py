@@ -9,7 +9,9 @@ from ..menu.allergens import hear
 from ..menu.guest import Guest
 from ..menu.queries.catalog import catalog_of
 from ..menu.source import current_menu
+from ..reasoning.model import ChatModel
 from ..search.catalog import open_collection
+from ..settings import settings
 
 logger = logging.getLogger(__name__)
 
@@ -20,6 +22,8 @@ def warm_up() -> None:
     # Side by side, since loading the embedding model leaves the interpreter free.
     with ThreadPoolExecutor() as pool:
         steps = {"Search": pool.submit(_first_search), "The menu": pool.submit(_first_order)}
+        if settings().mode == "generative":
+            steps["The model"] = pool.submit(ChatModel().prepare)
     for what, step in steps.items():
         try:
             step.result()
