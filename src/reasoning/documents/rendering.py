@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from html import escape
 
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 
@@ -12,21 +11,20 @@ from .protocol import Searched, SearchTools
 
 
 def passages(hits: Sequence[Hit], first_number: int = 1) -> str:
-    """Escaped, so that no document can close its own tag and speak as us."""
     return "\n".join(
         prompts.PASSAGE.format(
             number=number,
-            source=escape(hit["source"]),
-            heading=escape(hit["heading"]),
+            source=_tagless(hit["source"]).replace('"', "'"),
+            heading=_tagless(hit["heading"]).replace('"', "'"),
             # A document's own footnote marks would be copied into the answer as citations.
-            text=re.sub(r"\[(\d[\d, ]*)\]", r"(\1)", escape(hit["text"], quote=False)),
+            text=re.sub(r"\[(\d[\d, ]*)\]", r"(\1)", _tagless(hit["text"])),
         )
         for number, hit in enumerate(hits, first_number)
     )
 
 
 def with_question(hits: Sequence[Hit], question: str) -> str:
-    return prompts.QUESTION.format(passages=passages(hits), question=escape(question, quote=False))
+    return prompts.QUESTION.format(passages=passages(hits), question=_tagless(question))
 
 
 def tool_steps(done: Sequence[Searched], tools: SearchTools) -> list[BaseMessage]:
@@ -43,3 +41,8 @@ def tool_steps(done: Sequence[Searched], tools: SearchTools) -> list[BaseMessage
         steps.append(ToolMessage(passages(new, len(seen) + 1) or prompts.NO_NEW_PASSAGES, tool_call_id=call_id))
         seen |= {hit["id"] for hit in new}
     return steps
+
+
+def _tagless(text: str) -> str:
+    """No document may close its own passage and speak as us. Only tags are escaped: a model would copy "R&amp;D"."""
+    return re.sub(r"<(?=[/\s]*passage)", "&lt;", text, flags=re.IGNORECASE)
