@@ -107,7 +107,7 @@ def as_json(value: Any) -> dict[str, Any]:
 def say_back(state: State, status: Status, body: str, dishes: Iterable[dict[str, Any]] = ()) -> Update:
     """End the turn. Whatever else it says, a reply confirms each change to what we remember."""
     say, guest = Voice(state["language"]), guest_in(state)
-    noted = acknowledged(say, News.model_validate(state["news"]), guest)
+    noted = acknowledged(say, News.model_validate(state["news"]), guest, state["question"])
     parts = [body, *noted] if status == "emergency" else [state["greeting"], *noted, body]
     text = " ".join(filter(None, parts)).replace("\n ", "\n")
     return reply(state, text, status, dishes=list(dishes), guest={"chips": chips(say, guest)})

@@ -10,7 +10,7 @@ from .phrases import folded, tidied
 
 def is_emergency(text: str) -> bool:
     """Whether a reaction seems to be happening now, as against a description of what usually happens."""
-    text = folded(tidied(text))
+    text, clause_end = folded(tidied(text)), pattern("alarms", "emergency", "clause_end")
 
     def says(name: str, words: str) -> bool:
         return bool(pattern("alarms", "emergency", name).search(words))
@@ -26,7 +26,9 @@ def is_emergency(text: str) -> bool:
             around = before + sign[0] + after
             if says("now", around) or says("happening", around):
                 return True
-            if not says("usually", around) and not says("figurative", around):
+            lead_in, lead_out = clause_end.split(before)[-1] + sign[0], clause_end.split(after)[0]
+            is_usual = says("usually", before + sign[0]) or says("usually_near", lead_in)
+            if not (is_usual or says("usually_after", lead_out) or says("figurative", around)):
                 return True
     return False
 

@@ -8,7 +8,7 @@ from ..guest import ME, Guest
 from .conditions import conditions
 from .conflicts import Reason
 from .foods import ALLERGENS, is_major, label
-from .line import EVERYONE, Line, Span
+from .line import EVERYONE, Line, Span, clause_pattern, items_of
 from .notes import Notes
 from .statements import Statement, statements
 from .strays import bare_list, strays
@@ -60,9 +60,11 @@ class _Hearing:
 
     def heard(self, asked_which: bool) -> Heard:
         if not self._is_set_phrase():
+            self._apply_swap()
             # Denials first, so that what the same line declares stands.
             for statement in sorted(self.said, key=lambda statement: statement.kind not in (*_DENYING, "skip")):
                 self._apply(statement)
+            self._keep_as_dislikes()
             self._apply_conditions()
             if found := bare_list(self.line, self.said, asked_which, bool(self.before.allergies)):
                 self.notes.add("allergies", found.items, self.line.person(found.span.end) or self.notes.asked_about)
@@ -95,6 +97,31 @@ class _Hearing:
                     self.spent.append(Span(0, len(self.line.text)))
                     return True
         return False
+
+    def _apply_swap(self) -> None:
+        """A line such as "sorry, not milk, eggs" corrects an allergy, though it doesn't say the word."""
+        line = self.line
+        found = clause_pattern("swap").search(line.shape) if self.before.allergies else None
+        if not found or self.doubtful:
+            return
+        span = Span(*found.span())
+        old = items_of(line.foods_within(Span(*found.span(found.lastindex or 0))))
+        new = [item for item in items_of(line.ingredients(span)) if item not in old]
+        # "Sorry, not shrimp, chicken" may be an order.
+        is_plain = self.correcting or (line.says("apology") and all(map(is_major, new)))
+        if not (old and new and is_plain and set(old) <= set(self.before.allergies)):
+            return
+        person = line.person(span.start)
+        holder = self.notes.holders(old[0])[0]
+        self.notes.take_back("allergies", old, None if person in (None, ME) else person)
+        self.notes.add("allergies", new, holder if person in (None, ME) else person)
+        self.said = [said for said in self.said if said.span.end <= span.start or said.span.start >= span.end]
+        self.spent.append(span)
+
+    def _keep_as_dislikes(self) -> None:
+        """After "I'm not allergic, I just don't like it", the food is still left out."""
+        if any(statement.kind in ("avoid", "cannot") and not statement.foods for statement in self.said):
+            self.notes.add("avoids", (self.before - self.notes.guest()).allergies)
 
     def _apply(self, statement: Statement) -> None:
         kind, items = statement.kind, statement.items

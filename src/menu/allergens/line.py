@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...words import table
 from ..guest import ME
-from .foods import foods, members
+from .foods import foods, label, members
 from .mentions import Mention, mentions
 from .patterns import masked, pattern
 from .phrases import folded, tidied
@@ -37,6 +37,7 @@ class Line:
     def __init__(self, text: str, known: Iterable[str] = ()) -> None:
         """`known` are the guest's own words for ingredients that the tables lack."""
         self.text = pattern("hearing", "words", "missing_space").sub(" ", tidied(text))
+        self.text = clause_pattern("numbered").sub(_spelt_out, self.text)
         self.plain = folded(self.text)
         own = [
             Mention(*found.span(), word)
@@ -170,6 +171,11 @@ class Line:
                 if len(parts) == 1 or not all(map(is_filler, found))
             ]
         return tidied(" ".join(pieces)).lstrip(",.!;: ㅠㅜ") if spans else self.text
+
+
+def _spelt_out(numbers: re.Match[str]) -> str:
+    statutory = dict(enumerate(table("menu_marks")["numberings"]["korea"], 1))
+    return ", ".join(label(statutory.get(int(number), number), "ko") for number in re.findall(r"\d+", numbers[0]))
 
 
 def _is_dish(mention: Mention) -> bool:

@@ -64,7 +64,7 @@ def statements(line: Line) -> list[Statement]:
         # "No allergies except peanuts", "땅콩 말고는 알레르기 없어요".
         denial = after if statement.looks_back else before
         if (
-            statement.kind == "skip"
+            statement.kind in ("skip", "lacking")
             and denial
             and denial.kind == "deny"
             and not denial.foods
@@ -158,8 +158,16 @@ def _continues(line: Line, statement: Statement, piece: Span) -> bool:
     return line.is_bare(piece) or len(clause_pattern("joiners").sub(" ", line.shape[slice(*piece)]).split()) <= 2
 
 
+def _asks_if_free(line: Line, statement: Statement) -> bool:
+    is_free = statement.kind == "lacking" and statement.looks_back and line.shape[slice(*statement.cue)].isascii()
+    return is_free and line.says("about_a_dish", line.clause_with_break(statement.cue.start))
+
+
 def _foods(line: Line, statement: Statement, reach: Span) -> list[Mention]:
     ingredients, dishes = line.ingredients(reach), []
+    if ingredients and _asks_if_free(line, statement):
+        free_from = table("hearing")["words"]["free_from"].split()
+        return [mention for mention in ingredients if mention.food in free_from or mention == ingredients[-1]]
     for phrase in line.phrases(reach):
         if statement.kind == "skip" and not statement.looks_back and phrase[0].food == "spicy_food":
             return phrase[:1]  # "안 매운 치킨" asks for chicken

@@ -163,6 +163,7 @@ def _ranked(catalog: Catalog, pool: set[Entry], wish: Wish, guest: Guest) -> Ite
         catalog.with_allergen_data if guest.allergies else pool,
         being(*guest.diets),
         being(first_course),
+        set(catalog.by_price),
         pool - being("alcohol"),
         being(*(term for like in guest.likes for term in vocabulary().terms_in(like))),
         being("signature"),

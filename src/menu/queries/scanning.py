@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from ..allergens import foods_in
 from .catalog import Catalog, Entry
-from .money import amounts_in
+from .money import amounts_in, currency_marks
 from .phrases import Found, Phrases, folded, is_hangul, longest, units_of
 from .vocabulary import uncovered, vocabulary
 
@@ -78,10 +78,10 @@ def _stands(text: str, word: Word, before: Word | None) -> bool:
     gap = text[before.end : word.start] if before else "."
     if inside and (gap or vocabulary().particles.match(syllable)):
         return False
-    if word.kind == "cue":
+    if word.kind == "cue" or (word.kind == "number" and currency_marks().match(text[word.end :].lstrip())):
         return True
     if syllable in vocabulary().compound_only and (gap.strip() or (before and before.kind == "cue")):
-        return False
+        return bool(vocabulary().after_a_noun.match(text, word.end))
     return bool(vocabulary().particles.match(text, word.end))
 
 

@@ -30,6 +30,7 @@ class Vocabulary:
         )
         self.fillers = {key_of(word) for word in listed(table["fillers"])}
         self.compound_only = set(listed(table["compound_only"]))
+        self.after_a_noun = re.compile(table["after_a_noun"])
         endings = "|".join(sorted(listed(table["particles"]), key=len, reverse=True))
         self.particles = re.compile(f"(?:{endings}){{0,3}}(?![가-힣])")
         self.kinds = {term: frozenset(self._climb(term)) for term in self._words}

@@ -3,11 +3,13 @@
 import asyncio
 from dataclasses import dataclass
 
+from ...menu.allergens.foods import excluded_by
 from ...menu.guest import Guest
+from ...menu.queries.choosing import choose
 from ...menu.queries.naming import Mention
 from ...menu.queries.phrases import key_of
 from ...menu.queries.vocabulary import vocabulary
-from .protocol import Draft, Intent, Request, Understood, Visit
+from .protocol import Draft, Intent, Item, Request, Understood, Visit
 from .reading import Reading
 from .references import dish_request
 from .wishes import wish_request
@@ -41,7 +43,7 @@ def request_in(visit: Visit) -> Request:
         return Request(intent="tell" if visit.declared or (declares and not said.says("off_topic")) else "off_topic")
     if whole.says("avoid") and not any(mention.exact for mention in said.mentions):
         return Request(intent="avoid", wish=said.wish())
-    request = dish_request(visit, said)
+    request = _sum_by_price(visit, said) or dish_request(visit, said)
     if not request and (not topics or said.says("recommend") or any(map(_is_food, said.mentions))):
         request = wish_request(visit, said)
     if request or topics:
@@ -66,6 +68,17 @@ def topics_in(visit: Visit, said: Reading) -> tuple[str, ...]:
     return tuple(dict.fromkeys([*said.values("topics"), *own]))
 
 
+def _sum_by_price(visit: Visit, said: Reading) -> Request | None:
+    """As in "how much for three of the cheapest?"."""
+    if (said.quantity or 1) == 1 or not said.says("price", "total") or not said.says("cheapest", "dearest"):
+        return None
+    request = wish_request(visit, said)
+    choice = choose(visit.catalog, request.wish, visit.guest) if request else None
+    if not choice or choice.fit != "exact":
+        return None
+    return Request(intent="total", items=(Item(keys=(choice.entries[0].key,), quantity=said.quantity or 1),))
+
+
 def _less_declarations(visit: Visit, whole: Reading) -> Reading:
     """The shrimp of "I'm allergic to shrimp" is no wish. But a dish named in the same breath is still asked about."""
     if visit.rest == visit.message:
@@ -73,6 +86,7 @@ def _less_declarations(visit: Visit, whole: Reading) -> Reading:
     rest = Reading(visit.catalog, visit.rest)
     kept = {mention.terms for mention in rest.mentions}
     needs = {*visit.remembered.allergies, *visit.remembered.avoids}
+    needs.update(*map(excluded_by, visit.remembered.diets))
     lost = [mention for mention in whole.mentions if mention.terms not in kept]
     dishes = [m for m in lost if (m.exact or any(vocabulary().is_a(t, "dish") for t in m.terms))]
     dishes = [m for m in dishes if not (whole.foods(m) and whole.foods(m) <= needs)]
@@ -89,6 +103,8 @@ def _is_food(mention: Mention) -> bool:
 def _is_off_topic(said: Reading) -> bool:
     sure = [mention for mention in said.mentions if not said.is_guess(mention)]
     if any(map(_is_food, sure)) or said.says("dining", "overview"):
+        return False
+    if said.says("that") and said.quantity and not said.says("off_topic"):
         return False
     asks_nothing = not said.says(*_MENU_CUES) and not said.values("ordinals") and not said.wish().is_by_price
     if said.says("open") and not said.says("off_topic") and any(all(map(vocabulary().is_taste, m.terms)) for m in sure):

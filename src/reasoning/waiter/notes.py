@@ -64,7 +64,7 @@ def _pieces(text: str) -> list[str]:
     return [pieces[0], *telling[: MOST_PIECES - 2], pieces[-1]]
 
 
-def acknowledged(say: Voice, news: News, guest: Guest) -> Iterator[str]:
+def acknowledged(say: Voice, news: News, guest: Guest, message: str) -> Iterator[str]:
     if news.forget:
         return
     for field in _FIELDS[:-1]:
@@ -72,13 +72,19 @@ def acknowledged(say: Voice, news: News, guest: Guest) -> Iterator[str]:
             yield say(f"removed_{field}", items=say.foods(items))
     for field in _FIELDS:
         if items := getattr(news.added, field):
-            yield say(f"noted_{field}", items=say.foods(items))
+            is_intolerance = field == "allergies" and _speaks_only_of_intolerance(message.lower())
+            yield say("noted_intolerance" if is_intolerance else f"noted_{field}", items=say.foods(items))
     if news.ignoring:
         yield say("ignoring")
     elif news.kept:
         item = news.kept[0]
         kind: Reason = "allergy" if item in guest.allergies else "diet" if item in guest.diets else "avoid"
         yield say("kept", items=say.foods(news.kept), line=taking_back(item, kind, say.language))
+
+
+def _speaks_only_of_intolerance(text: str) -> bool:
+    found = {word for word in cue_list("", "allergy_words") if word in text}
+    return bool(found) and found <= set(cue_list("", "intolerance_words"))
 
 
 def recalled(say: Voice, guest: Guest) -> str:

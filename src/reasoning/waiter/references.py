@@ -67,7 +67,8 @@ def _foods_asked(visit: Visit, said: Reading, mentions: list[Mention]) -> list[M
 def _intent(visit: Visit, said: Reading, *, asks_contents: bool) -> Intent | None:
     if said.says("total") and (said.says("price") or not said.says("recommend", "dining", "check")):
         return "total"
-    if said.says("price"):
+    # 얼마 asks "how much?" of calories too.
+    if said.says("price") and set(said.values("aspects")) <= {"portion"}:
         return "price"
     if asks_contents:
         return "describe"
@@ -112,6 +113,8 @@ def _is_particular(said: Reading, mention: Mention, item: Item, intent: Intent) 
     """Whether part of a name means some dish, as in "how much is the korma?", or a kind: "do you have korma?"."""
     if set(mention.terms) <= set(COURSES):
         return False
+    if said.says("contains") and said.says("overview") and not vocabulary().is_a(mention.terms[-1], "dish"):
+        return False  # "What on the menu has pork in it?"
     is_listed = mention in said.quantities or sum(bool(other.entries) for other in said.mentions) > 1
     if intent == "total" or (intent in ("price", "order") and is_listed):
         return True
@@ -131,6 +134,8 @@ def _referred_to(visit: Visit, said: Reading, intent: Intent) -> list[Item]:
         keys = [keys[place - 1 if place > 0 else place] for place in places if abs(place) <= len(keys)]
     elif intent == "order" and not (said.says("that", "all") or said.quantity or said.sizes):
         return []
+    elif visit.previous and visit.previous.wish.order and said.quantity and not said.says("all"):
+        keys = keys[:1]  # "Three of those", of the cheapest.
     earlier = {item.keys: item for item in visit.previous.items} if visit.previous else {}
     is_one_of_them = not (places or earlier or said.says("all", "that"))
     if len(keys) > 1 and (

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from ...menu.allergens import ALLERGENS, conflicts, foods_in
+from ...menu.allergens.foods import is_major, members
 from ...menu.guest import Guest
 from ...menu.queries.catalog import Entry
 from ...menu.queries.choosing import Choice, Wish, choose, ruled_out
@@ -10,7 +12,7 @@ from .cards import MOST_IN_A_REPLY, can_offer, cards, lines
 from .protocol import Draft, Request, Visit
 from .reading import LISTED
 from .speech import Voice
-from .verdicts import caveats, refusals
+from .verdicts import caveats, contents, refusals
 
 MOST_REFUSED = 3
 MOST_CATEGORIES = 12
@@ -23,6 +25,8 @@ def suggest(visit: Visit, request: Request, named: Sequence[Entry]) -> Draft:
         before.append(say("no_prices"))
         wish = wish.model_copy(update={"order": None, "at_most": None, "at_least": None})
     choice = choose(visit.catalog, wish, visit.guest)
+    if traces := _traces(visit, wish, choice):
+        return traces
     lead = _lead(wish, choice)
     if not choice.entries and wish.at_most is not None:
         before.append(say("over_budget"))
@@ -36,21 +40,41 @@ def suggest(visit: Visit, request: Request, named: Sequence[Entry]) -> Draft:
         before.append(why)
     if (refused or why) and lead in ("suggest", "suggest_list", "suggest_close"):
         lead = "suggest_other" if set(named) <= set(refused) else lead
-    not_found = (
-        request.unknown_dish or choice.lacking or (choice.fit != "exact" and not choice.missed and wish.count == LISTED)
-    )
+    is_unmet = choice.fit != "exact" and not choice.missed and not all(map(vocabulary().is_taste, wish.terms))
+    not_found = request.unknown_dish or choice.lacking or (is_unmet and wish.count == LISTED)
     more = [say("more")] if lead == "suggest_list" and choice.has_more and wish.terms else []
     return Draft(
         status="not_found" if not_found else "answered",
         before=tuple(before),
         lead=say(lead if choice.entries else "nothing_fits"),
         lines=lines(visit, choice.entries),
-        after=(*more, *caveats(say, choice.entries, visit.guest)),
+        after=(*more, *caveats(say, choice.entries, _cautious(visit.guest))),
         question=say("ask_choice" if choice.entries else "ask_more"),
         dishes=cards(visit, choice.entries, refused),
         subjects=tuple(entry.key for entry in choice.entries),
         open_to_wording=lead == "suggest" and bool(choice.entries),
     )
+
+
+def _traces(visit: Visit, wish: Wish, choice: Choice) -> Draft | None:
+    """Never say that the menu has no nuts while it marks dishes that may contain them."""
+    foods = [food for term in choice.lacking for named in sorted(foods_in(term)) for food in members(named)]
+    asked = Guest(allergies=tuple(food for food in foods if food in ALLERGENS))
+    if not asked:
+        return None
+    entries = ruled_out(visit.catalog, wish, asked)
+    marked = [entry for entry in entries if any(c.basis == "declared" for c in conflicts(entry.dish, asked))][:LISTED]
+    if not marked:
+        return None
+    say = Voice(visit.language)
+    told = [line for entry in marked for line in contents(say, entry, asked.allergies)]
+    after = (say("allergens_partial"),)
+    return Draft(lead=" ".join(told), after=after, question=say("ask_more"), dishes=cards(visit, (), marked))
+
+
+def _cautious(guest: Guest) -> Guest:
+    """Whoever asks for food without gluten should hear how far the menu vouches for it, allergic or not."""
+    return guest | Guest(allergies=tuple(food for food in guest.avoids if food in ALLERGENS and is_major(food)))
 
 
 def _lead(wish: Wish, choice: Choice) -> str:

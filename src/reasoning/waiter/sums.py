@@ -39,11 +39,13 @@ def with_earlier(visit: Visit, said: Reading, intent: Intent, items: list[Item])
 
 
 def order_less(visit: Visit, said: Reading) -> Request | None:
-    """The order without what the guest now takes off it, if they do."""
+    """The order or last sum without what the guest now takes off it, if they do."""
     unwanted = [*said.refused, *(said.mentions if said.says("cancel") else ())]
     dropped = {entry.key for mention in unwanted for entry in mention.entries}
-    kept = [item for item in visit.order if dropped.isdisjoint(item.keys)]
-    if len(kept) == len(visit.order):
+    summed = visit.previous.items if visit.previous and visit.previous.intent == "total" else ()
+    earlier = visit.order or summed
+    kept = [item for item in earlier if dropped.isdisjoint(item.keys)]
+    if len(kept) == len(earlier):
         return None
     instead = [said.item(mention) for mention in said.mentions if mention.entries and mention not in unwanted]
-    return Request(intent="order", items=(*kept, *instead))
+    return Request(intent="order" if visit.order else "total", items=(*kept, *instead))

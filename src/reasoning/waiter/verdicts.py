@@ -55,6 +55,9 @@ def contents(say: Voice, entry: Entry, foods: Sequence[str]) -> Iterator[str]:
     """Whether a dish has these foods in it."""
     asked, name = Guest(allergies=tuple(foods)), entry.name(say.language)
     found, unknown = conflicts(entry.dish, asked), unknowns(entry.dish, asked)
+    # Asked about cheese, say cheese where the menu shows it, and milk only where it shows no more than that.
+    plain = {c.item: c for c in conflicts(entry.dish, Guest(avoids=tuple(foods))) if c.level == "contains"}
+    found = [plain.get(conflict.item, conflict) for conflict in found]
     if found:
         yield say("holds", dish=name, reasons=_reasons(say, [_reason(conflict) for conflict in found]))
     if absent := [food for food in foods if food not in unknown and all(food != c.item for c in found)]:

@@ -49,7 +49,7 @@ def following(visit: Visit, said: Reading, wish: Wish) -> Wish:
     """Follow-ups such as "anything else?", "something cheaper" and "which of those?" refine the last wish."""
     shown = tuple(entry.key for entry in visit.subjects)
     if said.says("among") and shown and not any(map(vocabulary().is_food, wish.terms)):
-        return wish.model_copy(update={"among": shown})
+        return wish.model_copy(update={"among": shown if len(shown) > 1 else _last_listed(visit) or shown})
     earlier = visit.previous.wish if visit.previous else Wish()
     starts_afresh = said.says("recommend", "browse", "overview", "dining", "have", "open")
     sorts_them = wish.order and not said.says("overview", "dining")
@@ -65,6 +65,15 @@ def following(visit: Visit, said: Reading, wish: Wish) -> Wish:
         prices = [price for entry in visit.subjects if (price := lowest_price(entry.dish))]
         wish = wish.model_copy(update={"at_most": min(prices) - CENT} if prices else {"order": "cheapest"})
     return wish
+
+
+def _last_listed(visit: Visit) -> tuple[str, ...]:
+    """The dishes of the last reply that offered several. Questions on one dish may have come since."""
+    for exchange in reversed(visit.history):
+        offered = [card for card in exchange.answer.get("dishes", ()) if card["offered"]]
+        if len(offered) > 1:
+            return tuple(name for card in offered for name in (card["name"], *card["aliases"]))
+    return ()
 
 
 def _kinds(wish: Wish) -> tuple[str, ...]:
