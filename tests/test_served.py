@@ -4,7 +4,7 @@ import pytest
 from langgraph_sdk import get_sync_client
 
 from tests.support.graphs import CHAT_GRAPHS, DOCUMENT_GRAPHS, said
-from tests.support.openai_double import OpenAIDouble, call
+from tests.support.openai_double import OpenAIDouble
 from tests.support.server import dev_server
 
 QUESTION = "When do miles expire?"
@@ -70,7 +70,7 @@ def test_an_error_reaches_the_client_with_its_cause_and_the_thread_goes_on(clien
 
 def test_with_a_model_the_reply_streams_word_by_word():
     with OpenAIDouble() as model, dev_server(OPENAI_BASE_URL=model.url) as url:
-        model.will(call("search_english_docs", query=QUESTION), "They last seven years [1].")
+        model.will("They last seven years [1].")
         client = get_sync_client(url=url, api_key=None)
         run = client.runs.stream(new_thread(client), "react_agent", input=said(QUESTION), stream_mode="messages-tuple")
         chunks = [event.data[0] for event in run if event.event == "messages"]

@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import os
 import tempfile
+import warnings
 from pathlib import Path
 
 from hansang import samples
@@ -69,6 +70,8 @@ if __name__ == "__main__":
     for variable in list(os.environ):
         if variable.startswith(("OPENAI_", "PINECONE_", "LANGSMITH_", "LANGCHAIN_", "HANSANG_")):
             del os.environ[variable]
+    # LangChain warns of its own `parsed` field whenever the textbook graphs stream a structured reply.
+    warnings.filterwarnings("ignore", "Pydantic serializer warnings")
     with tempfile.TemporaryDirectory() as home:
         os.environ["HANSANG_HOME"] = home
         asyncio.run(main(options()))

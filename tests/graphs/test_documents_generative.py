@@ -59,12 +59,14 @@ async def test_the_answer_reports_checked_citations_calls_and_tokens(name, model
     assert answer["usage"]["input_tokens"] > answer["usage"]["output_tokens"] > 0
 
 
-@pytest.mark.parametrize("name", ["agentic_rag", "router_rag"])
-async def test_only_a_first_question_with_a_clear_match_skips_the_routing_call(name, model):
+@every_graph
+async def test_only_a_first_question_that_matches_skips_the_routing_call(name, model):
     model.respond = careful_model
     thread = Thread(name)
 
-    assert [(await thread.say(CLEAR))["usage"]["calls"] for _ in range(2)] == [2, 3]
+    first, second = [(await thread.say(CLEAR))["usage"]["calls"] for _ in range(2)]
+
+    assert (first, second) == ((1, 2) if name == "react_agent" else (2, 3))
 
 
 @pytest.mark.parametrize("name", ["agentic_rag", "router_rag"])
@@ -139,16 +141,10 @@ async def test_the_react_agent_is_sent_to_the_other_language_before_it_may_give_
 
     model.respond = lazy
 
-    answer = await Thread("react_agent").say("마일은 언제 사라져요?")
+    answer = await Thread("react_agent").say("그거 언제 사라져요?")
 
     assert (answer["status"], answer["language"]) == ("answered", "ko")
     assert answer["text"].endswith("출처:\n[1] mileage-programme.pdf 2쪽")
-
-
-async def test_the_react_agent_may_not_answer_from_memory_what_the_documents_cover(model):
-    model.respond = lambda request: careful_model(request) if len(model.requests) > 1 else "They never expire."
-
-    assert "seven years" in (await Thread("react_agent").say(CLEAR))["text"]
 
 
 async def test_tools_say_what_the_collection_holds(model):

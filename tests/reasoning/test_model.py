@@ -56,7 +56,7 @@ async def test_a_streamed_tool_loop_works_and_ends_in_plain_text(api):
     api.will(call("search_korean_docs", query="마일"), call("search_english_docs", query="miles"), "Seven years [1].")
     thread = Thread("react_agent")
 
-    events = await thread.stream("마일은 언제 사라져요?")
+    events = await thread.stream("그거 언제 사라져요?")
 
     final = (await thread.messages())[-1]
     assert final.content.startswith("Seven years [1].")
@@ -104,8 +104,7 @@ async def test_a_key_that_the_server_echoes_is_masked(model):
     ],
 )
 async def test_an_unfinished_stream_is_an_error_and_the_thread_works_on_the_next_turn(api, reply, cause):
-    search = call("search_english_docs", query="When do miles expire?")
-    api.will(search, reply, search, "Seven years [1].")
+    api.will(reply, "Seven years [1].")
     thread = Thread("react_agent")
 
     with pytest.raises(ModelError, match=cause):

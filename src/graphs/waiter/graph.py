@@ -31,4 +31,4 @@ builder.add_conditional_edges(
 )
 builder.add_conditional_edges("understand", by_request, ["emergency", "ask_which", "decline", "look_up"])
 
-graph = builder.compile(name="waiter").with_config(metadata={"graph": "waiter"})
+graph = builder.compile(name="waiter")

@@ -19,8 +19,10 @@ from .grounding import grounded, without_markers
 from .protocol import Inquiry, Search, Searched, SearchTools, Written
 from .replies import not_found
 
+FAIR_MATCH = 0.35
+"""A first question whose best hit scores this much is searched as it stands, with no call to decide that."""
 CLEAR_MATCH = 0.45
-"""A question whose best hit scores this much is searched whatever the model thinks, and at first without asking it."""
+"""At this score a question is searched even though the model took it for small talk."""
 LONGEST_QUERY = 500
 
 
@@ -42,10 +44,10 @@ class GenerativeReasoner:
     model: ChatModel
 
     async def route(self) -> str | None:
-        if self._is_first_question() and await self._is_clear_match():
+        if await self._opening_match():
             return self.inquiry.question
         route = await self.model.decide(Route, self._conversation(prompts.ROUTE, speaking=False))
-        return _query(route.query) or (self.inquiry.question if await self._is_clear_match() else None)
+        return _query(route.query) or (self.inquiry.question if await self._match(CLEAR_MATCH) else None)
 
     async def small_talk(self) -> Written:
         reply = await self.model.say(self._conversation(prompts.CHAT))
@@ -53,7 +55,7 @@ class GenerativeReasoner:
         return replace(written, message_id=reply.id)
 
     async def plan(self, tools: SearchTools) -> Search | Written:
-        if self._is_first_question() and await self._is_clear_match():
+        if await self._opening_match():
             return Search(self.inquiry.question)
         step = await self.model.say(self._conversation(prompts.AGENT), list(tools.values()), streamed=False)
         if step.tool_calls:
@@ -103,6 +105,8 @@ class GenerativeReasoner:
         return written
 
     async def _first_step(self, tools: SearchTools) -> list[Search] | Written:
+        if hit := await self._opening_match():
+            return [Search(self.inquiry.question, hit["language"])]
         step = await self.model.say(self._conversation(prompts.REACT), list(tools.values()), streamed=False)
         if step.tool_calls:
             return self._new_searches(step, tools, []) or [Search(self.inquiry.question, self.inquiry.language)]
@@ -112,7 +116,7 @@ class GenerativeReasoner:
     async def _unsearched(self, reply: AIMessage, language: Language | None) -> Search | Written:
         """The model replied with no search. That stands for small talk, but not for an answer from memory."""
         chat = self._chat(reply)
-        if chat and not await self._is_clear_match():
+        if chat and not await self._match(CLEAR_MATCH):
             return chat
         query = await self._by_words.route()
         return Search(query, language) if query else await self._by_words.small_talk()
@@ -138,15 +142,17 @@ class GenerativeReasoner:
     def _by_words(self) -> ExtractiveReasoner:
         return ExtractiveReasoner(self.inquiry)
 
-    def _is_first_question(self) -> bool:
-        """After an earlier one, even a clear match may be a follow-up that found the wrong subject."""
-        return all(exchange.answer.get("status") == "chat" for exchange in self.inquiry.history)
+    async def _opening_match(self) -> Hit | None:
+        # After an earlier question, even a good match may be a follow-up that found the wrong subject.
+        is_first = all(exchange.answer.get("status") == "chat" for exchange in self.inquiry.history)
+        return await self._match(FAIR_MATCH) if is_first else None
 
-    async def _is_clear_match(self) -> bool:
+    async def _match(self, score: float) -> Hit | None:
+        """The question's best hit, if it scores this much and the words aren't those of small talk."""
         if await self._by_words.route() is None:
-            return False
-        hits = await asyncio.to_thread(self.inquiry.collection.search, self.inquiry.question, self.inquiry.top_k)
-        return bool(hits) and hits[0]["score"] >= CLEAR_MATCH
+            return None
+        hits = await asyncio.to_thread(self.inquiry.collection.search, self.inquiry.question, 1)
+        return hits[0] if hits and hits[0]["score"] >= score else None
 
     def _conversation(self, instructions: str, *, speaking: bool = True, asked: str = "") -> list[BaseMessage]:
         inquiry, system = self.inquiry, [instructions]
