@@ -1,7 +1,7 @@
 """What a dish holds, going by its words and its marks together."""
 
 import weakref
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from ...words import table
 from ..model import Dish
@@ -37,9 +37,14 @@ def _marked(name: str) -> frozenset[str]:
     return frozenset(member for food in named for member in members(food))
 
 
+@cache
+def _groups() -> dict[str, frozenset[str]]:
+    return {group: frozenset(members(group)) for group in table("allergens")["groups"]}
+
+
 def foods_of(dish: Dish) -> frozenset[str]:
     """All that a dish plainly is or holds, to match a request against: gyoza is a dumpling, and salmon is seafood."""
     found = {food for food, (level, _) in contents(dish).items() if level in ("contains", "removable")}
     found |= {parent for food in found if (parent := ALLERGENS.get(food))}
-    found |= {group for group in table("allergens")["groups"] if not found.isdisjoint(members(group))}
+    found |= {group for group, kinds in _groups().items() if not kinds.isdisjoint(found)}
     return frozenset(found).union(*map(kinds_of, named_in_section(dish.category)))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...language import Language
 from ...words import table
-from .phrases import is_hangul, listed
+from ..spelling import is_hangul, listed
 
 ALLERGENS: dict[str, str | None] = {
     "gluten": None,

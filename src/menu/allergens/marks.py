@@ -40,8 +40,10 @@ def with_inferred_marks(dishes: Iterable[Dish]) -> tuple[Dish, ...]:
 
 def undeclared(dish: Dish) -> frozenset[str]:
     """The allergens that a dish's words plainly show, though the file tracks them and doesn't declare them."""
-    declared = {mark.allergen for mark in dish.marks if mark.basis == "declared"}
     shown = {m.allergen for m in dish.marks if m.level == "contains" and m.basis in ("name", "description")}
+    if not shown:
+        return frozenset()
+    declared = {mark.allergen for mark in dish.marks if mark.basis == "declared"}
     # Declaring wheat answers for "gluten" in a description, and declaring gluten for "wheat".
     shown -= declared | {ALLERGENS.get(allergen) for allergen in declared}
     return frozenset(a for a in shown if ALLERGENS.get(a) not in declared and dish.covers & {a, ALLERGENS.get(a)})

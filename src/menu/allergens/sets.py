@@ -7,7 +7,8 @@ from functools import cache
 
 from ...words import table
 from ..model import Dish
-from .phrases import Phrases, listed, searchable, spellings
+from ..spelling import listed
+from .phrases import Phrases, searchable, spellings
 
 _PIECES = re.compile(r"[,+&/()\n.;:]|\b(?:and|with|or|of)\b")
 _SPACE_IN_HANGUL = re.compile(r"(?<=[가-힣]) (?=[가-힣])")
@@ -20,7 +21,7 @@ def parts_by_dish(dishes: Sequence[Dish]) -> list[set[int]]:
     """For each dish, the places in the menu of its parts, and of theirs."""
     index = _Index(dishes)
     named = [index.named_by(place) for place in range(len(dishes))]
-    return [_reachable(place, named) for place in range(len(dishes))]
+    return [_reachable(place, named) if parts else parts for place, parts in enumerate(named)]
 
 
 class _Index:

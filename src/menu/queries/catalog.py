@@ -5,13 +5,16 @@ import threading
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from itertools import pairwise
 
 from ...language import Language, language_of
 from ..allergens import foods_of
+from ..collector import without_collecting
 from ..model import Dish, Menu
+from ..spelling import is_hangul
 from .money import lowest_price
-from .phrases import Phrases, folded, is_hangul
+from .phrases import Phrases, folded
 from .sounds import Lookalikes, Terms
 from .vocabulary import COURSES, vocabulary
 
@@ -61,6 +64,7 @@ def in_language(names: tuple[str, ...], language: Language) -> str:
 
 
 class Catalog:
+    @without_collecting()
     def __init__(self, menu: Menu) -> None:
         self.menu = menu
         self._terms: dict[str, list[str]] = {}
@@ -101,12 +105,13 @@ class Catalog:
 
     def _meaning(self, dish: Dish, entree: str) -> tuple[str, tuple[TermSet, ...], TermSet, TermSet]:
         spellings = tuple({frozenset(self.terms_in(name)) for name in _names(dish)})
-        headings = [self.terms_in(heading) for heading in (dish.category, *dish.category_aliases)]
+        headings = tuple(tuple(self.terms_in(heading)) for heading in (dish.category, *dish.category_aliases))
+        by_heading, shared = _section(headings, entree)
         heads = [head for name in (dish.name, *dish.aliases) for head in self._head(name)]
-        course = _course(heads, [entree if term == "entree" else term for terms in headings for term in terms])
+        course = _course(heads, by_heading)
         in_names = _implied(frozenset().union(*spellings))
-        terms = _implied({*heads, *(term for heading in headings for term in _unmixed(heading)), *dish.diets})
-        terms |= {term for term in in_names if not vocabulary().is_a(term, "dish")}
+        terms = shared | _implied({*heads, *dish.diets})
+        terms |= in_names - _dishes()
         also = {"entree": course == entree, "sweet": course == "dessert", "spicy": dish.spicy, course: True}
         terms |= {term for term, holds in also.items() if holds}
         mentioned = vocabulary().terms_in(folded(dish.description), is_name=False)
@@ -116,8 +121,8 @@ class Catalog:
 
     def _head(self, name: str) -> list[str]:
         """In both languages a name ends with what the dish is: a pizza momo is no pizza, nor kimchi stew kimchi."""
-        parts = (self.terms_in(part) for part in _ACCOMPANIMENT.split(_ASIDE.sub("", name)))
-        first, *others = ([term for term in terms if vocabulary().is_a(term, "dish")] for terms in parts)
+        parts = (self.terms_in(part) for part in _ACCOMPANIMENT.split(_without_asides(name)))
+        first, *others = ([term for term in terms if term in _dishes()] for terms in parts)
         later = [term for kinds in others for term in kinds[-1:] if not vocabulary().is_a(term, "condiment")]
         return first[-1:] or later[:1]
 
@@ -134,14 +139,32 @@ class Catalog:
 def _names(dish: Dish) -> list[str]:
     """Guests leave out "(5 pcs)", and say "and" for "&"."""
     names = [dish.name, *dish.aliases]
-    names += [_ASIDE.sub("", name) for name in names]
-    return list(dict.fromkeys([*names, *(name.replace("&", " and ") for name in names)]))
+    names += [_without_asides(name) for name in names]
+    names += [name.replace("&", " and ") for name in names]
+    return list(dict.fromkeys(names))
 
 
-def _course(heads: list[str], heading: list[str]) -> str:
+def _without_asides(name: str) -> str:
+    return _ASIDE.sub("", name) if "(" in name or "[" in name else name
+
+
+@cache
+def _dishes() -> TermSet:
+    """The terms for kinds of dish."""
+    return frozenset(term for term in ("dish", *vocabulary().kinds) if vocabulary().is_a(term, "dish"))
+
+
+@lru_cache(maxsize=1_000)
+def _section(headings: tuple[Terms, ...], entree: str) -> tuple[list[str], TermSet]:
+    """The courses that a section's headings name, and what they say of every dish under them."""
+    terms = [entree if term == "entree" else term for heading in headings for term in heading]
+    courses = [term for term in terms if term in COURSES] or _courses(terms)
+    return courses, _implied({term for heading in headings for term in _unmixed(heading)})
+
+
+def _course(heads: list[str], by_heading: list[str]) -> str:
     """The menu's own heading counts before the name."""
     by_name = _courses(heads)[:1]
-    by_heading = [term for term in heading if term in COURSES] or _courses(heading)
     if by_name and (by_name[0] in by_heading or (by_name == ["condiment"] and "side" in by_heading)):
         return by_name[0]
     return [*by_heading, *by_name, "main"][0]
@@ -155,9 +178,9 @@ def _courses(terms: list[str]) -> list[str]:
     return [course for term in terms for course in COURSES if vocabulary().is_a(term, course)]
 
 
-def _unmixed(heading: list[str]) -> list[str]:
+def _unmixed(heading: Terms) -> list[str]:
     """Not every dish under "Rice and Noodles" is a noodle."""
-    kinds = [term for term in heading if vocabulary().is_a(term, "dish") and term not in COURSES]
+    kinds = [term for term in heading if term in _dishes() and term not in COURSES]
     shared = frozenset.intersection(*map(vocabulary().above, kinds)) if kinds else frozenset()
     return [term for term in heading if term not in kinds] + list(shared)
 

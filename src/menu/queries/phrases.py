@@ -6,10 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
+from ..spelling import is_hangul as is_hangul
+from ..spelling import listed as listed
+
 Meaning = TypeVar("Meaning")
 
-_UNIT = re.compile(r"[a-z]+|\d+|[^\W_]")
-_PAUSE = re.compile(r"[,.?!;\n]")
+_GAP_AND_UNIT = re.compile(r"([\W_]*)([a-z]+|\d+|[^\W_]|$)")
+_PAUSES = frozenset(",.?!;\n")
 _UNHEARD = re.compile(r"[\u0300-\u036f'’`]")
 _ALREADY_PLAIN = re.compile(r"[\n -&(-_a-~가-힣]*")
 _PLURAL = re.compile(r"(?:(?<=[cs]h)|(?<=..[ox]))es$|(?<=..[^s])s$")
@@ -24,38 +27,30 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFC", _UNHEARD.sub("", unicodedata.normalize("NFKD", text))).casefold()
 
 
-def is_hangul(text: str) -> bool:
-    """Whether it starts with a Korean syllable."""
-    return "가" <= text[:1] <= "힣"
-
-
 @lru_cache(maxsize=50_000)
 def singular(word: str) -> str:
     return _PLURAL.sub("", word)
 
 
-class Unit(NamedTuple):
-    """A Latin word, a number or one Hangul syllable: Korean is often typed with no spaces."""
-
-    text: str
-    start: int
-    end: int
-    gap: int
-    """What parts it from the unit before."""
+Unit = tuple[str, int, int, int]
+"""A Latin word, a number or one Hangul syllable (Korean is often typed with no spaces), with its start, its end, and
+what parts it from the unit before."""
 
 
 def units_of(text: str) -> list[Unit]:
-    units, last = [], -1
-    for match in _UNIT.finditer(text):
-        start, end = match.span()
-        gap = JOINED if start == last else PAUSED if last < 0 or _PAUSE.search(text, last, start) else SPACED
-        units.append(Unit(singular(match[0]), start, end, gap))
-        last = end
+    units: list[Unit] = []
+    end = 0
+    for between, word in _GAP_AND_UNIT.findall(text):
+        if word:
+            gap = PAUSED if not end else JOINED if not between else SPACED if _PAUSES.isdisjoint(between) else PAUSED
+            start = end + len(between)
+            end = start + len(word)
+            units.append((singular(word) if word[-1] == "s" else word, start, end, gap))
     return units
 
 
 def key_of(phrase: str) -> str:
-    return "".join(unit.text for unit in units_of(folded(phrase)))
+    return "".join(unit[0] for unit in units_of(folded(phrase)))
 
 
 class Found(NamedTuple, Generic[Meaning]):
@@ -70,26 +65,29 @@ class Phrases(Generic[Meaning]):
         self._widest_gap: dict[str, int] = {}
         for phrase, meaning in phrases:
             if units := units_of(folded(phrase)):
-                key = "".join(unit.text for unit in units)
+                words, _, _, (_, *gaps) = zip(*units, strict=True)
+                key = "".join(words)
                 self.meanings.setdefault(key, {})[meaning] = None
                 # "won ton" is "wonton", but "for me at six" holds no meat and "안 주세요" no 안주.
                 is_long = len(key) >= (3 if is_hangul(key) else 6)
-                gaps = [unit.gap for unit in units[1:]]
                 self._widest_gap[key] = max(self._widest_gap.get(key, JOINED), SPACED if is_long else JOINED, *gaps)
         self._prefixes = {key[:length] for key in self.meanings for length in range(1, len(key) + 1)}
 
     def matches(self, units: Sequence[Unit]) -> Iterator[Found[Meaning]]:
         """Every match, overlapping or not."""
-        for first, opening in enumerate(units):
-            key, gap, last = opening.text, JOINED, first
+        for last, (key, start, end, gap_before) in enumerate(units):
+            gap = JOINED
             while key in self._prefixes:
-                starts_well = gap == JOINED or opening.gap != JOINED or len(key) > 3
-                if key in self.meanings and gap <= self._widest_gap[key] and starts_well:
-                    yield Found(opening.start, units[last].end, tuple(self.meanings[key]))
+                is_phrase = key in self.meanings and gap <= self._widest_gap[key]
+                if is_phrase and (gap == JOINED or gap_before != JOINED or len(key) > 3):
+                    yield Found(start, end, tuple(self.meanings[key]))
                 last += 1
                 if last == len(units):
                     break
-                key, gap = key + units[last].text, max(gap, units[last].gap)
+                word, _, end, next_gap = units[last]
+                key += word
+                if next_gap > gap:
+                    gap = next_gap
 
 
 def longest(matches: Iterable[Found[Meaning]]) -> list[Found[Meaning]]:
@@ -99,8 +97,3 @@ def longest(matches: Iterable[Found[Meaning]]) -> list[Found[Meaning]]:
         if not kept or match.start >= kept[-1].end:
             kept.append(match)
     return kept
-
-
-def listed(words: str) -> list[str]:
-    """Word tables keep their lists as text with commas, which is easier to read and to add to."""
-    return [word.strip() for word in words.split(",") if word.strip()]

@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 
 from ...errors import MenuError
+from ..spelling import HANGUL
 from .claims import Legend, level_in
 from .headings import Column
 from .legend import LEVEL_MEANINGS
-from .phrases import HANGUL, mark_key, mark_kind, says, says_only
+from .phrases import mark_key, mark_kind, says, says_only
 
 _AMBIGUOUS = ("ticks", "circles", "crosses")
 

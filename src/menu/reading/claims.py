@@ -10,8 +10,8 @@ from ... import words
 from ..allergens import ALLERGENS, ingredients_named
 from ..allergens.mentions import names
 from ..model import Level
+from ..spelling import HANGUL
 from .phrases import (
-    HANGUL,
     heading_words,
     is_heading_word,
     mark_key,

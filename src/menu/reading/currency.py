@@ -4,8 +4,8 @@ from collections import Counter
 from statistics import median
 
 from ... import words
+from ..spelling import HANGUL
 from .entries import Findings
-from .phrases import HANGUL
 
 _CHEAPEST_IN_WON = 500
 

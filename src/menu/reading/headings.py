@@ -10,8 +10,9 @@ from rapidfuzz import fuzz, process
 from ... import words
 from ..allergens import ALLERGENS
 from ..model import Level
+from ..spelling import HANGUL
 from .claims import allergen_names, free_of, named_in, says_nothing_is_in_it
-from .phrases import HANGUL, heading_words, is_heading_word, mark_kind, pattern_of, spaced, unbracketed
+from .phrases import heading_words, is_heading_word, mark_kind, pattern_of, spaced, unbracketed
 from .prices import amounts_in, currency_in, is_price, without_currency
 from .sheets import Row
 

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal
 
+from ..spelling import HANGUL
 from .claims import allergen_names
 from .headings import column_for, is_size
 from .page import is_sentence
-from .phrases import HANGUL, says
+from .phrases import says
 from .prices import Amount, amounts_in, is_price_on_request
 from .sheets import tidy
 

@@ -1,15 +1,14 @@
 """Reading all the files of one menu."""
 
-import gc
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ...decoding import decoded
 from ...errors import MenuError
 from ...language import normalized
 from ..allergens import undeclared, with_inferred_marks
+from ..collector import without_collecting
 from ..model import Menu
 from .columns import settled_columns
 from .currency import keep_one_currency
@@ -31,19 +30,7 @@ from .workbooks import SIGNATURES, workbook_sheets
 _MOST_PROBLEMS = 200
 
 
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """Reading makes many objects and no garbage, and Python's collector would spend a fifth of the time on them."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
-@_without_collecting()
+@without_collecting()
 def read_menu(paths: Sequence[Path]) -> Menu:
     """One menu from files and folders, with the menu.toml beside them. Raises `MenuError` rather than guess."""
     options = read_options(options_file(paths))

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ... import words
+from ..spelling import HANGUL
 from .claims import CODE, Claims, Legend, allergen_names, level_in, read_claims, spelled_out
 from .headings import is_size
-from .phrases import HANGUL, mark_key, says_only
+from .phrases import mark_key, says_only
 
 _NUMBERS = r"\d{1,2}(?:(?: ?[.,/] ?| +)\d{1,2})*\.?"
 _TRAILING_NUMBERS = re.compile(rf"(?:[(\[] ?({_NUMBERS}) ?[)\]]|(?<![\d.,/])({_NUMBERS}))\s*$")

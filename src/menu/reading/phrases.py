@@ -6,10 +6,9 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from ... import words
+from ..spelling import HANGUL, WORD
 
-HANGUL = re.compile(r"[가-힣]")
-_PUNCTUATION = re.compile(r"(?!(?<=\d)\.\d)[\W_]")
-_WORD = re.compile(r"\d+|[가-힣]+|[^\W\d_가-힣]+")
+_PUNCTUATION = re.compile(r"[\W_](?!(?<=\d\.)\d)")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _LONGEST_MARK = 12
 
@@ -25,7 +24,7 @@ def name_key(text: str) -> str:
 @lru_cache(maxsize=4096)
 def spaced(text: str) -> str:
     """Lower-case words with one space between: "ItemName_EN" becomes "item name en"."""
-    return " ".join(_WORD.findall(unicodedata.normalize("NFKC", _HUMP.sub(" ", text)).casefold()))
+    return " ".join(WORD.findall(unicodedata.normalize("NFKC", _HUMP.sub(" ", text)).casefold()))
 
 
 def unbracketed(text: str) -> str:
@@ -53,10 +52,12 @@ def may_say(text: str, *kinds: str) -> re.Match[str] | None:
     return phrase(*kinds).search(text.lower())
 
 
+@lru_cache(maxsize=4096)
 def says(text: str, kind: str) -> bool:
     return bool(phrase(kind).search(spaced(text)))
 
 
+@lru_cache(maxsize=4096)
 def says_only(text: str, kind: str) -> bool:
     return bool(phrase(kind).fullmatch(spaced(text)))
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
+from ..spelling import HANGUL
 from .allergen_cells import AllergenCells
 from .claims import declared_in
 from .entries import Entry, Findings, quoted
@@ -11,7 +12,7 @@ from .layout import Table
 from .names import Name, are_numbered, read_name
 from .options import Options
 from .page import Page, is_sentence, is_styled_as_title, title_in
-from .phrases import HANGUL, is_heading_word, mark_kind, may_say, says
+from .phrases import is_heading_word, mark_kind, may_say, says
 from .price_cells import PriceCells
 from .sheets import Row
 
