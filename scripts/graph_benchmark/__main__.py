@@ -13,7 +13,6 @@ from tests.support.graphs import CHAT_GRAPHS
 
 from . import chart, comparison, footprint
 from .cases import read_cases
-from .playing import ours
 from .stand_in import StandIn, serving
 
 
@@ -39,9 +38,9 @@ async def main(given: argparse.Namespace) -> None:
     cases = {name: regulars if name == "waiter" else questions for name in CHAT_GRAPHS}
 
     os.environ["HANSANG_MENU"] = menu
-    bare = await footprint.milliseconds_a_turn(footprint.bare_graph(), questions)
+    bare = footprint.milliseconds_a_turn(None, questions)
     for name in CHAT_GRAPHS:
-        turn = await footprint.milliseconds_a_turn(ours(name), cases[name])
+        turn = footprint.milliseconds_a_turn(name, cases[name])
         show(f"{name}, no model", {"ms a turn": turn, "times a bare graph's": turn / bare})
     for name in CHAT_GRAPHS:
         short, long = await footprint.kilobytes_at_20_and_200_turns(name, cases[name])

@@ -1,7 +1,10 @@
 """What a graph costs apart from the model: time, stored bytes and the event loop."""
 
+import asyncio
 import time
+from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle, islice
+from multiprocessing import get_context
 from statistics import median
 
 from langchain_core.messages import AIMessage
@@ -23,7 +26,17 @@ def bare_graph() -> StateGraph:
     return StateGraph(MessagesState).add_sequence([*((n, step) for n in "abcd"), reply]).add_edge(START, "a")
 
 
-async def milliseconds_a_turn(builder: StateGraph, cases: list[Case]) -> float:
+def milliseconds_a_turn(name: str | None, cases: list[Case]) -> float:
+    """Of our graph, or with no name a bare one. In a new process, so that no other graph has filled the caches."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(_run_turns, name, cases).result()
+
+
+def _run_turns(name: str | None, cases: list[Case]) -> float:
+    return asyncio.run(_median_turn(ours(name) if name else bare_graph(), cases))
+
+
+async def _median_turn(builder: StateGraph, cases: list[Case]) -> float:
     graph, seconds = compiled(builder), []
     for case in cases:
         thread = new_thread()

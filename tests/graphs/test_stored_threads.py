@@ -1,0 +1,35 @@
+"""Threads stored by an earlier release open whole. The fixture is what a checkpointer held after one turn: never
+regenerate it, and add another for a new format."""
+
+import ast
+from pathlib import Path
+
+from tests.support.graphs import Thread
+
+STORED = ast.literal_eval((Path(__file__).parent / "threads-format-1.txt").read_text("ascii"))
+
+
+def reopened(name):
+    thread = Thread(name)
+    thread.config["configurable"]["thread_id"] = "stored"
+    saver = thread.graph.checkpointer
+    saver.storage["stored"][""].update(STORED[name]["checkpoints"])
+    saver.writes.update(STORED[name]["writes"])
+    saver.blobs.update(STORED[name]["blobs"])
+    return thread
+
+
+async def test_a_waiters_thread_keeps_its_allergy_and_its_subject():
+    thread = reopened("waiter")
+
+    dish = (await thread.say("Can I have that one?"))["dishes"][0]
+
+    assert (dish["name"], dish["offered"]) == ("Seafood Pancake", False)
+    assert [message.type for message in await thread.messages()] == ["human", "ai"] * 2
+
+
+async def test_a_document_thread_keeps_its_steps_and_takes_a_follow_up():
+    thread = reopened("react_agent")
+
+    assert [message.type for message in await thread.messages()][:3] == ["human", "ai", "tool"]
+    assert "11 at night" in (await thread.say("When does it close?"))["text"]
