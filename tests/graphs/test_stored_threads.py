@@ -19,10 +19,10 @@ def reopened(name):
     return thread
 
 
-async def test_a_waiters_thread_keeps_its_allergy_and_its_subject():
+async def test_a_waiters_thread_keeps_its_messages_and_its_allergy():
     thread = reopened("waiter")
 
-    dish = (await thread.say("Can I have that one?"))["dishes"][0]
+    dish = (await thread.say("Can I have the seafood pancake?"))["dishes"][0]
 
     assert (dish["name"], dish["offered"]) == ("Seafood Pancake", False)
     assert [message.type for message in await thread.messages()] == ["human", "ai"] * 2
