@@ -1,6 +1,8 @@
 """The kind of answer that a question asks for: an amount, a price, a date."""
 
 import re
+from functools import lru_cache
+from typing import Any
 
 from .... import words
 
@@ -8,7 +10,8 @@ from .... import words
 def wrong_kind(query: str, sentence: str) -> float:
     """The share of the kinds asked for that the sentence doesn't hold; 0 if the question names none."""
     table = words.table("questions")
-    asked = [(kind, match) for kind in table["kinds"] if (match := re.search(kind["asked"], query))]
+    if not (asked := _asked(query)):
+        return 0
     # A number that the question gives is not the one that it asks for.
     given = set(re.findall(r"\d+", query))
     sentence = re.sub(
@@ -21,4 +24,9 @@ def wrong_kind(query: str, sentence: str) -> float:
         )
         for kind, match in asked
     )
-    return missing / len(asked) if asked else 0
+    return missing / len(asked)
+
+
+@lru_cache(maxsize=64)
+def _asked(query: str) -> list[tuple[dict[str, Any], re.Match[str]]]:
+    return [(kind, match) for kind in words.table("questions")["kinds"] if (match := re.search(kind["asked"], query))]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
+from functools import lru_cache
 from math import log1p
 
 import numpy as np
@@ -50,7 +51,7 @@ class Sought:
 
     def mentions(self, text: str) -> Shares:
         """For each keyword, the share of its terms that the text has."""
-        present = set(terms(text))
+        present = _terms_in(text)
         return np.array([keyword.share(present) for keyword in self.keywords])
 
     def coverage(self, hit: Hit) -> float:
@@ -77,6 +78,12 @@ def sought(inquiry: Inquiry, query: str, hits: Sequence[Hit]) -> Sought:
     weights = np.array([weight(each) for each in wanted])
     unknown = [each.word for each in wanted if not each.share(rarity.keys())]
     return Sought(wanted, weights / (weights.sum() or 1), unknown)
+
+
+@lru_cache(maxsize=1024)
+def _terms_in(text: str) -> frozenset[str]:
+    """Remembered, since grading and then quoting read the same sentences."""
+    return frozenset(terms(text))
 
 
 def _wanted(word: Keyword, text: str) -> Wanted:
