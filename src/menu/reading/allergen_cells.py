@@ -8,11 +8,12 @@ from ... import words
 from ...errors import MenuError
 from ..allergens import ALLERGENS, KOREAN_LABEL
 from ..model import Level
-from .chart import Chart, answer
-from .claims import CODE, Claims, Legend, declared_in, level_in, read_claims, says_nothing_is_in_it
+from .chart import Chart, answer, leading_answer
+from .claims import CODE, Claims, Legend, declared_in, free_of, level_in, looked_up, read_claims, says_nothing_is_in_it
 from .entries import quoted
 from .headings import ALLERGEN_ROLES, Column
 from .legend import meaning_of, numbering
+from .names import closing_codes
 from .phrases import mark_kind, may_say, says, says_only
 from .sheets import Row
 
@@ -31,7 +32,7 @@ class AllergenCells:
             (at, column) for at, column in enumerate(columns) if column.role in roles and column.role != "allergen"
         ]
         self._level_columns = [index for index, column in enumerate(columns) if column.role == "level"]
-        self._legend = legend
+        self._legend = self._stated = legend
         self.problems: list[str] = []
         self._chart_columns = [(index, column) for index, column in enumerate(columns) if column.role == "allergen"]
         marks = [
@@ -85,7 +86,7 @@ class AllergenCells:
                 if cell and answer(cell, column, crosses_mean_no=False) is not False:
                     claims.mark(column.allergens, "may_contain")
                 continue
-            meaning = self._chart.meaning(cell)
+            meaning = "none" if _denies(cell, column) else self._chart.meaning(cell)
             if meaning not in ("none", "unknown"):
                 claims.mark(column.allergens, cast(Level, meaning))
             if meaning != "unknown" and filled:
@@ -111,13 +112,29 @@ class AllergenCells:
             ]
         elif column.role in _FLAGS:
             _read_flag(cell, column, answer(cell, column, ticked), claims)
+            claims.add(declared_in(cell, self._legend))
         elif column.role == "description" and len(cell) < 40 and _CODES.fullmatch(cell):
             claims.add(read_claims(cell, self._legend))
-        elif may_say(cell, "declaration", "sold_out", "tags"):
-            self._read_words(cell, column, claims)
+        else:
+            self._read_words(cell, column, row, claims)
 
-    def _read_words(self, cell: str, column: Column, claims: Claims) -> None:
+    def _read_closing_codes(self, description: str, row: Row, claims: Claims) -> None:
+        """ "Leek and potato (1, 7, 9)". One code alone may be a count, so it adds its allergen and covers nothing."""
+        if not (codes := closing_codes(description)):
+            return
+        are_explained = all(looked_up(code, self._stated) != code for code in codes)
+        are_numbers = all(code.isdecimal() and 0 < int(code) < 20 for code in codes)
+        if len(codes) > 1 and (are_explained or (are_numbers and (len(codes) > 2 or self._korean))):
+            self._read_list(", ".join(codes), row, claims)
+        elif are_explained:
+            claims.add(read_claims(codes[0], self._legend))
+
+    def _read_words(self, cell: str, column: Column, row: Row, claims: Claims) -> None:
         """A description, a note or a price may also declare something, or be only tags: "V, GF", "sold out"."""
+        if column.role == "description" and not cell[-1].isalpha():
+            self._read_closing_codes(cell, row, claims)
+        if not may_say(cell, "declaration", "sold_out", "tags"):
+            return
         claims.add(declared_in(cell, self._legend))
         is_aside = len(cell) < 20 or cell[0] in "([" or cell[-1] in ")]" or column.role == "price"
         claims.sold_out |= is_aside and bool(may_say(cell, "sold_out"))
@@ -170,6 +187,11 @@ class AllergenCells:
         return claims
 
 
+def _denies(cell: str, column: Column) -> bool:
+    """ "Nut free" under Nuts. "Lactose free" under Milk is still milk."""
+    return len(cell) > 3 and free_of(cell) >= column.allergens and not says(cell, "in_part")
+
+
 def _without_marks(claims: Claims) -> Claims:
     return Claims(diets=claims.diets, unsuited_diets=claims.unsuited_diets, covers=claims.covers, spicy=claims.spicy)
 
@@ -195,7 +217,8 @@ def _read_flag(cell: str, column: Column, yes: bool | None, claims: Claims) -> N
 
 def _read_absence(cell: str, column: Column, yes: bool | None, claims: Claims) -> None:
     """A cell under a heading such as "Gluten free"."""
-    if says(cell, "removable"):
+    # "Yes (without the bread)" is not a yes for the dish as it is served.
+    if says(cell, "removable") or (yes is None and mark_kind(leading_answer(cell)) == "yes"):
         claims.mark(column.allergens, "removable")
     elif yes is False:
         claims.mark(column.allergens, "contains")

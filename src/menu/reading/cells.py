@@ -39,6 +39,10 @@ class Cells:
     def length(self) -> float:
         return sum(map(len, self.texts)) / (len(self.texts) or 1)
 
+    def could_name(self, numbers: "Cells") -> bool:
+        """Whether there is a name here for each of the dishes that another column numbers."""
+        return self.variety > 0.8 * numbers.variety and self.share(lambda text: text.endswith(".")) < 0.5
+
     @cached_property
     def _priced(self) -> float:
         return self.share(lambda text: is_price(text) or is_price_on_request(text))

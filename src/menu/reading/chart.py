@@ -40,7 +40,7 @@ class Chart:
         if kind := {"yes": "contains", "no": "none", "unknown": "unknown"}.get(mark_kind(cell)):
             return kind
         if says_only(cell, "none"):
-            return "none"
+            return "may_contain" if cell.endswith(("*", "†")) else "none"  # a footnote takes something back
         if (level := level_in(cell)) or mark_kind(mark) in _AMBIGUOUS:
             return level or ""
         if len(cell) < 3 and not HANGUL.search(cell):
@@ -82,12 +82,17 @@ def _leading_mark(cell: str) -> str:
     return found[1] if found else cell
 
 
+def leading_answer(cell: str) -> str:
+    """The "No" of "No (contains egg)"."""
+    return re.split(r" ?[(,:;]| [-–—] ", cell)[0]
+
+
 def answer(cell: str, column: Column, crosses_mean_no: bool) -> bool | None:
     """A cell of a yes-or-no column."""
     kind = mark_kind(cell)
     if kind in ("yes", "ticks", "circles"):
         return True
-    if kind == "no" or says(cell, "negation"):
+    if kind == "no" or says(cell, "negation") or mark_kind(leading_answer(cell)) == "no":
         return False
     if kind == "crosses":
         # Alone, a cross is a tick in English and a "no" in Korean.

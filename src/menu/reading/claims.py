@@ -27,7 +27,7 @@ from .phrases import (
 Legend = Mapping[str, str]
 """From a mark's `mark_key` to its meaning: a level, "none", or words such as "egg" or "vegan"."""
 
-CODE = r"\d{1,2}|[A-Z][A-Za-z]?\d?|[a-z]\d?|VGN|[GD]F[OA]|[^\w\s,./;:()\[\]&'\"+-]"
+CODE = r"\d{1,2}[a-h]?|[A-Z][A-Za-z]?\d?|[a-z]\d?|VGN|[GD]F[OA]|[^\w\s,./;:()\[\]&'\"+-]"
 _SUREST_FIRST: tuple[Level, ...] = ("contains", "removable", "may_contain", "usually")
 _ITEM_BREAK = re.compile(r"[,/·ㆍ、+&]|\band\b|\bor\b| 및 | - ", re.IGNORECASE)
 _CLAUSE = re.compile(r"[(\[]([^()\[\]]*)[)\]]|([^()\[\].;|\n※]+)")
@@ -83,6 +83,7 @@ def allergen_names(text: str) -> frozenset[str]:
     return named if own and fits else frozenset()
 
 
+@lru_cache(maxsize=4096)
 def free_of(text: str) -> frozenset[str]:
     """The allergens of a text that only says they are absent: "gluten-free", "no nuts"."""
     rest, count = phrase("none").subn(" ", spaced(text))
@@ -139,10 +140,15 @@ def _decoded(item: str, legend: Legend) -> list[str]:
     parts = re.findall(r"\w+|[^\w\s:\ufe0f]", item)
     codes = [part for part in parts if re.fullmatch(CODE, part)]
     if len(codes) == len(parts) and not mark_kind(item):
-        return [legend.get(mark_key(code), code) for code in codes]
+        return [looked_up(code, legend) for code in codes]
     if codes and not named_in(item) and level_in(item):
-        return [item, *(legend.get(mark_key(code), code) for code in codes)]
+        return [item, *(looked_up(code, legend) for code in codes)]
     return [item] if item else []
+
+
+def looked_up(code: str, legend: Legend) -> str:
+    """A letter after a number tells its kinds apart: 8a is one of the nuts that 8 stands for."""
+    return legend.get(mark_key(code)) or legend.get(re.sub(r"(?<=\d)[a-h]$", "", code), code)
 
 
 def _read_item(item: str, level: Level, claims: Claims) -> None:
@@ -161,7 +167,7 @@ def _read_item(item: str, level: Level, claims: Claims) -> None:
     elif says_only(item, "vegetarian"):
         claims.diets.add("vegetarian")
     elif named := named_in(item):
-        claims.mark(named, level)
+        claims.mark(named, "may_contain" if item.endswith("?") else level)
     elif not says_nothing_is_in_it(item) and not (level_in(item) and len(item.split()) < 4):
         claims.unread.append(item)
 

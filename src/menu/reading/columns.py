@@ -12,7 +12,7 @@ from .guesses import guess_roles
 from .headings import Column, Role, column_for, is_size
 from .layout import Table
 from .options import COLUMN_ROLES
-from .phrases import mark_key, mark_kind, name_key, says
+from .phrases import is_heading_word, mark_key, mark_kind, name_key, says
 
 _CODE_LIST = re.compile(r"\w{1,2}(?:, ?\w{1,2})+")
 
@@ -43,6 +43,12 @@ def _by_heading(heading: str, cells: Cells, legend: Legend) -> Column:
     column = column_for(heading)
     if not column.sure and named_in(meaning := legend.get(mark_key(heading), "")):
         return replace(column_for(meaning), heading=heading)
+    if is_heading_word(heading, "foods_or_amounts") and cells.share(named_in) > 0.3:
+        return replace(column, role="description")
+    return _by_cells(column, heading, cells, legend)
+
+
+def _by_cells(column: Column, heading: str, cells: Cells, legend: Legend) -> Column:
     match column.role:
         case "allergen" | "without" if cells.share(mark_kind) < 0.3 and cells.are_prices:
             return Column(heading, "price", label=heading)  # "Chicken | Beef | Prawn" above prices

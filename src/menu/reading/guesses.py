@@ -8,7 +8,7 @@ from .cells import Cells
 from .claims import Legend, allergen_names, named_in, read_claims, says_nothing_is_in_it
 from .headings import ALLERGEN_ROLES, Column, Role, is_language, is_size, misspelt_allergens
 from .legend import LEVEL_MEANINGS, meaning_of
-from .phrases import heading_words, mark_key, mark_kind, spaced
+from .phrases import heading_words, is_heading_word, mark_key, mark_kind, says, spaced
 
 
 def guess_roles(
@@ -16,12 +16,19 @@ def guess_roles(
 ) -> list[Column]:
     guesses = _Guesses(list(columns), contents, fixed, legend)
     guesses.translations()
+    guesses.other_amounts()
     guesses.prices()
     guesses.names()
     guesses.levels()
     guesses.allergens()
     guesses.the_rest()
     return guesses.columns
+
+
+def _heads(column: Column, group: str) -> bool:
+    """Whether its heading has a word of the group, and no size: "Extra large" is no extra."""
+    text = spaced(column.heading)
+    return bool(heading_words(group).search(text)) and not any(is_heading_word(word, "sizes") for word in text.split())
 
 
 class _Guesses:
@@ -44,6 +51,15 @@ class _Guesses:
                 follows = before == "description" or (before == "category" and self._cells[at].variety < 0.9)
                 foreign = bool(heading_words("other_languages").search(spaced(heading)))
                 self.columns[at] = Column(heading, before if follows else "name", sure=True, foreign=foreign)
+
+    def other_amounts(self) -> None:
+        """What an option costs, or what the restaurant pays, is not what a dish costs."""
+        priced = self._with("price", "cost")
+        groups: dict[str, Role] = {"surcharges": "extras", "options": "extras", "bookkeeping": "ignore"}
+        others = {at: role for group, role in groups.items() for at in priced if _heads(self.columns[at], group)}
+        for at, role in others.items():
+            if len(others) < len(priced) or _heads(self.columns[at], "surcharges"):
+                self._give(at, role)
 
     def prices(self) -> None:
         for at in self._with("cost"):
@@ -85,17 +101,23 @@ class _Guesses:
                 if cells.variety < 0.6 * most and len(set(cells.texts)) * 2 < len(cells.texts):
                     self._give(at, "category")
             return
-        texts = [at for at in self._with("unknown") if self._cells[at].are_words]
-        if not texts and self._with("price", *ALLERGEN_ROLES):
-            texts = [at for at in self._with("description", "category") if self._cells[at].are_words]
-            texts = [at for at in texts if self._cells[at].variety > 0.5]
-        if texts:
+        if texts := self._possible_names():
             most = max(self._cells[at].variety for at in texts)
             varied = [at for at in texts if self._cells[at].variety >= 0.7 * most]
             name = min(varied, key=lambda at: (self._cells[at].length > 45, self._cells[at].are_slugs, at))
             self._give(name, "name")
             for at in (at for at in varied if at < name and self._cells[at].are_slugs):
                 self._give(at, "id")
+
+    def _possible_names(self) -> list[int]:
+        texts = [at for at in self._with("unknown") if self._cells[at].are_words]
+        if not texts and self._with("price", *ALLERGEN_ROLES):
+            texts = [at for at in self._with("description", "category") if self._cells[at].are_words]
+            texts = [at for at in texts if self._cells[at].variety > 0.5]
+        if (numbers := self._with("id")) and self._with(*ALLERGEN_ROLES) and not self._with("price"):
+            # An allergen list may give its dishes by number alone, beside a source or a remark.
+            return [at for at in texts if self._cells[at].could_name(self._cells[numbers[0]])]
+        return texts
 
     def levels(self) -> None:
         """In a table with a row for each dish and allergen, the column of "Contains" and "May contain"."""
@@ -112,7 +134,8 @@ class _Guesses:
             column, cells = self.columns[at], self._cells[at]
             marks = cells.share(lambda text: mark_kind(text) or len(text) == 1 or mark_key(text[:2]) in self._legend)
             if (marks == 1 or (is_chart and marks > 0.5)) and (named := misspelt_allergens(column.heading)):
-                self.columns[at] = replace(column, role="allergen", allergens=named)
+                role: Role = "without" if says(column.heading, "none") else "allergen"  # "Alcohol free"
+                self.columns[at] = replace(column, role=role, allergens=named)
             elif cells.are_diets:
                 self._give(at, "tags")
             elif cells.share(self._lists_allergens) > 0.5 and not self._may_be_categories(cells):
@@ -139,8 +162,9 @@ class _Guesses:
     def _role_of_words(self, at: int, name: int) -> Role:
         cells = self._cells[at]
         if self.columns[at].heading and self.columns[name].sure:
-            # Under a heading that isn't known, only prose is taken, since it may name an allergen.
-            return "description" if cells.length > 15 and cells.share(named_in) > 0.3 else "unknown"
+            # Under a heading that isn't known, only words for food are taken, and not a shop's name on every row.
+            is_constant = cells.are_full and cells.height > 1 and len(set(cells.texts)) == 1
+            return "description" if cells.share(named_in) > 0.3 and not is_constant else "unknown"
         if cells.share(is_size) > 0.7 and not cells.are_sections:
             return "size"
         if cells.are_latin != self._cells[name].are_latin and cells.variety > 0.8 and cells.length < 30:

@@ -56,7 +56,7 @@ def column_for(heading: str) -> Column:
     role = next(iter(roles or _roles_in(text)[0]), None)
     if column := _allergen_column(heading, role):
         return column
-    if (role in (None, "price", "cost") or heading[0].isdigit()) and (label := _size_in(heading)):
+    if (role in (None, "price", "cost", "extras") or heading[0].isdigit()) and (label := _size_in(heading)):
         return Column(heading, "price", sure=role in ("price", "cost") and not rest, label=label)
     if role is None:
         if heading == "#":
@@ -142,6 +142,13 @@ def is_header(row: Row, first: bool) -> bool:
     if allergens > 2 or sizes > 1:
         return "name" in core or not any(mark_kind(cell) in ("ticks", "circles", "crosses") for cell in cells)
     return "allergens" in core or (bool(core) and sum(column.sure for column in columns) > 1)
+
+
+def gives_dishes_by_number(row: Row) -> bool:
+    """Whether it is a header such as "Dish ID | Allergens", which has no column for names."""
+    first, *others = row.filled
+    is_dish_number = column_for(first).role == "id" and "name" in _roles_in(spaced(first))[0]
+    return is_dish_number and all(column_for(cell).role != "name" for cell in others)
 
 
 def is_placeholder(heading: str) -> bool:

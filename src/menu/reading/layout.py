@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from ... import words
 from ...errors import MenuError
 from .headings import column_for, is_header, is_language, is_placeholder, is_size
 from .phrases import name_key, says, spaced
@@ -50,7 +51,7 @@ def _stacked(place: str, rows: Sequence[Row], named: Container[str]) -> list[Tab
             or row.cells == table.headings
             or (first and _is_unknown_header(row, table.rows, rows[position + 1 : position + 12], named))
         ):
-            table.rows.append(_unspilled(place, row, table))
+            table.rows.append(_without_dittos(_unspilled(place, row, table), table.rows))
         elif headed and _shape(row.cells) == _shape(table.headings):
             table.repeats = True
             if row.cells != table.headings and (section := _section_in(row.cells)):
@@ -136,6 +137,15 @@ def _under_groups(above: Sequence[Row], headings: tuple[str, ...]) -> tuple[str,
     if any(column.sure and column.role in ("free_from", "may_contain") for column in map(column_for, groups)):
         return _two_lines(groups, headings)
     return headings
+
+
+def _without_dittos(row: Row, above: Sequence[Row]) -> Row:
+    """A cell that says "same as above" holds what the one above it does."""
+    dittos = words.table("menu_marks")["dittos"]
+    if not above or set(map(str.lower, row.cells)).isdisjoint(dittos):
+        return row
+    pairs = zip(row.cells, above[-1].cells, strict=True)
+    return row._replace(cells=tuple(earlier or cell if cell.lower() in dittos else cell for cell, earlier in pairs))
 
 
 def _unspilled(place: str, row: Row, table: Table) -> Row:

@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 
 from ... import words
 from .claims import allergen_names, free_of, named_in, spelled_out
+from .headings import gives_dishes_by_number
 from .phrases import mark_key, mark_kind, says, says_only
 from .prices import is_price
 from .sheets import Row
@@ -18,7 +19,7 @@ _SYMBOL = r"[^\w\s,./;:=()\[\]&'\"|※-]\ufe0f?|ㅇ"
 _CODE = rf"(?:{_SYMBOL}){{1,3}}|\d{{1,2}}[a-z]?|[A-Z]{{1,3}}\d?|[A-Z]?[a-z]|(?i:blank|empty)|빈칸|공란"
 _DEFINED = re.compile(
     rf"(?<![\w'])[(\['\"]?(?:(?P<code>{_CODE})[)\]'\"]? ?(?:[=:)\]–]|[.-](?!\d)|means\b|indicates\b|denotes\b|[은는] )"
-    rf"|(?P<bare>{_SYMBOL}|(?:\d{{1,2}}|[A-Z]{{1,2}})(?= |[가-힣])))"
+    rf"|(?P<bare>{_SYMBOL}|(?:\d{{1,2}}[a-h]?|[A-Z]{{1,2}})(?= |[가-힣])))"
 )
 
 
@@ -59,7 +60,9 @@ def defined_in(text: str) -> dict[str, str]:
 
 def find_legend(rows: Sequence[Row]) -> tuple[dict[str, str], set[int]]:
     """The marks that a sheet defines, and the numbers of the rows that do nothing else."""
-    found = [*_in_cells(rows), *_in_runs(rows)]
+    # Under "Dish ID | Allergens", the row "7 | Milk" is about dish 7.
+    is_numbered = any(map(gives_dishes_by_number, rows[:5]))
+    found = [*_in_cells(rows), *_in_runs([row for row in rows if not (is_numbered and row.filled[0][-1].isdigit())])]
     legend: dict[str, str] = {}
     spent: set[int] = set()
     for numbers, defined in found:

@@ -108,6 +108,7 @@ def _classify(line: Line, signed: bool) -> None:
 def _keyed(text: str) -> tuple[str, Fields]:
     """The parts of a line that have a heading, as "Price: 4" has, and the words before them."""
     keys = [key for key in _KEY.finditer(text) if column_for(key[1]).sure and not is_size(key[1])]
+    keys = [key for key in keys if key[1].count("(") == key[1].count(")")]  # not the end of "(lime, salt): 4"
     if not keys:
         return text, []
     fields = []
@@ -135,8 +136,11 @@ def _is_a_price(text: str, amount: Amount, signed: bool) -> bool:
         return False
     if _LIKE_MONEY.fullmatch(amount.number):
         return True
+    if re.search(r"\b\d\d?, ?$", before):
+        return False  # the last of a list of allergen numbers
     ends_its_part = re.match(r"$| ?[/|]| [-–—(]", after) and before.count("(") == before.count(")")
-    return bool(ends_its_part) and not signed and not re.fullmatch(r"20\d\d", amount.number)
+    follows_size = after.startswith(", ") and is_size(before.split()[-1])  # "Regular 199, Large 299"
+    return bool(ends_its_part or follows_size) and not signed and not re.fullmatch(r"20\d\d", amount.number)
 
 
 def _priced(text: str, amounts: list[Amount]) -> Fields:

@@ -14,7 +14,7 @@ from .columns import settled_columns
 from .currency import keep_one_currency
 from .entries import Findings, quoted
 from .files import DELIMITED, KINDS, TEXTS, WORKBOOKS, contents, menu_files, options_file, unread_files
-from .headings import ALLERGEN_ROLES, Column
+from .headings import ALLERGEN_ROLES, Column, column_for
 from .joining import joined
 from .layout import Table, tables_in
 from .legend import find_legend, numbering
@@ -151,6 +151,8 @@ def _is_a_menu(table: Table, columns: Sequence[Column], page: Page) -> bool:
         return has_data and "id" in roles and any(table.headings)
     names = [row.cells[index] for index, column in enumerate(columns) if column.role == "name" for row in table.rows]
     is_headed = any(column.sure and column.role in ("description", "category", "tags") for column in columns)
+    if any(column.role == "extras" and column_for(column.heading).role in ("price", "cost") for column in columns):
+        return has_data  # with no other price, it lists add-ons
     return has_data or is_headed or are_numbered(names, page.legend)
 
 

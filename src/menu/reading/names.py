@@ -10,7 +10,7 @@ from .claims import CODE, Claims, Legend, allergen_names, level_in, read_claims,
 from .headings import is_size
 from .phrases import mark_key, says_only
 
-_NUMBERS = r"\d{1,2}(?:(?: ?[.,/] ?| +)\d{1,2})*\.?"
+_NUMBERS = r"(?!\d+g)\d{1,2}[a-h]?(?:(?: ?[.,/;&|] ?| +)\d{1,2}[a-h]?)*\.?"  # not grams
 _TRAILING_NUMBERS = re.compile(rf"(?:[(\[] ?({_NUMBERS}) ?[)\]]|(?<![\d.,/])({_NUMBERS}))\s*$")
 _ASIDE = re.compile(
     r" ?[(\[]([^()\[\]]+)[)\]]"  # in brackets
@@ -18,6 +18,7 @@ _ASIDE = re.compile(
     r"| ([A-Z]{1,3}(?:[ ,/]+[A-Z]{1,3})*|[a-z](?:, ?[a-z])+)$"  # letters at the end
     r"| ?([^\w\s\x00-\x7f]|\*+)"  # a symbol
 )
+_CLOSING_CODES = re.compile(rf"[(\[]((?:{CODE})(?:[ ,./;&]+(?:{CODE}))*)\.? ?[)\]]\.?$| (\d\d?(?:, ?\d\d?)+)$")
 _PLAIN = re.compile(r"(?:[^\W\d가-힣][\w .'&]*|[가-힣][가-힣\d ]*)[^\WA-Z]")
 _EMOJI = re.compile("[\\u2600-\\u27bf\\U0001f300-\\U0001faff]")
 _DECORATION = " ★☆*·•♥-:,"
@@ -46,6 +47,14 @@ def are_numbered(cells: Sequence[str], legend: Legend) -> bool:
     lists = {numbers for ending in endings if len(numbers := tuple(map(int, re.findall(r"\d+", ending[0])))) > 1}
     lists = {numbers for numbers in lists if all(0 < number < 30 for number in numbers)}
     return len(lists) > 2 or any(len(numbers) > 2 for numbers in lists)
+
+
+def closing_codes(description: str) -> list[str]:
+    """The numbers or letters that a description ends with, which may stand for allergens."""
+    if circled := re.findall(r"[①-⑳]", description):
+        return [mark_key(number) for number in circled]
+    found = _CLOSING_CODES.search(description[-60:])
+    return re.split(r"[ ,./;&]+", found[1] or found[2]) if found else []
 
 
 def read_name(cell: str, legend: Legend, numbered: bool) -> Name:

@@ -10,7 +10,7 @@ from ..model import Price
 from .entries import Entry, quoted
 from .headings import Column, is_size
 from .options import Options
-from .phrases import mark_kind, says
+from .phrases import mark_kind, says, says_only
 from .prices import currency_in, is_price_on_request, parse_prices, scale_in
 from .sheets import Row
 
@@ -72,6 +72,7 @@ class PriceCells:
             prices = self._prices_in(row.cells[index], entry)
             if index + 1 < len(row.cells) and re.fullmatch(r"00\d?원?", row.cells[index + 1]) and prices:
                 raise MenuError(f"{entry.place}: the price is cut in two at its comma. Put quotes around it.")
+            prices = _without_surcharges(prices, entry)
             sizes = re.split(r" ?[/,|] ?", size or heading) if len(prices) > 1 else []
             for position, (price, currency) in enumerate(prices):
                 label = sizes[position] if len(sizes) == len(prices) > 1 else f"{size} {heading}"
@@ -86,6 +87,7 @@ class PriceCells:
                 self._parsed[cell] = [
                     (Price(amount=price.amount) if says(price.label, "sold_out") else price, currency)
                     for price, currency in parse_prices(cell, self._decimal_mark)
+                    if not says_only(price.label, "former_price")
                 ]
             except ValueError:
                 self._parsed[cell] = []
@@ -96,6 +98,17 @@ class PriceCells:
         ):
             self.problems.append(f"{entry.place}: {quoted(cell)} is not a price, so the dish has none from it.")
         return self._parsed[cell]
+
+
+def _without_surcharges(prices: list[tuple[Price, str]], entry: Entry) -> list[tuple[Price, str]]:
+    """In "$12, add chicken $3" the dish never costs 3. Such an amount goes to its extras."""
+    kept = prices[:1]
+    for price, currency in prices[1:]:
+        if price.amount * 2 < kept[0][0].amount and (says(price.label, "add_on") or says(price.label, "discount")):
+            entry.extras.append(f"{price.label} {price.amount}")
+        else:
+            kept.append((price, currency))
+    return kept
 
 
 def _scaled(amount: Decimal, scale: Decimal | int) -> Decimal:

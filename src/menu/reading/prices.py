@@ -20,6 +20,7 @@ _KOREAN_NUMBER = (
     r"|(?<![가-힣])(?:[일이삼사오육칠팔구]?[십백천만] ?){1,6}(?=원))"
 )
 _SEPARATOR = re.compile(r"[/|;\n,·~–—-](?![^()]*\))|\b(?:or|to)\b")
+_NAME_AND_NUMBERS = re.compile(r"[^\W\d]\D{2,}(?:[12]?\d[a-h]?(?:[,;&|] ?| )){1,20}[12]?\d[a-h]?[)\]]?")
 _LONGEST_CELL = 300
 
 
@@ -129,6 +130,7 @@ def parse_prices(cell: str, decimal_mark: str = "") -> list[tuple[Price, str]]:
         return [(Price(amount=Decimal(f"{Decimal(text):f}")), "")]
     text = re.sub(r"(?<=\d)€(\d\d)\b", r",\1€", text)
     text = re.sub(r"^(\d\d)([p¢])$", lambda coins: f"{'£' if coins[2] == 'p' else '$'}0.{coins[1]}", text)
+    text = re.sub(r"^\W?[\d.,]+원? ?(?:→|->|=>) ?(?=\W?\d)", "", text)  # the price before a change
     amounts = _priced(text, amounts_in(text))
     prices: list[tuple[Price, str]] = []
     for amount, label in zip(amounts, _labels(text, amounts), strict=True):
@@ -179,6 +181,8 @@ def _tidy(label: str) -> str:
 def is_price(cell: str) -> bool:
     """Whether a cell is prices with at most a short label each, and not a name or a sentence with a number in it."""
     if len(cell) > 80 or not re.search(r"\d|[천만] ?원", cell):
+        return False
+    if _NAME_AND_NUMBERS.fullmatch(cell):
         return False
     try:
         prices = parse_prices(cell)

@@ -14,6 +14,7 @@ from .options import Options
 from .page import Page, is_sentence, is_styled_as_title, title_in
 from .phrases import is_heading_word, mark_kind, may_say, says
 from .price_cells import PriceCells
+from .prices import is_price
 from .sheets import Row
 
 
@@ -80,6 +81,8 @@ class RowReader:
         """Deals with a row that has one text, unless it is a dish or a part of one."""
         text = row.filled[0]
         index = row.cells.index(text)
+        if index in self._ids and not self._names:
+            return False  # a dish's number, with nothing filled in yet
         if self._numbered and read_name(text.split("\n")[0], self._page.legend, True).numbers:
             return False
         if self._columns[index].role not in ("name", "category", "id", "unknown", "ignore") and self._last and index:
@@ -160,7 +163,7 @@ class RowReader:
         for text in (cells[index] for index in self._descriptions):
             if text and not mark_kind(text) and text not in entry.names:
                 (entry.extras if _is_add_on(text) else entry.descriptions).append(" ".join(text.split("\n")))
-        entry.extras += [cells[index] for index in self._extras if cells[index] and not mark_kind(cells[index])]
+        entry.extras += self._extras_in(cells)
         entry.details = [
             (self._columns[i].heading, cells[i]) for i in self._details if cells[i] and len(cells[i]) < 200
         ]
@@ -177,6 +180,14 @@ class RowReader:
         self._findings.add(entry)
         self._page.entries.append(entry)
         self._last = entry if names else None
+
+    def _extras_in(self, cells: Sequence[str]) -> list[str]:
+        """An add-on's price goes with its name in the column before, or else with its own heading."""
+        extras: dict[int, str] = {}
+        for index in (index for index in self._extras if cells[index] and not mark_kind(cells[index])):
+            name = extras.pop(index - 1, self._columns[index].heading) if is_price(cells[index]) else ""
+            extras[index] = f"{name} {cells[index]}".strip()
+        return list(extras.values())
 
 
 def _set_apart(rows: Sequence[Row]) -> set[int]:

@@ -233,3 +233,18 @@ def test_vegan_option_does_not_make_a_dish_vegan(tmp_path):
 def test_letter_that_no_legend_explains_is_reported(tmp_path):
     menu = menu_of(tmp_path, "Dish,Price,Dietary\nKorma (D),9,\nSatay,8,N")
     assert sorted(problem.split("explains ")[1][:3] for problem in menu.problems) == ['"D"', '"N"']
+
+
+@pytest.mark.parametrize("heading", ["Sauce", "Protein", "주의사항"])
+def test_food_under_any_heading_counts_but_a_name_on_every_row_does_not(heading, tmp_path):
+    menu = menu_of(tmp_path, f"Dish,Price,{heading},Outlet\nOne,5,Peanut,Crab Shack\nTwo,6,,Crab Shack")
+    assert [{mark.allergen for mark in dish.marks} for dish in menu.dishes] == [{"peanut"}, set()]
+
+
+def test_add_on_keeps_its_price_from_the_next_column(tmp_path):
+    menu = menu_of(tmp_path, "Dish,Price,Add-on,Add-on price\nWaffle,8,Banana,1.50")
+    assert menu.dishes[0].extras == "Banana 1.50"
+
+
+def test_vegan_friendly_is_vegan(tmp_path):
+    assert "vegan" in menu_of(tmp_path, "Dish,Price,Dietary\nGreens,4,Vegan-friendly").dishes[0].diets
