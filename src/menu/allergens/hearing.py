@@ -15,6 +15,7 @@ from .strays import bare_list, strays
 
 _DIET_FOR = {"pork": "no_pork", "alcohol": "no_alcohol", "meat": "vegetarian"}
 _DENYING = ("deny", "fine")
+_LONGEST_SWAP = 200  # letters; a correction comes early, and the pattern is slow on a long list
 
 
 @dataclass(frozen=True)
@@ -101,8 +102,8 @@ class _Hearing:
     def _apply_swap(self) -> None:
         """A line such as "sorry, not milk, eggs" corrects an allergy, though it doesn't say the word."""
         line = self.line
-        found = clause_pattern("swap").search(line.shape) if self.before.allergies else None
-        if not found or self.doubtful:
+        found = clause_pattern("swap").search(line.shape, 0, _LONGEST_SWAP) if self.before.allergies else None
+        if not found or found.end() == _LONGEST_SWAP or self.doubtful:
             return
         span = Span(*found.span())
         old = items_of(line.foods_within(Span(*found.span(found.lastindex or 0))))

@@ -1,5 +1,6 @@
 """Foods that no cue reaches. Guests have more ways to put things than any table, so in doubt these count too."""
 
+from ..guest import ME
 from .conditions import conditions
 from .foods import foods, is_major, kinds_of
 from .line import Line, Span, clause_pattern
@@ -13,10 +14,11 @@ def strays(line: Line, said: list[Statement]) -> list[Statement]:
     allergies = [statement for statement in said if statement.kind == "allergy"]
     unnamed = any(foods().keys().isdisjoint(statement.items) for statement in allergies)
     cues = {statement.kind for statement in said}
+    denied_to = min((statement.span.end for statement in said if statement.kind == "deny"), default=len(line.shape))
     return [
         Statement(kind, _spent(line, mention), foods=[mention])
         for mention in line.ingredients(Span(0, len(line.shape)))
-        if mention not in claimed and (kind := _kind(line, mention, cues, unnamed))
+        if mention not in claimed and (kind := _kind(line, mention, cues, unnamed, denied_to))
     ]
 
 
@@ -27,7 +29,7 @@ def _spent(line: Line, mention: Mention) -> Span:
     return span if line.says("request", piece) else piece
 
 
-def _kind(line: Line, mention: Mention, cues: set[str], unnamed: bool) -> str | None:
+def _kind(line: Line, mention: Mention, cues: set[str], unnamed: bool, denied_to: int) -> str | None:
     span = Span(mention.start, mention.end)
     clause, piece = line.clause_with_break(span.start), line.piece(span)
     opened = Span(clause.start if piece.start == line.clause(span).start else piece.start, piece.end + 3)
@@ -43,6 +45,9 @@ def _kind(line: Line, mention: Mention, cues: set[str], unnamed: bool) -> str | 
     if "allergy" in cues and ((unnamed and is_entry) if is_meat else (unnamed or is_entry)):
         return "allergy"
     is_likely, sentence = is_major(mention.food), line.sentence(span.start)
+    # "I'm not allergic to fish, but I am to shellfish."
+    if is_likely and sentence.start < denied_to <= span.start and line.is_bare(Span(denied_to, piece.end)):
+        return "allergy"
     signs = pattern("alarms", "emergency", "signs")
     if line.says("harm", sentence if is_likely else piece) or signs.search(line.plain, *sentence):
         return "symptom"
@@ -67,6 +72,10 @@ def bare_list(line: Line, said: list[Statement], asked_which: bool, has_allergie
             "question", line.sentence(first)
         )
         found = [m for m in line.ingredients(reach) if plain and (denials or "meat" not in kinds_of(m.food))]
+    elif has_allergies and not denials and line.person(first) not in (None, ME):
+        # "And my friend, peanuts."
+        plain = line.is_only_a_list(line.sentence(first)) and not line.says("question", line.sentence(first))
+        found = [mention for mention in line.ingredients(reach) if plain and is_major(mention.food)]
     else:
         return None
     return Statement("allergy", Span(found[0].start, found[0].end), foods=found) if found else None

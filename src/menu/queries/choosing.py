@@ -148,7 +148,8 @@ def _passing(entries: list[Entry], guest: Guest) -> list[Entry]:
 
 def _ranked(catalog: Catalog, pool: set[Entry], wish: Wish, guest: Guest) -> Iterator[Entry]:
     if wish.order:
-        return (entry for entry in catalog.by_price[:: 1 if wish.order == "cheapest" else -1] if entry in pool)
+        priced = (entry for entry in catalog.by_price if entry in pool)
+        return priced if wish.order == "cheapest" else iter(sorted(priced, key=_highest_price, reverse=True))
 
     def being(*terms: str) -> set[Entry]:
         return set().union(*(catalog.being.get(term, ()) for term in terms))
@@ -162,6 +163,7 @@ def _ranked(catalog: Catalog, pool: set[Entry], wish: Wish, guest: Guest) -> Ite
         being(*_PLATES, first_course),
         catalog.with_allergen_data if guest.allergies else pool,
         being(*guest.diets),
+        {entry for entry in pool if entry.dish.category},
         being(first_course),
         set(catalog.by_price),
         pool - being("alcohol"),
@@ -169,6 +171,10 @@ def _ranked(catalog: Catalog, pool: set[Entry], wish: Wish, guest: Guest) -> Ite
         being("signature"),
     ]
     return _preferring(pool, preferences)
+
+
+def _highest_price(entry: Entry) -> Decimal:
+    return max(price.amount for price in entry.dish.prices)
 
 
 def _preferring(entries: set[Entry], preferences: Sequence[set[Entry]]) -> Iterator[Entry]:

@@ -39,7 +39,7 @@ def request_in(visit: Visit) -> Request:
     said = _less_declarations(visit, whole)
     topics = topics_in(visit, said)
     declares = visit.declared or said is not whole
-    if not topics and _is_off_topic(said):
+    if not (topics or visit.this_turn) and _is_off_topic(said):
         return Request(intent="tell" if visit.declared or (declares and not said.says("off_topic")) else "off_topic")
     if whole.says("avoid") and not any(mention.exact for mention in said.mentions):
         return Request(intent="avoid", wish=said.wish())
@@ -48,11 +48,17 @@ def request_in(visit: Visit) -> Request:
         request = wish_request(visit, said)
     if request or topics:
         return (request or Request(intent="restaurant")).model_copy(update={"topics": topics})
+    if visit.this_turn.diets:
+        return Request(intent="recommend")
     if declares and (visit.declared or not whole.says("off_topic")):
         asks = whole.says("open", "recommend", "browse") or (
             visit.message.endswith("?") and whole.says("have", "overview")
         )
         return Request(intent="recommend" if asks else "tell")
+    return _small_talk(whole, said)
+
+
+def _small_talk(whole: Reading, said: Reading) -> Request:
     if talk := next((intent for intent in _SMALL_TALK if said.says(intent)), None):
         return Request(intent=talk)
     if said.says("price", "total"):
@@ -70,7 +76,8 @@ def topics_in(visit: Visit, said: Reading) -> tuple[str, ...]:
 
 def _sum_by_price(visit: Visit, said: Reading) -> Request | None:
     """As in "how much for three of the cheapest?"."""
-    if (said.quantity or 1) == 1 or not said.says("price", "total") or not said.says("cheapest", "dearest"):
+    is_a_sum = said.says("price", "total", "order") and not said.says("recommend", "browse")
+    if (said.quantity or 1) == 1 or not is_a_sum or not said.says("cheapest", "dearest"):
         return None
     request = wish_request(visit, said)
     choice = choose(visit.catalog, request.wish, visit.guest) if request else None

@@ -30,6 +30,9 @@ class Reading:
         found = self.found[:MOST_MENTIONS]
         self.sizes = tuple(term for mention in found for term in mention.terms if vocabulary().is_a(term, "size"))
         found = [mention for mention in found if mention.exact or not set(mention.terms) <= set(self.sizes)]
+        if self.says("open", "recommend"):
+            # In an open question, a word that only resembles a food that we lack is some other word.
+            found = [m for m in found if not self.is_guess(m) or any(term in catalog.having for term in m.terms)]
         self.refused = [mention for mention in found if self._is_refused(mention)]
         self.mentions = [mention for mention in found if mention not in self.refused]
         self._figures = Figures(self._scan)
@@ -61,6 +64,12 @@ class Reading:
     def is_guess(self, mention: Mention) -> bool:
         return all(word.guessed for word in self._words[mention.first : mention.last + 1])
 
+    def is_definite(self, mention: Mention) -> bool:
+        """As a dish is in "is there sesame in the salmon?" and "연어에 참깨 들어가요?"."""
+        start, end = self._words[mention.first].start, self._words[mention.last].end
+        text = self._scan.text
+        return text.endswith((" the ", " your "), 0, start) or text.startswith(("에 ", "에는", "엔 ", "에도"), end)
+
     def foods(self, mention: Mention) -> frozenset[str]:
         """As the allergen rules know them."""
         return foods_in(self._scan.text[self._words[mention.first].start : self._words[mention.last].end])
@@ -84,6 +93,8 @@ class Reading:
             without.append("spicy")
         if self.says("drinking") and not any(vocabulary().is_a(term, "dish") for term in wanted):
             wanted.append("drink")
+        if self.says("dining") and self.says("cheapest") and not wanted and "main" in self.catalog.being:
+            without += ["drink", "condiment"]
         # Diets are the allergen rules' to apply.
         terms = [t for t in wanted if t != "mild" and t not in self.sizes and not vocabulary().is_a(t, "diet")]
         at_least, at_most = self._figures.budget()

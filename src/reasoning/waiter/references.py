@@ -14,6 +14,7 @@ MOST_MEANT = 6
 def dish_request(visit: Visit, said: Reading) -> Request | None:
     wish = said.wish()
     asks_price = said.says("price") and not wish.order and any(mention.exact for mention in said.mentions)
+    asks_price = asks_price or (len(said.quantities) > 1 and not wish.order)  # "Is one of each under $20?"
     if (wish.is_by_price and not asks_price) or said.says("pairing", "cheaper"):
         return None
     if changed := order_less(visit, said):
@@ -46,7 +47,7 @@ def dish_request(visit: Visit, said: Reading) -> Request | None:
 
 
 def _points(said: Reading) -> bool:
-    return said.says("that") or bool(said.values("ordinals"))
+    return said.says("that") or bool(said.values("ordinals") or (said.says("among") and (said.quantity or 1) > 1))
 
 
 def _foods_asked(visit: Visit, said: Reading, mentions: list[Mention]) -> list[Mention]:
@@ -55,6 +56,9 @@ def _foods_asked(visit: Visit, said: Reading, mentions: list[Mention]) -> list[M
     foods = [m for m in foods if any(vocabulary().is_a(t, "ingredient") for t in m.terms) or not m.entries]
     if said.says("price", "total", "browse", "recommend"):
         return []
+    holders = [m for m in mentions if 0 < len(m.entries) <= MOST_MEANT and said.is_definite(m)]
+    if holders and said.says("contains") and not said.says("check", "order"):
+        return [m for m in mentions if m not in holders]
     if mentions == foods and visit.previous and visit.previous.foods and not said.says("have", "order"):
         return foods  # "What about peanuts?"
     if not said.says("contains", "have"):
@@ -90,7 +94,7 @@ def _unspoken_intent(visit: Visit, said: Reading, *, is_named: bool) -> Intent |
     has_subject = said.mentions or said.values("ordinals")
     if previous in ABOUT_DISHES and (has_subject or said.sizes or said.quantity):
         return "check" if previous == "order" and visit.message.endswith("?") and not visit.clarifying else previous
-    if is_named and (len(said.quantities) > 1 or (said.quantity or 1) > 1):
+    if len(said.quantities) > 1 or (is_named and (said.quantity or 1) > 1):
         return "total"
     return "describe" if is_named and has_subject else None
 

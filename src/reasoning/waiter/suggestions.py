@@ -40,6 +40,8 @@ def suggest(visit: Visit, request: Request, named: Sequence[Entry]) -> Draft:
         before.append(why)
     if (refused or why) and lead in ("suggest", "suggest_list", "suggest_close"):
         lead = "suggest_other" if set(named) <= set(refused) else lead
+    elif lead == "suggest_other" and not (refused or why):
+        lead = "suggest_close"  # "Instead" needs a reason before it.
     is_unmet = choice.fit != "exact" and not choice.missed and not all(map(vocabulary().is_taste, wish.terms))
     not_found = request.unknown_dish or choice.lacking or (is_unmet and wish.count == LISTED)
     more = [say("more")] if lead == "suggest_list" and choice.has_more and wish.terms else []
