@@ -30,9 +30,7 @@ def with_inferred_marks(dishes: Iterable[Dish]) -> tuple[Dish, ...]:
             for food, level in _held(dishes[part], findings[part]):
                 note(shown, food, (level, "part"))
         known = {(mark.allergen, level) for mark in dish.marks for level in _MADE_NEEDLESS[mark.level]}
-        added = (
-            _mark(food, level, basis) for food, (level, basis) in sorted(shown.items()) if (food, level) not in known
-        )
+        added = [_mark(food, *shown[food]) for food in sorted(shown) if (food, shown[food][0]) not in known]
         marked.append(dish.model_copy(update={"marks": (*dish.marks, *added)}))
         remember(marked[-1], dict(found))
     return tuple(marked)

@@ -6,7 +6,6 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import lru_cache
-from itertools import accumulate
 from typing import Generic, TypeVar
 
 from ..spelling import is_hangul as is_hangul
@@ -41,7 +40,8 @@ def _plain(letter: str) -> str:
 
 @lru_cache(maxsize=30_000)
 def searchable(text: str) -> str:
-    if _UNPLAIN.search(text) or "  " in f" {text} ":
+    lines = text.replace("\n", " ")
+    if _UNPLAIN.search(lines) or "  " in f" {lines} ":
         return folded(tidied(text))
     return text.lower()
 
@@ -60,15 +60,11 @@ class Phrases(Generic[T]):
 
     def __init__(self, meanings: Mapping[str, T]) -> None:
         self.meanings = meanings
-        # The lengths of phrases: of one word by how they open, and of more by their first word.
-        self._within: dict[str, set[int]] = defaultdict(set)
-        self._beyond: dict[str, set[int]] = defaultdict(set)
+        lengths = defaultdict(set)
         for phrase in meanings:
             if word := _WORD.match(phrase):
-                if word[0] == phrase:
-                    self._within[phrase[:2]].add(len(phrase))
-                else:
-                    self._beyond[word[0]].add(len(phrase))
+                lengths[word[0][:2] if is_hangul(phrase[0]) else word[0]].add(len(phrase))
+        self._lengths = dict(lengths)
         self._openings = lru_cache(maxsize=50_000)(self._find_openings)
 
     def find(self, text: str, unknown_from: int = sys.maxsize) -> list[tuple[int, int, T | None]]:
@@ -77,29 +73,29 @@ class Phrases(Generic[T]):
         English words of `unknown_from` letters or more that are in no phrase come too, meaning None.
         """
         found: list[tuple[int, int, T | None]] = []
-        done = 0
-        pieces = _WORD.split(text)
-        starts = [*accumulate(map(len, pieces))][::2]
-        for at, word in zip(starts, pieces[1::2], strict=False):
-            for offset, length in self._openings(word):
-                if (start := at + offset) < done or (phrase := text[start : start + length]) not in self.meanings:
-                    continue
-                if not (phrase[-1].isascii() and _INSIDE_A_WORD.match(text, start + len(phrase))):
-                    done = start + len(phrase)
-                    found.append((start, done, self.meanings[phrase]))
-            if len(word) >= unknown_from and at >= done and word.isascii():
-                found.append((at, at + len(word), None))
+        done = at = 0
+        for index, word in enumerate(_WORD.split(text)):
+            if index % 2:
+                for offset, length in self._openings(word):
+                    start = at + offset
+                    phrase = text[start : start + length]
+                    if (
+                        start >= done
+                        and phrase in self.meanings
+                        and not _INSIDE_A_WORD.match(text, start + len(phrase))
+                    ):
+                        done = start + len(phrase)
+                        found.append((start, done, self.meanings[phrase]))
+                if len(word) >= unknown_from and at >= done and word.isascii():
+                    found.append((at, at + len(word), None))
+            at += len(word)
         return found
 
     def _find_openings(self, word: str) -> list[tuple[int, int]]:
         """Where in a word a phrase might start, and how long it might be, longest first."""
-        if word.isascii():
-            lengths = sorted(self._beyond.get(word, ()), reverse=True) + [len(word)] * (word in self.meanings)
-            return [(0, length) for length in lengths]
-        openings = []
-        for offset in range(len(word)):
-            rest = word[offset:]
-            within = [n for n in (1, *self._within.get(rest[:2], ())) if n <= len(rest) and rest[:n] in self.meanings]
-            if within or rest in self._beyond:
-                openings += [(offset, n) for n in sorted({*within, *self._beyond.get(rest, ())}, reverse=True)]
-        return openings
+        heads = [{word}] if word.isascii() else [{word[at], word[at : at + 2]} for at in range(len(word))]
+        return [
+            (offset, length)
+            for offset, starts in enumerate(heads)
+            for length in sorted({n for head in starts for n in self._lengths.get(head, ())}, reverse=True)
+        ]

@@ -19,17 +19,20 @@ _MOST_NAMESAKES = 8  # words that fit more dishes than this name a kind of food,
 
 def parts_by_dish(dishes: Sequence[Dish]) -> list[set[int]]:
     """For each dish, the places in the menu of its parts, and of theirs."""
-    index = _Index(dishes)
+    are_sets = [_is_set(dish) for dish in dishes]
+    if not any(are_sets) and all(dish.covers or not dish.description for dish in dishes):
+        return [set() for _ in dishes]
+    index = _Index(dishes, are_sets)
     named = [index.named_by(place) for place in range(len(dishes))]
     return [_reachable(place, named) if parts else parts for place, parts in enumerate(named)]
 
 
 class _Index:
-    def __init__(self, dishes: Sequence[Dish]) -> None:
+    def __init__(self, dishes: Sequence[Dish], are_sets: Sequence[bool]) -> None:
         self._dishes = dishes
-        self._is_set = [_is_set(dish) for dish in dishes]
+        self._is_set = are_sets
         self._by_word: dict[str, set[int]] = defaultdict(set)
-        by_name = defaultdict(set)
+        by_name, has_sets = defaultdict(set), any(are_sets)
         for place, dish in enumerate(dishes):
             for name in map(_plain, (dish.name, *dish.aliases)):
                 by_name[name].add(place)
@@ -37,7 +40,7 @@ class _Index:
                 if not self._is_set[place]:
                     for short in _BRACKETED.sub("", name).split("/"):
                         by_name[short.strip()].add(place)
-                    for word in _words(name):
+                    for word in _words(name) if has_sets else ():
                         self._by_word[word].add(place)
         self._names = Phrases({name + "s": places for name, places in by_name.items()} | by_name)
 
@@ -83,7 +86,7 @@ def _reachable(start: int, named: Sequence[set[int]]) -> set[int]:
 
 
 def _plain(text: str) -> str:
-    return _SPACE_IN_HANGUL.sub("", searchable(text))
+    return searchable(text) if text.isascii() else _SPACE_IN_HANGUL.sub("", searchable(text))
 
 
 def _words(text: str) -> set[str]:

@@ -51,9 +51,9 @@ class Claims:
                 self.levels[allergen] = min(level, self.levels[allergen], key=_SUREST_FIRST.index)
 
     def add(self, other: "Claims") -> None:
-        for allergen in self.levels.keys() & other.levels.keys():
-            self.mark([allergen], other.levels[allergen])
-        self.levels = other.levels | self.levels
+        for allergen, level in other.levels.items():
+            if self.levels.setdefault(allergen, level) != level:
+                self.mark([allergen], level)
         self.covers |= other.covers
         self.diets |= other.diets
         self.unsuited_diets |= other.unsuited_diets

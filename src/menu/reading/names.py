@@ -11,7 +11,7 @@ from .headings import is_size
 from .phrases import mark_key, says_only
 
 _NUMBERS = r"(?!\d+g)\d{1,2}[a-h]?(?:(?: ?[.,/;&|] ?| +)\d{1,2}[a-h]?)*\.?"  # not grams
-_TRAILING_NUMBERS = re.compile(rf"(?:[(\[] ?({_NUMBERS}) ?[)\]]|(?<![\d.,/])({_NUMBERS}))\s*$")
+_TRAILING_NUMBERS = re.compile(rf"(?=[(\[\d])(?:[(\[] ?({_NUMBERS}) ?[)\]]|(?<![\d.,/])({_NUMBERS}))\s*$")
 _ASIDE = re.compile(
     r" ?[(\[]([^()\[\]]+)[)\]]"  # in brackets
     r"| [-–—] ([^-–—()]+)$"  # after a dash

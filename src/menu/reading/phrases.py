@@ -9,7 +9,7 @@ from ... import words
 from ..spelling import HANGUL, WORD
 
 _PUNCTUATION = re.compile(r"[\W_](?!(?<=\d\.)\d)")
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_HUMP = re.compile(r"(?=[A-Z])(?<=[a-z])")
 _LONGEST_MARK = 12
 
 
@@ -38,8 +38,9 @@ def pattern_of(phrases: Iterable[str]) -> re.Pattern[str]:
     # Korean headings are often spread out to fill their cells: "가 격".
     korean = [" ?".join(phrase.replace(" ", "")) for phrase in longest_first if HANGUL.search(phrase)]
     others = [phrase.replace(" ", " ?") for phrase in longest_first if not HANGUL.search(phrase)]
-    openings = "".join(sorted({phrase[0] for phrase in others}))  # lets the search pass over most words at once
-    return re.compile("|".join([*korean, rf"\b(?=[{openings}])(?:{'|'.join(others)})s?\b"] if others else korean))
+    choices = [*korean, rf"\b(?:{'|'.join(others)})s?\b"] if others else korean
+    openings = "".join(sorted({phrase[0] for phrase in longest_first}))  # lets a search pass over most letters at once
+    return re.compile(f"(?=[{openings}])(?:{'|'.join(choices)})")
 
 
 @cache

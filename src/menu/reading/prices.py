@@ -14,9 +14,8 @@ from ..model import Price
 _NUMBER = r"\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d\d?)?(?![\d.,])|\d+(?:[.,]\d+)*|(?<![\w.])\.\d\d(?!\d)"
 _DIGITS = {syllable: value for value, syllable in enumerate("일이삼사오육칠팔구", 1)}
 _POWERS = {"십": 10, "백": 100, "천": 1000, "만": 10_000}
-# Without "-i", compiling this would look up the other case of every Korean syllable.
 _KOREAN_NUMBER = (
-    r"(?-i:\d[\d.,]{0,9} ?[만천백](?: ?[1-9일이삼사오육칠팔구]?[천백십])*(?: ?\d[\d,]{0,4}(?= ?원))?(?![가-욿웑-힣])"
+    r"(?:\d[\d.,]{0,9} ?[만천백](?: ?[1-9일이삼사오육칠팔구]?[천백십])*(?: ?\d[\d,]{0,4}(?= ?원))?(?![가-욿웑-힣])"
     r"|(?<![가-힣])(?:[일이삼사오육칠팔구]?[십백천만] ?){1,6}(?=원))"
 )
 _SEPARATOR = re.compile(r"[/|;\n,·~–—-](?![^()]*\))|\b(?:or|to)\b")

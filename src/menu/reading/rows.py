@@ -128,9 +128,10 @@ class RowReader:
             for index in self._names
             if row.cells[index] and mark_kind(row.cells[index]) not in ("no", "unknown")
         ]
-        if any(is_heading_word(cell, "not_dishes") for cell in cells[:1] or row.filled[:1]):
+        first = next(filter(None, row.cells))
+        if is_heading_word(cells[0] if cells else first, "not_dishes"):
             self._page.note(row, self._findings)
-        elif row.filled[0].endswith(":") and column_for(row.filled[0]).role == "ignore":
+        elif first.endswith(":") and column_for(first).role == "ignore":
             self._page.note(row, self._findings)  # "Reviewed on: | 1 May"
         elif not cells:
             self._read_nameless(row, place)
