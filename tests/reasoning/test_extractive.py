@@ -116,6 +116,14 @@ async def test_each_rewrite_is_a_new_query_in_the_documents_words():
     assert len(set(tried) - {None}) == 3
 
 
+async def test_a_rewrite_brings_in_the_other_language_only_if_it_can_translate_most_of_the_question():
+    async def rewrite(question):
+        return await reasoner(question).rewrite([question], open_collection("sample").search(question))
+
+    assert "급여" in await rewrite("What is my salary?")
+    assert (await rewrite("What salary does the Zurich violin orchestra pay?")).isascii()
+
+
 async def test_grading_drops_the_passages_that_hold_no_likely_sentence():
     question = "How many shower rooms does the lounge have?"
     hits = open_collection("sample").search(question)

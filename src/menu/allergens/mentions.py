@@ -10,8 +10,9 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from ...words import table
+from ..spelling import is_hangul, listed
 from .foods import ALLERGENS, foods, kinds_of, members, narrowest, parts_of
-from .phrases import Phrases, folded, is_hangul, listed, spellings, tidied
+from .phrases import Phrases, folded, spellings, tidied
 
 _ALLERGY = re.compile("알[레래러르럴]")
 _NO_FOOD = ""

@@ -8,8 +8,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Generic, TypeVar
 
-from ..spelling import is_hangul as is_hangul
-from ..spelling import listed as listed
+from ..spelling import is_hangul
 
 T = TypeVar("T")
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from ...words import table
+from ..spelling import is_hangul
 from .line import Line, Span, clause_pattern, items_of
 from .mentions import Mention
 from .patterns import compiled
-from .phrases import is_hangul
 
 _NEEDING_FOODS = ("allergy", "symptom", "cannot", "avoid", "also")
 """The kinds of cue that look further when no food is beside them."""

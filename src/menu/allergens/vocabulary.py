@@ -3,9 +3,9 @@
 from functools import cache, lru_cache
 
 from ...words import table
+from ..spelling import is_hangul, listed
 from .mentions import misspelt, names
 from .patterns import compiled, pattern
-from .phrases import is_hangul, listed
 
 _LONGEST_NAME = 30
 

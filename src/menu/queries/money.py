@@ -8,7 +8,8 @@ from functools import cache
 from ... import words
 from ...language import Language
 from ..model import Dish, Price
-from .phrases import Found, is_hangul, listed
+from ..spelling import is_hangul, listed
+from .phrases import Found
 from .vocabulary import vocabulary
 
 _NUMBER = r"\d{1,3}(?:,\d{3}){1,3}(?:\.\d{1,2})?|\d{1,9}(?:[.,]\d{1,2})?"

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
-from ..spelling import is_hangul as is_hangul
-from ..spelling import listed as listed
+from ..spelling import is_hangul
 
 Meaning = TypeVar("Meaning")
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from ..allergens import foods_in
+from ..spelling import is_hangul
 from .catalog import Catalog, Entry
 from .money import amounts_in, currency_marks
-from .phrases import Found, Phrases, folded, is_hangul, longest, units_of
+from .phrases import Found, Phrases, folded, longest, units_of
 from .vocabulary import uncovered, vocabulary
 
 Kind = Literal["name", "term", "cue", "number", "unknown"]

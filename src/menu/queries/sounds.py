@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
-from .phrases import is_hangul
+from ..spelling import is_hangul
 
 # Sounds that either language confuses share a letter. In Unicode's order of initials, vowels and finals.
 _INITIALS = "k k n t t l m p p s s - c c c k t p h".split(" ")  # noqa: SIM905

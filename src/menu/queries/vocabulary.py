@@ -7,7 +7,8 @@ from functools import cache
 
 from ... import words
 from ...language import Language
-from .phrases import Found, Phrases, is_hangul, key_of, listed, longest, singular, units_of
+from ..spelling import is_hangul, listed
+from .phrases import Found, Phrases, key_of, longest, singular, units_of
 from .sounds import Lookalikes
 
 COURSES = ("main", "starter", "side", "dessert", "drink", "condiment")

@@ -9,8 +9,9 @@ from ...menu.allergens import claims_safety, conflicts
 from ...menu.model import Dish
 from ...menu.queries.catalog import Entry
 from ...menu.queries.money import currency_marks
-from ...menu.queries.phrases import folded, is_hangul
+from ...menu.queries.phrases import folded
 from ...menu.queries.vocabulary import COURSES, vocabulary
+from ...menu.spelling import is_hangul
 from .protocol import Visit
 from .reading import Reading
 

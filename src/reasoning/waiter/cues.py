@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from functools import cache
 
 from ... import words
-from ...menu.queries.phrases import Phrases, folded, listed, longest, units_of
+from ...menu.queries.phrases import Phrases, folded, longest, units_of
 from ...menu.queries.vocabulary import uncovered
+from ...menu.spelling import listed
 
 
 @cache

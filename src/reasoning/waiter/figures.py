@@ -7,8 +7,8 @@ from decimal import Decimal
 from ... import words
 from ...menu.queries.money import currency_marks
 from ...menu.queries.naming import Mention
-from ...menu.queries.phrases import is_hangul
 from ...menu.queries.scanning import Scan
+from ...menu.spelling import is_hangul
 
 MOST_OF_A_DISH = 999
 MOST_NUMBERS = 40

@@ -7,9 +7,9 @@ from ...menu.queries.catalog import Catalog
 from ...menu.queries.choosing import Wish
 from ...menu.queries.money import currency_marks
 from ...menu.queries.naming import Mention, mentions_in
-from ...menu.queries.phrases import is_hangul
 from ...menu.queries.scanning import Word, scan
 from ...menu.queries.vocabulary import vocabulary
+from ...menu.spelling import is_hangul
 from .cues import cue_list, cues
 from .figures import Figures
 from .protocol import Item

@@ -9,7 +9,7 @@ from typing import Any
 from ... import words
 from ...language import Language
 from ...menu.allergens import label
-from ...menu.queries.phrases import is_hangul
+from ...menu.spelling import is_hangul
 
 _AFTER_A_VOWEL = {"은": "는", "이": "가", "을": "를", "과": "와", "이에요": "예요", "으로": "로"}
 _UNSPOKEN = re.compile(r"(?<=\S)\s*\([^()]*\)$|[\W_]+$")
