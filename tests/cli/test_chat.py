@@ -82,7 +82,16 @@ def in_a_terminal(*arguments, cwd):
     pty, select = pytest.importorskip("pty"), pytest.importorskip("select")
     ours, theirs = pty.openpty()
     environment = {**os.environ, "TERM": "xterm"}
-    process = Popen([BIN / "hansang", *arguments], stdin=theirs, stdout=theirs, stderr=theirs, cwd=cwd, env=environment)
+    process = Popen(
+        [BIN / "hansang", *arguments],
+        stdin=theirs,
+        stdout=theirs,
+        stderr=theirs,
+        cwd=cwd,
+        env=environment,
+        # A shell's background job ignores Ctrl-C, and passes that on.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
 
     def expect(awaited, typing=""):
         os.write(ours, typing.encode())
