@@ -48,7 +48,8 @@ def test_the_waiter_remembers_an_allergy_from_one_run_to_the_next(client):
 
     dishes = client.runs.wait(thread, "waiter", input=said("해물파전 주세요"))["answer"]["dishes"]
 
-    assert (dishes[0]["offered"], dishes[0]["warnings"][0]["allergen"]) == (False, "shrimp")
+    [pancake] = [dish for dish in dishes if dish["name"] == "해물파전"]
+    assert (pancake["offered"], pancake["warnings"][0]["allergen"]) == (False, "shrimp")
 
 
 def test_the_simulator_plays_the_airline_refund_by_default(client):

@@ -22,9 +22,9 @@ def reopened(name):
 async def test_a_waiters_thread_keeps_its_messages_and_its_allergy():
     thread = reopened("waiter")
 
-    dish = (await thread.say("Can I have the seafood pancake?"))["dishes"][0]
+    dishes = (await thread.say("Can I have the seafood pancake?"))["dishes"]
 
-    assert (dish["name"], dish["offered"]) == ("Seafood Pancake", False)
+    assert [dish["name"] for dish in dishes if not dish["offered"]] == ["Seafood Pancake"]
     assert [message.type for message in await thread.messages()] == ["human", "ai"] * 2
 
 
