@@ -34,7 +34,7 @@ class MessageLog(DeltaChannel[list[AnyMessage]]):
 
 
 # Each snapshot is a whole copy of the thread, so they are rare.
-Messages = Annotated[list[AnyMessage], MessageLog(_messages_delta_reducer, snapshot_frequency=1000)]
+Messages = Annotated[list[AnyMessage], MessageLog(_messages_delta_reducer, snapshot_frequency=2000)]
 
 
 class Answer(TypedDict):
