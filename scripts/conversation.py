@@ -39,7 +39,7 @@ class SlowModel(OpenAIDouble):
         }
         if decision := decisions.get(schema_name(request)):
             return Reply(json.dumps(decision), wait=MODEL_SECONDS)
-        if passage := re.search(r"<passage [^>]*>\n(.+)", question):
+        if passage := re.search(r"<passage .*>\n(.+)", question):
             return Reply(f"{names}: {passage[1][:120]} [1]", wait=MODEL_SECONDS)
         return Reply("Here are a few that guests enjoy.", wait=MODEL_SECONDS)
 
