@@ -1,6 +1,6 @@
 """What every chat graph takes, keeps and gives. Threads store it, so it is all plain JSON or messages."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal, NotRequired
 
 from langchain_core.messages import AnyMessage
@@ -8,6 +8,7 @@ from langgraph.channels.delta import DeltaChannel
 from langgraph.graph.message import _messages_delta_reducer
 from typing_extensions import TypedDict
 
+from ...errors import FormatError
 from ...language import Language
 from ...settings import Mode
 
@@ -68,3 +69,8 @@ class ChatState(Reply):
     question: str
     language: Language
     usage: Any
+
+
+def check_format(state: Mapping[str, Any]) -> None:
+    if state.get("format", THREAD_FORMAT) > THREAD_FORMAT:
+        raise FormatError("This thread was written by a later release of Hansang. Upgrade to open it.")

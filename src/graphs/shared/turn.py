@@ -9,13 +9,12 @@ from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, RemoveM
 from langgraph.config import get_stream_writer
 
 from ... import words
-from ...errors import FormatError
 from ...language import language_of_message
 from ...reasoning.history import text_of
 from ...reasoning.usage import meter, metering, no_usage
 from ...settings import settings
 from ...tracing import tag_trace
-from .state import THREAD_FORMAT, ChatState, Status, Update
+from .state import THREAD_FORMAT, ChatState, Status, Update, check_format
 
 LONGEST_MESSAGE = 8000
 """Characters. A long pasted e-mail fits."""
@@ -26,8 +25,7 @@ Rest = ParamSpec("Rest")
 
 async def listen(state: ChatState) -> Update:
     """Take the latest human message as the question. It is left empty if there is nothing that we can read."""
-    if state.get("format", THREAD_FORMAT) > THREAD_FORMAT:
-        raise FormatError("This thread was written by a later release of Hansang. Upgrade to open it.")
+    check_format(state)
     await asyncio.to_thread(words.tables)
     message = _latest_from_human(state)
     text = text_of(message)

@@ -9,7 +9,7 @@ from langchain_core.messages import AIMessage, HumanMessage, RemoveMessage
 from langgraph.runtime import Runtime
 
 from ... import words
-from ...errors import FormatError, HansangError
+from ...errors import HansangError
 from ...reasoning.model import ChatModel
 from ...reasoning.simulator.customer import next_line
 from ...reasoning.simulator.judge import judged, not_judged
@@ -24,14 +24,13 @@ from ...simulation.targets import AssistantError, LocalTarget, Target, deploymen
 from ...tracing import tag_trace
 from ..shared.context import Context, context_of
 from ..shared.menus import menu_for
-from ..shared.state import THREAD_FORMAT, Update
+from ..shared.state import THREAD_FORMAT, Update, check_format
 from .state import State
 
 
 async def prepare(state: State, runtime: Runtime[Context]) -> Update:
     """Read the scenario, and clear away any earlier conversation on this thread."""
-    if state.get("format", THREAD_FORMAT) > THREAD_FORMAT:
-        raise FormatError("This thread was written by a later release of Hansang. Upgrade to open it.")
+    check_format(state)
     earlier = [RemoveMessage(message.id) for message in state["messages"] if message.id]
     fresh = {"format": THREAD_FORMAT, "messages": earlier, "thread": {}, "finished": False}
     fresh |= dict.fromkeys(["plan", "result", "error", "crash"])
