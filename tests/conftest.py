@@ -12,6 +12,7 @@ USER_SETTINGS = {
     for name in list(os.environ)
     if name.startswith(("OPENAI_", "PINECONE_", "LANGSMITH_", "LANGCHAIN_", "HANSANG_"))
 }
+os.environ["COLUMNS"] = "200"
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -20,6 +21,21 @@ def shared_home(tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
     os.environ["HANSANG_HOME"] = str(home)
     return home
+
+
+@pytest.fixture(scope="session")
+def open_server(shared_home):
+    """`langgraph dev` as a newcomer runs it, with no key and no model. Tests leave its assistants and menus alone."""
+    from tests.support.deployment import deployment
+
+    with deployment("dev", HANSANG_API_KEY="", HANSANG_ALLOWED_ORIGINS="http://localhost:3000/") as server:
+        yield server
+
+
+@pytest.fixture(autouse=True)
+def no_pause_between_connection_attempts(monkeypatch):
+    """The SDK waits 8 s in all for a server that is down."""
+    monkeypatch.setattr("httpcore._async.connection.RETRIES_BACKOFF_FACTOR", 0)
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from hansang.graphs.shared.context import Context
 from hansang.settings import Settings
 from scripts.draw_graphs import PAGE, redrawn
 from tests.support.cli import BIN
-from tests.support.server import ROOT, dev_server
+from tests.support.server import ROOT
 
 READMES = [ROOT / "README.md", ROOT / "README.ko.md"]
 PAGES = [*READMES, *sorted((ROOT / "docs").glob("*.md"))]
@@ -28,18 +28,13 @@ def commands(page):
     return [line.split("  #")[0].strip() for block in blocks(page, "sh") for line in block.splitlines()]
 
 
-@pytest.fixture(scope="module")
-def server():
-    with dev_server() as url:
-        yield url
-
-
 @pytest.mark.parametrize(
     "code", [pytest.param(code, id=page.name) for page in PAGES for code in blocks(page, "python")]
 )
+@pytest.mark.integration
 def test_the_code_runs_and_shows_something(code, request, tmp_path):
     if DEFAULT_URL in code:
-        code = code.replace(DEFAULT_URL, request.getfixturevalue("server"))
+        code = code.replace(DEFAULT_URL, request.getfixturevalue("open_server").urls[0])
 
     done = subprocess.run([BIN / "python", "-c", code], cwd=tmp_path, capture_output=True, encoding="utf-8")
 
@@ -47,6 +42,7 @@ def test_the_code_runs_and_shows_something(code, request, tmp_path):
     assert done.stdout.strip() or "assert " in code
 
 
+@pytest.mark.integration
 def test_the_readmes_commands_work_in_order(empty_home, tmp_path):
     shutil.copytree(samples.DOCUMENTS, tmp_path / "my-documents")
     (tmp_path / "my-menu.csv").write_text("Dish,Price,Allergens\nPrawn toast,6.50,shrimp\nGreen salad,5,\n", "utf-8")

@@ -12,6 +12,8 @@ from hansang.settings import settings
 from tests.support.graphs import DOCUMENT_GRAPHS, Thread
 from tests.support.server import ROOT, free_port, serving
 
+pytestmark = pytest.mark.integration
+
 MOST_CALLS = {"waiter": 2, "agentic_rag": 7, "router_rag": 3, "react_agent": 6}
 
 

@@ -11,9 +11,8 @@ QUESTION = "When do miles expire?"
 
 
 @pytest.fixture(scope="module")
-def client():
-    with dev_server() as url:
-        yield get_sync_client(url=url, api_key=None)
+def client(open_server):
+    return open_server.sdk(None)
 
 
 def new_thread(client):
@@ -69,6 +68,7 @@ def test_an_error_reaches_the_client_with_its_cause_and_the_thread_goes_on(clien
     assert output["answer"]["status"] == "answered"
 
 
+@pytest.mark.integration
 def test_with_a_model_the_reply_streams_word_by_word():
     with OpenAIDouble() as model, dev_server(OPENAI_BASE_URL=model.url) as url:
         model.will("They last seven years [1].")

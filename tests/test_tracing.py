@@ -1,4 +1,4 @@
-"""What reaches LangSmith. The client reads its settings once, so each test has a process of its own."""
+"""What reaches LangSmith. The client reads its settings once, so most tests have a process of their own."""
 
 import json
 import os
@@ -11,11 +11,14 @@ import pytest
 from langgraph_sdk import get_sync_client
 from langsmith import Client
 
-from tests.support.cli import hansang
+from hansang.tracing import tracing_is_on
+from tests.support.cli import hansang_process
 from tests.support.graphs import said
+from tests.support.openai_double import Failure
 from tests.support.server import dev_server
 from tests.support.trace_endpoint import TraceEndpoint
 
+SWITCHES = ["LANGSMITH_TRACING", "LANGSMITH_TRACING_V2", "LANGCHAIN_TRACING", "LANGCHAIN_TRACING_V2"]
 QUESTION = "급여는 매달 언제 지급하나요?"
 SCRIPT = f"""
 import asyncio
@@ -45,6 +48,7 @@ def labels(run):
     return {key: run["extra"]["metadata"].get(key) for key in ("graph", "mode", "language", "thread_id")}
 
 
+@pytest.mark.integration
 def test_a_script_is_traced_with_named_nodes_documents_and_labels(langsmith):
     run_script(**keyed(langsmith))
 
@@ -58,21 +62,59 @@ def test_a_script_is_traced_with_named_nodes_documents_and_labels(langsmith):
     assert best["metadata"]["source"] == "누리항공-직원-안내서.md"
 
 
+@pytest.mark.integration
 def test_the_command_line_is_traced_with_the_key_in_dotenv(langsmith, tmp_path):
     (tmp_path / ".env").write_text("".join(f"{k}={v}\n" for k, v in keyed(langsmith).items()), "utf-8")
 
-    hansang("chat", "react_agent", stdin=QUESTION, cwd=tmp_path)
+    hansang_process("chat", "react_agent", stdin=QUESTION, cwd=tmp_path)
 
     assert labels(langsmith.finished_root())["graph"] == "react_agent"
 
 
 @pytest.mark.parametrize("switch", ["LANGSMITH_TRACING", "LANGCHAIN_TRACING_V2"])
+@pytest.mark.integration
 def test_with_no_key_no_byte_leaves_even_if_tracing_is_switched_on(langsmith, switch):
     run_script(LANGSMITH_ENDPOINT=langsmith.url, **{switch: "true"})
 
     assert langsmith.paths == []
 
 
+@pytest.mark.parametrize("off", ["false", "False", "0", " false"])
+@pytest.mark.parametrize("switch", SWITCHES)
+def test_any_switch_turns_tracing_off_whatever_the_others_say(monkeypatch, switch, off):
+    for name, value in {"LANGSMITH_API_KEY": "lsv2-test", **dict.fromkeys(SWITCHES, "true")}.items():
+        monkeypatch.setenv(name, value)
+    assert tracing_is_on()
+    monkeypatch.setenv(switch, off)
+    assert not tracing_is_on()
+
+
+@pytest.mark.integration
+def test_no_byte_leaves_a_script_or_a_server_that_has_a_key_and_a_switch_off(langsmith):
+    run_script(**keyed(langsmith), LANGSMITH_TRACING_V2="false", LANGCHAIN_TRACING="true")
+    with dev_server(**keyed(langsmith), LANGCHAIN_TRACING_V2="false") as url:
+        client = get_sync_client(url=url, api_key=None)
+        for line in ("I'm allergic to shrimp", "What's good?", "Thanks"):
+            assert client.runs.wait(None, "waiter", input=said(line))["answer"]
+
+    assert not langsmith.runs
+
+
+@pytest.mark.integration
+def test_hidden_text_includes_file_names_in_tools_and_the_words_of_errors(langsmith, model):
+    model.will("Hello!", Failure(400, message="It can't read 비밀스러운 words."))
+    settings = keyed(langsmith) | {"HANSANG_HIDE_TRACE_TEXT": "true"}
+
+    hansang_process("chat", "react_agent", stdin="Hi\nHello\n", **settings)
+
+    assert "mileage-programme" in json.dumps(model.requests[0])
+    calls = [run for run in langsmith.runs.values() if run["run_type"] == "llm"]
+    assert sorted(run.get("error") or "" for run in calls) == ["", "BadRequestError"]
+    sent = json.dumps(langsmith.runs, ensure_ascii=False)
+    assert not [word for word in ("mileage", "누리항공", "비밀스러운") if word in sent]
+
+
+@pytest.mark.integration
 def test_a_langsmith_that_never_answers_does_not_hold_up_the_turn(langsmith):
     langsmith.answering.clear()
     env = os.environ | keyed(langsmith)
@@ -85,6 +127,7 @@ def test_a_langsmith_that_never_answers_does_not_hold_up_the_turn(langsmith):
     assert len(asked_so_far) <= 1, "the turn sat through a timeout and a retry"
 
 
+@pytest.mark.integration
 def test_a_failing_langsmith_does_not_fail_the_turn(langsmith):
     langsmith.status = 403
 
@@ -93,6 +136,7 @@ def test_a_failing_langsmith_does_not_fail_the_turn(langsmith):
     assert "/runs/multipart" in langsmith.paths
 
 
+@pytest.mark.integration
 def test_the_server_traces_and_one_setting_keeps_all_text_out(langsmith, model):
     model.will({"relevant": [1]}, "비밀스러운 답변입니다 [1].")
     with dev_server(**keyed(langsmith), HANSANG_HIDE_TRACE_TEXT="true") as url:

@@ -73,7 +73,7 @@ def menu() -> str:
 
 def tracing() -> str:
     if not tracing_is_on():
-        return "off. It is on when LANGSMITH_API_KEY is set, unless LANGSMITH_TRACING is false."
+        return "off. It is on when LANGSMITH_API_KEY is set, unless a switch such as LANGSMITH_TRACING is false."
     client = langsmith.Client(auto_batch_tracing=False, retry_config=Retry(0), timeout_ms=10_000)
     try:
         list(client.list_projects(limit=1))

@@ -30,7 +30,10 @@ CollectionOption = Annotated[str, typer.Option("--collection", "-c", help="The c
 def ingest(
     paths: Annotated[list[Path], typer.Argument(help="Files and folders.", readable=False)],
     collection: CollectionOption = "default",
-    prune: Annotated[bool, typer.Option("--prune", help="Also remove files that came from any other path.")] = False,
+    prune: Annotated[
+        bool,
+        typer.Option("--prune", help="Allow removing most of a folder, and remove files from other paths."),
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Index files and folders. Run it again to take in edits and deletions. Exits with 1 if a file was skipped."""

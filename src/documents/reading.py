@@ -32,6 +32,7 @@ _FORMATS = _TEXT_FORMATS | {
 }
 SUFFIXES = frozenset(_FORMATS)
 """In lower case; a file's own may be in any."""
+TEXT_SUFFIXES = frozenset(_TEXT_FORMATS)
 
 
 def read_passages(path: Path, source: str, warn: Callable[[str], object] = lambda message: None) -> list[Passage]:

@@ -5,12 +5,11 @@ import errno
 import hashlib
 import os
 import stat
-import sys
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
 from ..documents import READER_VERSION, SUFFIXES
-from ..language import normalized
+from .paths import as_named, path_key, real_file, real_folder, source_of
 
 # Raise the last number when the same passages would give other terms or vectors: the next ingest then redoes them.
 _VERSION = f"{READER_VERSION}.2"
@@ -23,16 +22,24 @@ _HIDDEN = (".", "~$", "__MACOSX")
 class Found:
     location: Path
     path: str
-    source: str
+    """As the user named it, with any links to folders in it."""
+    depth: int
+    """How many parts of the path its source shows."""
+
+    @property
+    def source(self) -> str:
+        return source_of(self.path, self.depth)
 
     def stamp(self) -> str:
-        status = self.location.stat()
-        if not stat.S_ISREG(status.st_mode):
-            raise OSError(errno.EINVAL, "it is not an ordinary file")
+        status = self._status()
         # The change time betrays an edit that kept the size and restored the modified time.
         return f"{_VERSION}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
 
+    def size(self) -> int:
+        return self._status().st_size
+
     def digest(self) -> str:
+        self._status()
         with self.location.open("rb") as file:
             return f"{_VERSION}:{hashlib.file_digest(file, 'sha256').hexdigest()[:32]}"
 
@@ -40,61 +47,70 @@ class Found:
         with self.location.open("rb") as file:
             return not file.read(_LONGEST_BLANK).removeprefix(codecs.BOM_UTF8).strip() and not file.read(1)
 
+    def _status(self) -> os.stat_result:
+        status = self.location.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise OSError(errno.EINVAL, "it is not an ordinary file")
+        return status
+
 
 @dataclass
 class Listing:
+    """Files and folders are keyed by their real paths."""
+
     files: dict[str, Found] = field(default_factory=dict)
     folders: set[str] = field(default_factory=set)
     """Those that were named."""
+    empty: set[str] = field(default_factory=set)
     unreadable: set[str] = field(default_factory=set)
     unsupported: list[str] = field(default_factory=list)
     """Files of other formats, and links to folders, which are not followed."""
     problems: list[str] = field(default_factory=list)
 
-    def lost(self, path: str) -> bool:
-        """Whether a file that was once at `path` is known to have left one of the folders."""
-        if path in self.files:
+    def lost(self, real_path: str) -> bool:
+        """Whether a file that was once there is known to have left one of the folders."""
+        if real_path in self.files:
             return False
-        above = {path, *map(str, PurePath(path).parents)}
+        above = {real_path, *map(str, PurePath(real_path).parents)}
         # A hidden file that was ingested by name is not listed, and is not lost.
-        return bool(above & self.folders) and not above & self.unreadable and not os.path.isfile(path)  # noqa: PTH113
+        return bool(above & self.folders) and not above & self.unreadable and not os.path.isfile(real_path)  # noqa: PTH113
 
 
 def listing(paths: list[Path]) -> Listing:
     found = Listing()
     # The widest folder comes first, and so gives a file its source.
-    for path in sorted((path.expanduser().absolute() for path in paths), key=os.path.realpath):
+    for path in sorted(map(as_named, paths), key=os.path.realpath):
         try:
             if path.is_dir():
-                found.folders.add(path_key(path.resolve()))
-                _walk(path.resolve(), found)
+                found.folders.add(real_folder(path_key(path)))
+                _walk(path, found)
             else:
                 path.stat()
-                _add(path.parent.resolve() / path.name, PurePath(path.name), found)
+                found.files.setdefault(real_file(path_key(path)), Found(path, path_key(path), 1))
         except OSError as error:
             found.problems.append(f"{path_key(path)}: {error.strerror}. Nothing was removed for it.")
     return found
 
 
-def path_key(path: PurePath) -> str:
-    """Valid Unicode even if the name on disk is not."""
-    text = os.fsencode(path).decode("utf-8", "backslashreplace")
-    # Only on macOS do a composed and a decomposed name mean the same file.
-    return normalized(text) if sys.platform == "darwin" else text
-
-
 def _walk(root: Path, found: Listing) -> None:
     def unreadable(error: OSError) -> None:
-        found.unreadable.add(path_key(Path(error.filename)))
+        found.unreadable.add(real_folder(path_key(Path(error.filename))))
         found.problems.append(f"{path_key(Path(error.filename))}: {error.strerror}. Nothing was removed for it.")
 
-    for folder, folders, names in os.walk(root, onerror=unreadable):
+    # Links are followed once, here, so that one that is repointed meanwhile can't mix two folders.
+    real_root = root.resolve()
+    for folder, folders, names in os.walk(real_root, onerror=unreadable):
         folders[:] = sorted(name for name in folders if not name.startswith(_HIDDEN))
-        relative = PurePath(folder).relative_to(root)
+        names = sorted(name for name in names if not name.startswith(_HIDDEN))
+        relative = PurePath(folder).relative_to(real_root)
+        real = PurePath(real_folder(path_key(root / relative)))
+        if not folders and not names:
+            found.empty.add(str(real))
         found.unsupported += [f"{path_key(relative / name)}/" for name in folders if _is_link(folder, name)]
-        for name in sorted(name for name in names if not name.startswith(_HIDDEN)):
+        for name in names:
             if PurePath(name).suffix.lower() in SUFFIXES:
-                _add(Path(folder, name), relative / name, found)
+                file = Found(Path(folder, name), path_key(root / relative / name), len(relative.parts) + 1)
+                found.files.setdefault(path_key(real / name), file)
             else:
                 found.unsupported.append(path_key(relative / name))
 
@@ -102,8 +118,3 @@ def _walk(root: Path, found: Listing) -> None:
 def _is_link(folder: str, name: str) -> bool:
     # Unlike pathlib's, this doesn't raise in a folder that may not be entered.
     return os.path.islink(Path(folder, name))  # noqa: PTH114
-
-
-def _add(location: Path, relative: PurePath, found: Listing) -> None:
-    path = path_key(location)
-    found.files.setdefault(path, Found(location, path, normalized(path_key(relative)).replace(os.sep, "/")))

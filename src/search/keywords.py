@@ -8,6 +8,8 @@ from .. import words
 from .terms import terms
 
 _WORD = re.compile(r"(?P<latin>[^\W\d_가-힣ㄱ-ㅣ]+\d*|\d+(?:[.,]\d+)*)[가-힣]*|[가-힣]+")
+_LONGEST_KOREAN_WORD = 30
+"""Syllables. A longer run is text with no spaces, and only its end is searched for particles."""
 _PAST_TENSE = 20  # The final consonant ㅆ, as Unicode numbers it.
 
 
@@ -30,9 +32,10 @@ def keywords(question: str) -> list[Keyword]:
     """In order, each once."""
     found: dict[frozenset[str], Keyword] = {}
     question = re.sub(words.table("questions")["interrogatives"], " ", question)
+    in_sentence = {gap.end() for gap in re.finditer(r"(?<=[^\W_])\s*", question)}
     for match in _WORD.finditer(question):
         if latin := match["latin"]:
-            opens_sentence = not question[: match.start()].rstrip()[-1:].isalnum() and latin == match[0]
+            opens_sentence = match.start() not in in_sentence and latin == match[0]
             is_name = not (latin.islower() or (opens_sentence and latin.istitle() and latin.isalpha()))
             keyword = Keyword(latin, frozenset(terms(latin)), is_name=is_name)
             is_empty = latin.lower() in _listed("empty") and not (len(latin) > 1 and latin.isupper())
@@ -51,7 +54,7 @@ def _korean(word: str) -> Keyword:
             if at == 1 and syllable not in "었았였했됐겠":  # The tense is fused with the stem, as in 세웠다.
                 stem = word[:2]
             return Keyword(stem, frozenset(terms(stem)), is_verb=True)
-    for at in range(1, len(word)):
+    for at in range(max(1, len(word) - _LONGEST_KOREAN_WORD), len(word)):
         # Two syllables are kept whole, since the last of a noun often looks like a particle: 국가, 휴가.
         if word[at:] in _listed("endings") and len(word) > 2:
             return Keyword(word[:at], frozenset(terms(word[:at])), is_verb=True)
@@ -68,6 +71,8 @@ def _is_particles(tail: str) -> bool:
 
 
 def _is_empty(word: str) -> bool:
+    if len(word) > _LONGEST_KOREAN_WORD:
+        return False
     return word in _listed("empty") or any(
         word[:at] in _listed("empty") and (_is_particles(word[at:]) or word[at:] in _listed("endings"))
         for at in range(2, len(word))

@@ -8,7 +8,8 @@ from ..language import normalized
 from ..settings import settings
 from .catalog import DEFAULT, SAMPLE, named
 from .collection import Collection
-from .files import listing, path_key
+from .files import listing
+from .paths import as_named, path_key, real_file, real_folder
 from .stores.protocol import FileRecord, Remove
 from .updating import Progress, Report, quiet, update
 
@@ -18,7 +19,7 @@ def sync(
 ) -> Report:
     """Index what is new or changed under `paths`, and forget the files that have left those folders.
 
-    With `prune`, also forget every file that came from anywhere else.
+    With `prune`, also forget every file that came from anywhere else, and allow a folder to lose most of its files.
     """
     store = _own(collection).store
     return update(store, listing([Path(path) for path in paths]), settings().embeddings, prune, progress)
@@ -51,9 +52,9 @@ def _own(name: str) -> Collection:
 
 
 def _meant(path: Path, files: list[FileRecord]) -> list[FileRecord]:
-    whole = path.expanduser().absolute()
-    places = {path_key(whole.parent.resolve() / whole.name), path_key(whole.resolve())}
-    if under := [file for file in files if any(map(PurePath(file.path).is_relative_to, places))]:
+    whole = path_key(as_named(path))
+    places = {real_file(whole), real_folder(whole)}
+    if under := [file for file in files if any(map(PurePath(real_file(file.path)).is_relative_to, places))]:
         return under
     same = [file for file in files if file.source == normalized(path.as_posix())]
     if not same:

@@ -8,6 +8,7 @@ from langsmith.utils import LangSmithAuthError, LangSmithError
 
 from ..errors import HansangError
 from ..settings import settings
+from ..tracing import TextlessClient
 from .reports import Report
 from .runner import Run
 from .scenario import Scenario
@@ -16,8 +17,7 @@ from .scenario import Scenario
 def record_experiment(report: Report, dataset: str) -> str:
     """Gives the experiment's name. Blocks."""
     # Unbatched, so that a failure is raised here instead of logged by a background thread.
-    hidden = settings().hide_trace_text or None
-    client = Client(auto_batch_tracing=False, hide_inputs=hidden, hide_outputs=hidden)
+    client = (TextlessClient if settings().hide_trace_text else Client)(auto_batch_tracing=False)
     name = f"{dataset}-{report.started:%Y%m%d-%H%M%S}-{uuid.uuid4().hex[:4]}"
     try:
         dataset_id, examples = _sync(client, dataset, [trial.scenario for trial in report.trials])

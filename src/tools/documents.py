@@ -1,9 +1,8 @@
 """Search tools over the run's collection. Each gives text to read, and its hits as the artifact."""
 
-import asyncio
 from typing import Annotated, Any, cast
 
-from langchain_core.callbacks import CallbackManagerForRetrieverRun
+from langchain_core.callbacks import AsyncCallbackManagerForRetrieverRun, CallbackManagerForRetrieverRun
 from langchain_core.documents import Document
 from langchain_core.retrievers import BaseRetriever
 from langchain_core.tools import BaseTool, tool
@@ -13,6 +12,7 @@ from langgraph.runtime import get_runtime
 from ..language import Language
 from ..search.catalog import open_collection
 from ..search.results import Hit, Searchable
+from ..search.threads import in_document_thread
 
 LONGEST_COVERAGE = 800  # OpenAI rejects a tool description of over 1,024 characters.
 
@@ -25,6 +25,14 @@ class CollectionRetriever(BaseRetriever):
     language: Language | None = None
 
     def _get_relevant_documents(self, query: str, *, run_manager: CallbackManagerForRetrieverRun) -> list[Document]:
+        return self._search(query)
+
+    async def _aget_relevant_documents(
+        self, query: str, *, run_manager: AsyncCallbackManagerForRetrieverRun
+    ) -> list[Document]:
+        return await in_document_thread(self._search, query)
+
+    def _search(self, query: str) -> list[Document]:
         hits = open_collection(self.collection).search(query, self.top_k, self.language)
         return [Document(hit["text"], metadata={k: v for k, v in hit.items() if k != "text"}) for hit in hits]
 
@@ -57,7 +65,7 @@ async def search_all(query: str) -> list[Hit]:
 
 async def offered(collection: Searchable, *languages: Language | None) -> dict[Language | None, dict[str, Any]]:
     """These languages' tools for a model, each saying what the collection holds for it."""
-    held = (await asyncio.to_thread(collection.summary)).descriptions
+    held = (await in_document_thread(collection.summary)).descriptions
     tools: dict[Language | None, dict[str, Any]] = {}
     for language in languages:
         coverage = held.get(language, "") if language else "; ".join(held.values())

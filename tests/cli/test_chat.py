@@ -51,6 +51,7 @@ def test_the_chat_goes_on_after_a_failed_turn_and_then_exits_with_1(model):
     assert result.returncode == 1
 
 
+@pytest.mark.integration
 def test_a_server_remembers_a_guest_from_one_chat_to_the_next(url):
     def chat(message):
         arguments = ["waiter", "--url", url, "--guest", "table-7", "--json"]
@@ -61,6 +62,7 @@ def test_a_server_remembers_a_guest_from_one_chat_to_the_next(url):
     assert [warning["allergen"] for warning in dishes["Seafood Pancake"]["warnings"]] == ["shrimp"]
 
 
+@pytest.mark.integration
 def test_a_mistake_gets_a_line_that_names_it(url):
     mistakes = [
         (["router_rag", "--collection", "nowhere"], {}, "nowhere"),
@@ -109,6 +111,7 @@ def in_a_terminal(*arguments, cwd):
         os.close(theirs)
 
 
+@pytest.mark.integration
 def test_in_a_terminal_a_reply_streams_and_ctrl_c_stops_only_that_reply(model, tmp_path):
     endless = Reply("Streaming " + "on " * 5000, seconds_a_token=0.1)
     model.will({"query": None}, endless, {"query": None}, "Still here.")

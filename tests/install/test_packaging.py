@@ -1,6 +1,5 @@
 """The package as someone gets it who has no clone."""
 
-import os
 import shutil
 import subprocess
 import sys
@@ -14,7 +13,7 @@ from tests.support.cli import BIN
 from tests.support.graphs import DOCUMENT_GRAPHS, said
 from tests.support.server import ROOT, dev_server
 
-pytestmark = pytest.mark.skipif(not shutil.which("uv"), reason="needs uv on PATH")
+pytestmark = [pytest.mark.integration, pytest.mark.skipif(not shutil.which("uv"), reason="needs uv on PATH")]
 
 
 def run(*command, cwd=None):
@@ -55,7 +54,6 @@ def test_the_wheel_installs_no_top_level_module_but_hansang(wheel):
         assert {name.split("/")[0] for name in archive.namelist() if ".dist-info/" not in name} == {"hansang"}
 
 
-@pytest.mark.skipif(not os.environ.get("TEST_INSTALLS"), reason="installs every dependency; set TEST_INSTALLS=1")
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_init_and_langgraph_dev_in_an_empty_folder_give_the_whole_product(origin, source, wheel, tmp_path):
     environment, folder = tmp_path / "environment", tmp_path / "restaurant"

@@ -13,6 +13,8 @@ from tests.support.cli import hansang
 from tests.support.deployment import ENGINES, KEY, deployment
 from tests.support.openai_double import Failure, OpenAIDouble, Reply, prompt_text, schema_name
 
+pytestmark = pytest.mark.integration
+
 READER = "?assistant=router_rag"
 MILES = "When do miles expire?"
 TURNS_A_DAY = 5

@@ -7,15 +7,15 @@ from axe_playwright_python.async_playwright import Axe
 from playwright.async_api import expect
 
 from tests.support.browser import DESKTOP, PHONE
-from tests.support.server import dev_server
+
+pytestmark = pytest.mark.integration
 
 SMALL_PHONE = {**PHONE, "viewport": {"width": 320, "height": 568}}
 
 
 @pytest.fixture(scope="module")
-def url(browser):
-    with dev_server() as url:
-        yield url
+def url(browser, open_server):
+    return open_server.urls[0]
 
 
 async def test_dishes_are_cards_and_are_not_also_listed_as_text(visit):

@@ -50,7 +50,8 @@ def test_deleted_files_leave_down_to_the_last(any_shelf):
     assert any_shelf.sync().removed == ["a.txt"]
     assert any_shelf.matching("apple") == ["b.txt"]
     (any_shelf.folder / "b.txt").unlink()
-    any_shelf.sync()
+    assert any_shelf.sync().skipped and any_shelf.matching("apple") == ["b.txt"]
+    any_shelf.sync(prune=True)
     assert any_shelf.open().search("apple") == []
 
 

@@ -2,8 +2,11 @@
 
 import os
 import shutil
+import sqlite3
 import sys
 import unicodedata
+import uuid
+from contextlib import closing
 
 import pytest
 from hypothesis import given, settings
@@ -26,8 +29,9 @@ def test_the_same_name_in_separately_ingested_folders_stays_twice(shelf, name):
     for folder in ("a", "ab", "a"):
         shelf.sync(paths=[shelf.folder / folder])
     assert len(shelf.matching("apple")) == 2
+    assert len(set(shelf.matching("apple"))) == 2
     (shelf.folder / "a" / name).unlink()
-    shelf.sync(paths=[shelf.folder / "a"])
+    shelf.sync({"a/plums.txt": "Plums are blue."}, [shelf.folder / "a"])
     assert len(shelf.matching("apple")) == 1
 
 
@@ -123,8 +127,11 @@ def test_a_file_edited_while_it_is_read_is_read_again_next_time(shelf, monkeypat
     assert shelf.matching("plum") == ["a.txt"]
 
 
-def test_forgetting_a_source_that_two_files_share_asks_which(shelf):
+def test_forgetting_a_source_that_two_files_share_asks_which(shelf, empty_home):
     shelf.sync({"a/notes.txt": "Apples.", "b/notes.txt": "Apples."}, [shelf.folder / "a", shelf.folder / "b"])
+    # A collection from 0.1.0 may hold such a pair.
+    with closing(sqlite3.connect(empty_home / f"collections/{shelf.name}.sqlite")) as database, database:
+        database.execute("UPDATE files SET source = 'notes.txt'")
     with pytest.raises(CollectionError, match="whole path"):
         sync.forget(["notes.txt"], shelf.name)
     assert sync.forget([shelf.folder / "a"], shelf.name) == ["notes.txt"]
@@ -148,9 +155,14 @@ FOLDERS = st.dictionaries(
 @settings(max_examples=15)
 @given(st.lists(FOLDERS, min_size=2, max_size=4))
 def test_after_any_edits_the_collection_holds_just_what_the_folder_does(shelf, states):
+    held = {}
+    shelf.name = f"test-{uuid.uuid4().hex[:8]}"
     for files in states:
         shutil.rmtree(shelf.folder)
-        shelf.sync({**files, "fixed.txt": "plum"})
+        if shelf.sync({**files, "fixed.txt": "plum"}).skipped:
+            assert set(held) <= {hit["source"] for hit in shelf.open().search("anything", 50)}
+            assert 2 * len(held.keys() - {*files, "fixed.txt"}) > len(held)
+            shelf.sync(prune=True)
         held = {hit["source"]: hit["text"] for hit in shelf.open().search("anything", 50)}
         assert held == {**files, "fixed.txt": "plum"}
         assert shelf.open().summary().passages == len(held)

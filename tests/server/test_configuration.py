@@ -12,6 +12,7 @@ from tests.support.cli import BIN
 from tests.support.server import QUIET, ROOT
 
 
+@pytest.mark.integration
 def test_the_cloud_image_is_locked_and_holds_the_embedding_model(tmp_path, monkeypatch):
     for name, value in QUIET.items():
         monkeypatch.setenv(name, value)

@@ -12,6 +12,8 @@ from tests.support.cli import hansang
 from tests.support.deployment import KEY, turn
 from tests.support.graphs import CHAT_GRAPHS
 
+pytestmark = pytest.mark.integration
+
 
 def from_the_guest(values):
     return [message["content"] for message in values.get("messages", []) if message["type"] == "human"]

@@ -12,6 +12,8 @@ import pytest
 
 from tests.support.deployment import KEY, turn
 
+pytestmark = pytest.mark.integration
+
 OPEN_TO_ALL = {
     *(f"GET {path}" for path in ("/", "/ok", "/live", "/ready", "/health", "/chat", "/guests/assistants")),
     "POST /guests/token",

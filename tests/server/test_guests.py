@@ -9,6 +9,8 @@ from hansang.server.access import tokens
 from tests.support.cli import hansang
 from tests.support.deployment import KEY, refusal, turn
 
+pytestmark = pytest.mark.integration
+
 
 def remembered(locked, key, **options):
     return str(

@@ -6,19 +6,14 @@ from hansang.server.app import app
 from tests.support.deployment import deployment, refusal
 
 
-@pytest.fixture(scope="module")
-def open_server(shared_home):
-    with deployment("dev", HANSANG_API_KEY="", HANSANG_ALLOWED_ORIGINS="http://localhost:3000/") as server:
-        yield server
-
-
 def test_programs_on_this_machine_need_no_key(open_server):
     for key in (None, "lsv2_the_key_that_the_sdk_sends_unasked"):
         assert open_server.say(key, open_server.new_thread(key), "hello", context={"top_k": 3})["answer"]
 
 
 def test_studio_the_chat_page_and_listed_sites_can_call_it(open_server):
-    for origin in ("https://smith.langchain.com", open_server.urls[0], "http://localhost:3000"):
+    studios = [f"https://{region}smith.langchain.com" for region in ("", "eu.", "apac.", "aws.", "azure.")]
+    for origin in (*studios, open_server.urls[0], "http://localhost:3000"):
         headers = {"Origin": origin, "x-auth-scheme": "langsmith"}
         assert (
             open_server.http()
@@ -85,6 +80,7 @@ def test_any_other_way_of_serving_refuses_even_a_local_caller(monkeypatch, varia
     assert status == 200 or "HANSANG_API_KEY is set" in answer.json()["detail"]
 
 
+@pytest.mark.integration
 def test_aegra_without_a_key_refuses_and_says_why(shared_home):
     with deployment("aegra", instances=1, HANSANG_API_KEY="") as server:
         for path in ("/threads", "/guests/token"):

@@ -11,6 +11,8 @@ from tests.support.cli import hansang
 from tests.support.graphs import said
 from tests.support.server import ROOT, dev_server, free_port
 
+pytestmark = pytest.mark.integration
+
 KEY = "owner-key-0123456789-0123456789-0123456789"
 COUNTER = """
 from langgraph.graph import MessagesState, StateGraph

@@ -1,7 +1,5 @@
 """What the three document graphs have in common."""
 
-import asyncio
-
 from langgraph.runtime import Runtime
 
 from ...reasoning.documents.extractive import ExtractiveReasoner
@@ -11,6 +9,7 @@ from ...reasoning.history import exchanges
 from ...reasoning.model import ChatModel
 from ...search.catalog import open_collection
 from ...search.results import Hit, Searchable
+from ...search.threads import in_document_thread
 from ...settings import settings
 from .context import Context, context_of
 from .state import ChatState, Update
@@ -25,7 +24,7 @@ class RetrievalState(ChatState):
 
 
 async def collection_of(runtime: Runtime[Context]) -> Searchable:
-    return await asyncio.to_thread(open_collection, context_of(runtime).collection)
+    return await in_document_thread(open_collection, context_of(runtime).collection)
 
 
 async def reasoner(state: ChatState, runtime: Runtime[Context]) -> DocumentReasoner:

@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, Literal
 
 from langchain_core.messages import AIMessage, HumanMessage, RemoveMessage
@@ -14,6 +14,7 @@ from ...reasoning.model import ChatModel
 from ...reasoning.simulator.customer import next_line
 from ...reasoning.simulator.judge import judged, not_judged
 from ...search.catalog import open_collection
+from ...search.threads import in_document_thread
 from ...settings import settings
 from ...simulation.checks import code_checks, uses
 from ...simulation.loading import scenario_from
@@ -75,7 +76,7 @@ async def verdict(state: State, runtime: Runtime[Context]) -> Update:
     rulings = not_judged(scenario.judge, "the conversation has no verdict" if model else "no model is set to judge it")
     try:
         truth = await _truth(scenario, runtime)
-        checks += await asyncio.to_thread(code_checks, scenario, turns, truth, with_model=bool(model), whole=whole)
+        checks += await in_document_thread(partial(code_checks, with_model=bool(model), whole=whole), scenario, turns, truth)
         if model and whole and scenario.judge:
             rulings = await judged(scenario.judge, turns, model)
     except HansangError as failure:
@@ -128,5 +129,5 @@ async def _truth(scenario: Scenario, runtime: Runtime[Context]) -> Truth:
     if uses(scenario, "suits") or (uses(scenario, "never_offers") and not deployment.get()):
         menu = await menu_for(Runtime(context=Context.model_construct(**options), store=runtime.store))
     if uses(scenario, "grounded") and not deployment.get():
-        collection = await asyncio.to_thread(open_collection, options.get("collection"))
+        collection = await in_document_thread(open_collection, options.get("collection"))
     return Truth(menu, collection)

@@ -6,7 +6,7 @@ from langgraph.channels import EphemeralValue
 from typing_extensions import TypedDict
 
 from ...simulation.results import Result
-from ..shared.state import Messages
+from ..shared.messages import Messages
 
 
 class Request(TypedDict, total=False):

@@ -1,6 +1,5 @@
 """The document reasoner that asks a chat model."""
 
-import asyncio
 import json
 import re
 from collections.abc import Sequence
@@ -11,6 +10,7 @@ from pydantic import BaseModel, Field
 
 from ...language import Language, other_language
 from ...search.results import Hit
+from ...search.threads import in_document_thread
 from ..history import within_budget
 from ..model import ChatModel
 from . import prompts, rendering
@@ -70,7 +70,7 @@ class GenerativeReasoner:
         return [hit for number, hit in enumerate(hits, 1) if number in grades.relevant]
 
     async def rewrite(self, tried: Sequence[str], hits: Sequence[Hit]) -> str | None:
-        summary = await asyncio.to_thread(self.inquiry.collection.summary)
+        summary = await in_document_thread(self.inquiry.collection.summary)
         coverage = prompts.COVERAGE.format(coverage=json.dumps(summary.descriptions, ensure_ascii=False))
         question = prompts.TRIED.format(question=tried[0], tried=json.dumps(list(tried), ensure_ascii=False))
         prompt = [
@@ -134,7 +134,7 @@ class GenerativeReasoner:
     async def _other_language(self, done: Sequence[Searched]) -> Search | None:
         first = done[0].search
         other = other_language(first.language or self.inquiry.language)
-        held = (await asyncio.to_thread(self.inquiry.collection.summary)).descriptions
+        held = (await in_document_thread(self.inquiry.collection.summary)).descriptions
         untried = other in held and all(searched.search.language != other for searched in done)
         return Search(first.query, other) if untried else None
 
@@ -151,7 +151,7 @@ class GenerativeReasoner:
         """The question's best hit, if it scores this much and the words aren't those of small talk."""
         if await self._by_words.route() is None:
             return None
-        hits = await asyncio.to_thread(self.inquiry.collection.search, self.inquiry.question, 1)
+        hits = await in_document_thread(self.inquiry.collection.search, self.inquiry.question, 1)
         return hits[0] if hits and hits[0]["score"] >= score else None
 
     def _conversation(self, instructions: str, *, speaking: bool = True, asked: str = "") -> list[BaseMessage]:
@@ -176,7 +176,7 @@ class GenerativeReasoner:
         return Written(text, "chat", message_id=reply.id) if is_plain else None
 
     async def _grounded(self, reply: AIMessage, hits: Sequence[Hit]) -> Written:
-        return await asyncio.to_thread(grounded, reply.text, hits, self.inquiry.language, reply.id)
+        return await in_document_thread(grounded, reply.text, hits, self.inquiry.language, reply.id)
 
 
 def _query(written: object) -> str | None:

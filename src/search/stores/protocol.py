@@ -50,7 +50,7 @@ class Statistics:
 @dataclass(frozen=True)
 class FileRecord:
     path: str
-    """Absolute, so that files with the same `source` stay apart. It is never shown in an answer."""
+    """Absolute, with any links to folders left in. It is never shown in an answer."""
     source: str
     stamp: str
     """Size and times: while they stay the same, the file is not even read."""

@@ -10,7 +10,7 @@ from ...settings import Settings
 from .. import engine
 from .refusal import Refusal
 
-STUDIO = ("https://smith.langchain.com", "https://eu.smith.langchain.com")
+STUDIO = tuple(f"https://{region}smith.langchain.com" for region in ("", "eu.", "apac.", "aws.", "azure."))
 ADDED_BY_PROXIES = ("forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-real-ip", "cf-connecting-ip")
 
 NEEDS_A_KEY = (

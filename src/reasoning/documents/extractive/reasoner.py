@@ -1,11 +1,11 @@
 """The document graphs' decisions, made with no model."""
 
-from asyncio import to_thread
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ....language import other_language
 from ....search.results import Hit
+from ....search.threads import in_document_thread
 from ..protocol import Inquiry, Search, Searched, SearchTools, Written
 from ..replies import not_found
 from .evidence import weigh
@@ -20,26 +20,26 @@ class ExtractiveReasoner:
     inquiry: Inquiry
 
     async def route(self) -> str | None:
-        return await to_thread(lambda: None if is_small_talk(self.inquiry) else standalone(self.inquiry))
+        return await in_document_thread(lambda: None if is_small_talk(self.inquiry) else standalone(self.inquiry))
 
     async def small_talk(self) -> Written:
-        return await to_thread(small_talk_reply, self.inquiry)
+        return await in_document_thread(small_talk_reply, self.inquiry)
 
     async def plan(self, tools: SearchTools) -> Search | Written:
         query = await self.route()
         return Search(query) if query else await self.small_talk()
 
     async def relevant(self, query: str, hits: Sequence[Hit]) -> list[Hit]:
-        evidence = await to_thread(weigh, self.inquiry, query, hits)
+        evidence = await in_document_thread(weigh, self.inquiry, query, hits)
         if not evidence.is_enough:
             return []
         return [hit for hit in hits if any(quote.hit is hit for quote in evidence.quotes)]
 
     async def rewrite(self, tried: Sequence[str], hits: Sequence[Hit]) -> str | None:
-        return await to_thread(rewritten, self.inquiry, tried, hits)
+        return await in_document_thread(rewritten, self.inquiry, tried, hits)
 
     async def write(self, query: str, hits: Sequence[Hit]) -> Written:
-        evidence = await to_thread(weigh, self.inquiry, query, hits)
+        evidence = await in_document_thread(weigh, self.inquiry, query, hits)
         if not evidence.is_enough:
             return not_found(self.inquiry.language)
         return quoted(evidence, query, self.inquiry.language)
@@ -58,4 +58,4 @@ class ExtractiveReasoner:
         return await self.write(query, hits)
 
     async def _is_sure(self, query: str, hits: Sequence[Hit]) -> bool:
-        return bool(hits) and (await to_thread(weigh, self.inquiry, query, hits)).is_sure
+        return bool(hits) and (await in_document_thread(weigh, self.inquiry, query, hits)).is_sure

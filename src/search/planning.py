@@ -1,0 +1,133 @@
+"""Deciding what a sync changes: which files are indexed, kept and removed, and under which sources."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import PurePath
+
+from ..documents import TEXT_SUFFIXES
+from ..language import normalized
+from .files import Found, Listing
+from .moves import after_moves, content_of, contents_of
+from .paths import depth_of, real_file
+from .stores.protocol import FileRecord, Keep
+
+MOSTLY_GONE = (
+    "{folder}: {gone} of its {held} files are gone or empty, as when a drive is not mounted, so none was removed. "
+    "If you removed them yourself, ingest with --prune and name every folder that the collection should keep."
+)
+
+
+@dataclass
+class Plan:
+    index: list[tuple[Found, FileRecord | None]] = field(default_factory=list)
+    """Each with the record that it replaces."""
+    keep: list[Keep] = field(default_factory=list)
+    remove: list[FileRecord] = field(default_factory=list)
+    unchanged: int = 0
+    missing: list[FileRecord] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+
+def planned(found: Listing, records: Iterable[FileRecord], prune: bool) -> Plan:
+    plan, same_file = Plan(), defaultdict(list)
+    for record in records:
+        same_file[real_file(record.path)].append(record)
+    known = after_moves({path: first for path, (first, *_) in same_file.items()}, found)
+    gone = {path for path in known if found.lost(path)}
+    # A mistyped path must not empty a collection.
+    if prune and found.files and not found.problems:
+        gone = known.keys() - found.files.keys()
+    others = {path: record for path, record in known.items() if path not in found.files and path not in gone}
+    if not found.problems:
+        plan.missing = [record for record in others.values() if not os.path.lexists(record.path)]
+    blank = set()
+    for path, file in _with_sources(found.files, known, others.values()).items():
+        try:
+            if _compare(file, known.get(path), plan) and path in known and _was_emptied(file, prune):
+                # A failed copy leaves no bytes at all. White space was saved on purpose.
+                (blank if file.size() else gone).add(path)
+        except OSError as error:
+            plan.problems.append(f"{file.source}: {error.strerror}.")
+    if not prune:
+        gone -= _held_back(gone, known, found, plan.problems)
+    plan.remove = [known[path] for path in sorted(gone | blank)]
+    # A link may have been repointed to a folder that the collection holds too.
+    plan.remove += [record for path in sorted(gone | found.files.keys()) for record in same_file[path][1:]]
+    return plan
+
+
+def _with_sources(
+    files: dict[str, Found], known: dict[str, FileRecord], others: Iterable[FileRecord]
+) -> dict[str, Found]:
+    """A source takes in the folders above the file until no other file has it."""
+    files = {path: _as_known(path, file, known.get(path)) for path, file in files.items()}
+    taken = {record.source: normalized(record.path) for record in others}
+    while True:
+        holders = defaultdict(set, {source: {path} for source, path in taken.items()})
+        for file in files.values():
+            holders[file.source].add(normalized(file.path))
+        shared = {
+            path: replace(file, depth=file.depth + 1)
+            for path, file in files.items()
+            if len(holders[file.source]) > 1 and file.depth < len(PurePath(file.path).parents)
+        }
+        if not shared:
+            return files
+        files |= shared
+
+
+def _as_known(real_path: str, file: Found, record: FileRecord | None) -> Found:
+    if not record:
+        return file
+    # A path through a link is kept, since the link may be repointed later.
+    is_linked = file.path == real_path != record.path and real_file(record.path) == real_path
+    # A source from a wider folder says more.
+    return replace(file, path=record.path if is_linked else file.path, depth=max(file.depth, depth_of(record.source)))
+
+
+def _compare(file: Found, record: FileRecord | None, plan: Plan) -> bool:
+    """Add the file to the plan, and say whether it must be indexed."""
+    stamp = file.stamp()
+    if not record or record.source != file.source or (record.stamp != stamp and record.digest != file.digest()):
+        plan.index.append((file, record))
+        return True
+    if (record.path, record.stamp) != (file.path, stamp):
+        plan.keep.append(Keep(record.path, replace(record, path=file.path, stamp=stamp)))
+    plan.unchanged += 1
+    return False
+
+
+def _was_emptied(file: Found, prune: bool) -> bool:
+    """Only text can be saved empty. An empty PDF is a damaged one."""
+    return (prune or file.location.suffix.lower() in TEXT_SUFFIXES) and file.is_blank()
+
+
+def _held_back(gone: set[str], known: dict[str, FileRecord], found: Listing, problems: list[str]) -> set[str]:
+    """The files of each folder that has lost most of them. Those that were only renamed or moved don't count."""
+    if not gone:
+        return set()
+    folders = found.folders | found.empty
+    before, now = _by_folder(known, folders), _by_folder(found.files.keys() - gone, folders)
+    copies = contents_of(file for path, file in found.files.items() if path not in known)
+    held_back: set[str] = set()
+    for folder, held in sorted(before.items()):
+        new_names = {PurePath(path).name for path in now[folder] - held}
+        lost = {
+            path
+            for path in held & gone
+            if PurePath(path).name not in new_names and content_of(known[path].digest) not in copies
+        }
+        if 2 * len(lost) > len(held) > len(now[folder]) and not lost <= held_back:
+            problems.append(MOSTLY_GONE.format(folder=folder, gone=len(lost), held=len(held)))
+            held_back |= lost
+    return held_back
+
+
+def _by_folder(paths: Iterable[str], folders: set[str]) -> defaultdict[str, set[str]]:
+    under = defaultdict(set)
+    for path in paths:
+        for folder in folders.intersection(map(str, PurePath(path).parents)):
+            under[folder].add(path)
+    return under
