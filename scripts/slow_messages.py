@@ -19,12 +19,14 @@ from langgraph.checkpoint.memory import InMemorySaver
 from hansang import samples, words
 
 GRAPHS = ["waiter", "agentic_rag", "router_rag", "react_agent"]
-MOST_SECONDS = 1.0
 # Each is followed by a generated message, and that by each of these, since a turn also reads the turns before it.
 ORDINARY = {"waiter": "I'm allergic to shrimp. What's good?", "": "When do miles expire?"}
 FOLLOW_UP = "And how much is that?"
 # Besides letters and punctuation: characters that normalising expands or reorders.
 CHARACTERS = [*"가은을도이ㅋㄱaA1٣.,?!'\"-/(\n\t ₩$中あ😀ﷺ㎒½", "\u0301\u0323", "\u1100\u1161", "\u200b"]
+ONCE_SLOW = ["only ", "금액", "dhal ", "fish and ", "가나 ", "What is a ", "굴", "새우"]
+OPENINGS = ["", "", "I'm allergic to", "I'm not allergic to", "I'll have", "Does it have", "What about", "How much is"]
+ENDINGS = ["", "", "?", "알레르기 있어요", "빼 주세요", "주세요", "얼마예요?", "은요?"]
 SEPARATORS = ["", "", " ", " ", ", ", ". ", "? ", "\n", " and ", "랑 "]
 
 
@@ -46,9 +48,10 @@ def vocabularies() -> list[list[str]]:
 
 
 def messages(seed: int, length: int) -> Iterator[str]:
-    """Runs of one character, then a few words repeated, many different words, or random syllables and letters."""
+    """Runs of one character or word, then a few words repeated, many different words, or made-up ones."""
     chance, known = random.Random(seed), vocabularies()
     yield from (f"a{character * length}"[: length - 1] + "?" for character in CHARACTERS)
+    yield from (f"not {(unit * length)[: length - 13]} so vegan" for unit in ONCE_SLOW)
     while True:
         pool = [word for _ in range(chance.randint(1, 3)) for word in chance.choice(known)]
         match chance.randrange(5):
@@ -59,7 +62,7 @@ def messages(seed: int, length: int) -> Iterator[str]:
                 alphabet = [chr(ord(first) + at) for at in range(letters)]
                 pool = ["".join(chance.choices(alphabet, k=chance.randint(2, 6))).title() for _ in range(2000)]
         body = chance.choice(SEPARATORS).join(chance.choices(pool, k=length))
-        opening, ending = (chance.choice(["", chance.choice(chance.choice(known))]) for _ in range(2))
+        opening, ending = (chance.choice([*usual, *chance.choices(pool, k=3)]) for usual in (OPENINGS, ENDINGS))
         yield f"{opening} {body}"[: length - len(ending) - 1] + f" {ending}"
 
 
@@ -73,7 +76,7 @@ async def slowest_turn(name: str, message: str) -> float:
     return max(seconds[1:])
 
 
-async def search(graphs: list[str], seed: int, count: int) -> bool:
+async def search(graphs: list[str], seed: int, count: int, most_seconds: float) -> bool:
     from hansang.graphs.shared.turn import LONGEST_MESSAGE
 
     held = True
@@ -83,7 +86,7 @@ async def search(graphs: list[str], seed: int, count: int) -> bool:
         timed = sorted([(await slowest_turn(name, message), number, message) for number, message in tried])
         print(f"{name}: median {timed[len(timed) // 2][0]:.2f} s, slowest {timed[-1][0]:.2f} s", flush=True)
         for seconds, number, message in timed:
-            if seconds >= MOST_SECONDS:
+            if seconds >= most_seconds:
                 held = False
                 print(f"  {seconds:.2f} s: message {number}, {message[:60]!r} … {message[-20:]!r}", flush=True)
     return held
@@ -94,10 +97,11 @@ if __name__ == "__main__":
     parser.add_argument("graphs", nargs="*", default=GRAPHS)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--count", type=int, default=200, help="messages for each graph")
+    parser.add_argument("--seconds", type=float, default=1, help="the limit; raise it on a busy machine")
     options = parser.parse_args()
     for variable in list(os.environ):
         # The samples answer, with no model, whatever keys the shell has.
         if variable.startswith(("OPENAI_", "PINECONE_", "LANGSMITH_", "LANGCHAIN_", "HANSANG_")):
             del os.environ[variable]
     with tempfile.TemporaryDirectory() as os.environ["HANSANG_HOME"]:
-        sys.exit(not asyncio.run(search(options.graphs, options.seed, options.count)))
+        sys.exit(not asyncio.run(search(options.graphs, options.seed, options.count, options.seconds)))

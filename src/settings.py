@@ -56,7 +56,11 @@ class Settings(BaseSettings):
     guest_turns_a_minute: int = Field(20, gt=0)
     guest_turns_a_day: int = Field(300, gt=0)
     all_guests_turns_a_day: int = Field(5000, gt=0)
+    anonymous_share: float = Field(0.8, gt=0, le=1)
+    address_share: float = Field(0.2, gt=0, le=1)
+    address_turns_a_minute: int = Field(120, gt=0)
     thread_days: float = Field(30, gt=0, le=36500)
+    owner_thread_days: float | None = Field(None, gt=0, le=36500)
     memory_days: float = Field(365, gt=0, le=36500)
     redis_url: SecretStr | None = None
 

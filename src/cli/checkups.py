@@ -13,7 +13,7 @@ from urllib3 import Retry
 from ..errors import HansangError, SettingsError
 from ..menu.source import current_menu
 from ..reasoning.model import ChatModel
-from ..search.catalog import collections
+from ..search.catalog import SAMPLE, collections, name_in_use
 from ..search.embedders import embedder
 from ..settings import settings
 from ..tracing import configure_tracing, tracing_is_on
@@ -62,7 +62,8 @@ def store() -> str:
         raise SettingsError("Pinecone needs both PINECONE_API_KEY and PINECONE_INDEX_NAME. Set the other, or neither.")
     place = f"Pinecone index {chosen.pinecone_index_name}" if chosen.pinecone_api_key else f"on disk in {chosen.home}"
     held = ", ".join(f"{summary.name} ({summary.files} files)" for summary in collections())
-    return f"{place}: {held or 'no collections yet, so the graphs answer from the samples'}"
+    note = ". The graphs answer from the samples." if name_in_use(None) == SAMPLE else ""
+    return f"{place}: {held or 'no collections yet'}{note}"
 
 
 def menu() -> str:

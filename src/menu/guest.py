@@ -32,7 +32,8 @@ class Guest(Frozen):
         return Guest(**{field: tuple(dict.fromkeys(items)) for field, items in both.items()})
 
     def __sub__(self, other: "Guest") -> "Guest":
-        return Guest(**{field: tuple(x for x in mine if x not in getattr(other, field)) for field, mine in self})
+        theirs = {field: set(items) for field, items in other}
+        return Guest(**{field: tuple(x for x in mine if x not in theirs[field]) for field, mine in self})
 
     def __bool__(self) -> bool:
         return bool(self.allergies or self.avoids or self.diets or self.likes)

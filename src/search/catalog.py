@@ -31,13 +31,23 @@ def open_collection(name: str | None = None) -> Searchable:
 
 
 def existing(name: str | None) -> Collection:
-    if not name:
-        name = DEFAULT if named(DEFAULT).store.header() else SAMPLE
-    collection = named(name)
+    collection = named(name_in_use(name))
     if collection.store.name == SAMPLE:
         index_samples(collection.store)
     collection.header()
     return collection
+
+
+def name_in_use(name: str | None) -> str:
+    if name or named(DEFAULT).store.header():
+        return named(name or DEFAULT).store.name
+    # The owner has documents on this disk, or is serving guests: the sample is not what they meant.
+    if _pinecone_client() and (settings().api_key or (_folder() / f"{DEFAULT}{SUFFIX}").exists()):
+        raise CollectionError(
+            f'The Pinecone index "{settings().pinecone_index_name}" has no collection "{DEFAULT}". Run `hansang ingest '
+            "PATH` with the same PINECONE_ settings, or unset them to answer from the documents on this disk."
+        )
+    return SAMPLE
 
 
 def collections() -> list[Summary]:

@@ -6,13 +6,12 @@ from ..errors import CollectionError
 from ..language import Language, normalized
 from . import bm25
 from .embedders import query_vector
-from .query import weighed
+from .query import shortened, weighed
 from .ranking import ranked, shortlists
 from .results import Hit, Method, Summary
 from .stores.protocol import FileRecord, Header, Store
 from .terms import term_ids
 
-LONGEST_QUERY = 2000
 _DESCRIPTION_LENGTH, _TITLE_LENGTH = 600, 60
 
 
@@ -41,7 +40,7 @@ class Collection:
 
     def search(self, query: str, k: int = 5, language: Language | None = None, method: Method = "hybrid") -> list[Hit]:
         header = self.header(fresh=True)
-        text = normalized(query).strip()[:LONGEST_QUERY]
+        text = shortened(normalized(query).strip())
         if not text or k < 1:
             return []
         vector = query_vector(header.embedder, text)

@@ -42,7 +42,7 @@ def planned(found: Listing, records: Iterable[FileRecord], prune: bool) -> Plan:
     others = {path: record for path, record in known.items() if path not in found.files and path not in gone}
     if not found.problems:
         plan.missing = [record for record in others.values() if not os.path.lexists(record.path)]
-    blank = set()
+    blank: set[str] = set()
     for path, file in _with_sources(found.files, known, others.values()).items():
         try:
             if _compare(file, known.get(path), plan) and path in known and _was_emptied(file, prune):

@@ -17,6 +17,7 @@ _FILLER_WEIGHT = 0.25
 # A match by sound, as a share of a match by spelling. Unrelated words can sound alike.
 _SOUND_WEIGHT = 0.6
 _SHORTEST_LOANWORD = 3
+LONGEST_QUERY = 2000
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,12 @@ class Query:
     language: Language
     method: Method
     average_length: float
+
+
+def shortened(text: str) -> str:
+    """A long text by its start and its end, where a pasted letter has its question."""
+    half = LONGEST_QUERY // 2
+    return text if len(text) <= LONGEST_QUERY else f"{text[: half - 1]}\n{text[-half:]}"
 
 
 def weighed(text: str, vector: Vectors, method: Method, store: Store) -> Query:

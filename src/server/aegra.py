@@ -6,6 +6,7 @@ release that deploy/requirements.txt pins.
 
 import atexit
 import json
+import math
 import os
 import shutil
 import tempfile
@@ -18,6 +19,7 @@ from fastapi import FastAPI, Request, Response
 
 from ..errors import SettingsError
 from .access.refusal import busy
+from .engine import JOBS
 
 # Aegra ignores `multitask_strategy`: two runs on one thread start from the same checkpoint, and one turn is lost.
 # Postgres can refuse the second whichever instance and route it comes by, and holds no lock that a crash could leave.
@@ -37,6 +39,8 @@ def create_app() -> FastAPI:
     os.environ["AEGRA_CONFIG"] = str(write_config(Path("langgraph.json").absolute(), folder))
     os.environ["REDIS_BROKER_ENABLED"] = "true"
     os.environ.setdefault("ENV_MODE", "PRODUCTION")
+    # Aegra runs three workers in each instance.
+    os.environ.setdefault("N_JOBS_PER_WORKER", str(math.ceil(JOBS / 3)))
 
     from aegra_api import main
     from aegra_api.api import store

@@ -39,6 +39,7 @@ def _prepare_access() -> None:
     quotas.counter()
 
 
+engine.raise_job_limit()
 app = FastAPI(title="Hansang", lifespan=lifespan, docs_url=None, redoc_url=None)
 app.add_middleware(Gate)
 app.include_router(chat.router)

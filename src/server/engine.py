@@ -3,17 +3,22 @@
 import os
 import sys
 from importlib import import_module
-from typing import cast
+from typing import Any, cast
 
 import httpx
 from langgraph.store.base import BaseStore
 from langgraph_sdk.client import LangGraphClient
+from langgraph_sdk.schema import Run
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ..settings import settings
 
 OWN_REQUEST = "hansang.own_request"
 """A key of the ASGI scope, which nothing that arrives over the network can set."""
+
+JOBS = 500
+"""Turns that an instance takes at once. An engine has one queue for all graphs, where the waiter would wait behind
+document turns. So they all start, and wait inside their own graphs."""
 
 
 def is_development() -> bool:
@@ -22,6 +27,18 @@ def is_development() -> bool:
 
 def is_aegra() -> bool:
     return "aegra_api" in sys.modules
+
+
+def raise_job_limit() -> None:
+    """`langgraph dev` runs one turn at a time, whatever the environment says. Call it before the queue starts."""
+    if is_development():
+        config: Any = import_module("langgraph_api.config")
+        config.N_JOBS_PER_WORKER = max(config.N_JOBS_PER_WORKER, JOBS)
+
+
+def input_of(run: Run) -> object:
+    record: dict[str, Any] = dict(run)
+    return record.get("kwargs", record).get("input")
 
 
 def redis_url() -> str | None:

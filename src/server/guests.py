@@ -1,6 +1,6 @@
 """The routes that get a guest in, and erase one."""
 
-import secrets
+import logging
 
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
@@ -12,6 +12,7 @@ from .access.assistants import PublicAssistant, public_assistants
 from .access.callers import OWNER, admitted, no_credentials
 from .access.refusal import Refusal
 
+logger = logging.getLogger(__name__)
 router = APIRouter(prefix="/guests", tags=["Guests"])
 
 
@@ -39,6 +40,8 @@ async def assistants(request: Request) -> Offer:
     """The assistants that guests may talk to."""
     current = settings()
     found = await public_assistants(engine.own_client(request.app), current)
+    if not found:
+        logger.warning("The chat page has nothing to offer. Name the guests' assistants in HANSANG_PUBLIC_ASSISTANTS.")
     return Offer(open=current.api_key is None, assistants=found)
 
 
@@ -54,7 +57,7 @@ async def token(request: Request, response: Response, wanted: TokenRequest | Non
         is_welcome = current.anonymous_guests and await public_assistants(engine.own_client(request.app), current)
         if not (is_owner or is_welcome):
             raise Refusal("no_anonymous_guests", "This server takes only guests who have a token from its owner.")
-        guest_id = tokens.guest_of(wanted.renewal, "renewal") if wanted.renewal else f"anon-{secrets.token_hex(16)}"
+        guest_id = tokens.guest_of(wanted.renewal, "renewal") if wanted.renewal else tokens.new_anonymous_id()
         renewal, _ = tokens.issue(guest_id, "renewal", max(current.memory_days, current.thread_days) * retention.DAY)
     access, expires_at = tokens.issue(guest_id, "access", current.guest_token_minutes * 60)
     response.headers["Cache-Control"] = "no-store"

@@ -5,18 +5,21 @@ The engines' own TTLs won't do: `langgraph dev` ignores them, and Aegra has none
 
 import asyncio
 import logging
+import math
+from collections.abc import AsyncIterator
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from itertools import count
 from typing import Any
 
+from langgraph.store.base import BaseStore
 from langgraph_sdk.client import LangGraphClient
 from langgraph_sdk.errors import NotFoundError
 from langgraph_sdk.schema import Thread
 from pydantic import BaseModel
 
 from ..graphs.waiter.memory import namespace_of
-from ..settings import settings
+from ..settings import Settings, settings
 from . import engine
 
 logger = logging.getLogger(__name__)
@@ -34,26 +37,38 @@ class Deleted(BaseModel):
 
 async def erase(guest_id: str, client: LangGraphClient) -> Deleted:
     # Threads first: deleting one cancels a turn that might write the memory again.
-    threads = await _delete_threads(client, {"guest": guest_id}, END_OF_TIME)
-    return Deleted(threads=threads, memories=await _delete_items(namespace_of(guest_id), END_OF_TIME))
+    threads = 0
+    # A thread that is used during the search changes its place in it, and may be missed.
+    while theirs := [thread async for thread in _oldest_first(client, {"guest": guest_id})]:
+        threads += await _delete_threads(theirs, client)
+    memories = await _delete_items(await engine.store(), namespace_of(guest_id), END_OF_TIME)
+    return Deleted(threads=threads, memories=memories)
 
 
-async def expire(client: LangGraphClient) -> Deleted:
-    current, now = settings(), datetime.now(UTC)
+async def expire(client: LangGraphClient, store: BaseStore, current: Settings, now: datetime) -> Deleted:
+    due = []
+    async for thread in _oldest_first(client, {}):
+        unused = now - _last_used(thread)
+        if unused <= timedelta(min(current.thread_days, current.owner_thread_days or math.inf)):
+            break
+        days = current.thread_days if "guest" in (thread["metadata"] or {}) else current.owner_thread_days
+        if days and unused > timedelta(days):
+            due.append(thread)
     all_guests = namespace_of("any")[:1]
     return Deleted(
-        threads=await _delete_threads(client, {}, now - timedelta(current.thread_days)),
-        memories=await _delete_items(all_guests, now - timedelta(current.memory_days)),
+        threads=await _delete_threads(due, client),
+        memories=await _delete_items(store, all_guests, now - timedelta(current.memory_days)),
     )
 
 
 async def keep_expiring(client: LangGraphClient) -> None:
     """Every instance does this. Deleting twice is harmless, and what one misses is found the next time."""
     current = settings()
-    pause = min(LONGEST_PAUSE, min(current.thread_days, current.memory_days) * DAY / 4)
+    shortest = min(current.thread_days, current.owner_thread_days or math.inf, current.memory_days)
+    pause = min(LONGEST_PAUSE, shortest * DAY / 4)
     while True:
         try:
-            deleted = await expire(client)
+            deleted = await expire(client, await engine.store(), current, datetime.now(UTC))
             if deleted.threads or deleted.memories:
                 logger.info("Expired %d threads and %d guests' memories.", deleted.threads, deleted.memories)
         except Exception as error:
@@ -61,29 +76,32 @@ async def keep_expiring(client: LangGraphClient) -> None:
         await asyncio.sleep(pause)
 
 
-async def _delete_threads(client: LangGraphClient, metadata: dict[str, str], used_before: datetime) -> int:
-    deleted: set[str] = set()
+async def _oldest_first(client: LangGraphClient, metadata: dict[str, str]) -> AsyncIterator[Thread]:
     # LangGraph would send each thread's messages too. Aegra doesn't, and refuses `select`.
-    fields: Any = None if engine.is_aegra() else ["thread_id", "updated_at"]
-    while True:
-        oldest = await client.threads.search(
-            metadata=metadata, sort_by="updated_at", sort_order="asc", limit=PAGE, select=fields
+    fields: Any = None if engine.is_aegra() else ["thread_id", "updated_at", "metadata"]
+    for offset in count(0, PAGE):
+        page = await client.threads.search(
+            metadata=metadata, sort_by="updated_at", sort_order="asc", limit=PAGE, offset=offset, select=fields
         )
-        due = {thread["thread_id"] for thread in oldest if _last_used(thread) < used_before} - deleted
-        if not due:
-            return len(deleted)
-        for thread_id in due:
-            with suppress(NotFoundError):
-                await client.threads.delete(thread_id)
-        deleted |= due
+        for thread in page:
+            yield thread
+        if len(page) < PAGE:
+            return
+
+
+async def _delete_threads(threads: list[Thread], client: LangGraphClient) -> int:
+    for thread in threads:
+        with suppress(NotFoundError):
+            await client.threads.delete(thread["thread_id"])
+    return len(threads)
 
 
 def _last_used(thread: Thread) -> datetime:
     return datetime.fromisoformat(str(thread["updated_at"]))
 
 
-async def _delete_items(prefix: tuple[str, ...], written_before: datetime) -> int:
-    store, due = await engine.store(), []
+async def _delete_items(store: BaseStore, prefix: tuple[str, ...], written_before: datetime) -> int:
+    due = []
     for offset in count(0, PAGE):
         items = await store.asearch(prefix, limit=PAGE, offset=offset)
         # Postgres matches a prefix as text, so "guests" would also find "guests_book".

@@ -8,7 +8,6 @@ from fastapi.testclient import TestClient
 
 from hansang.graphs.shared.turn import announce
 from hansang.server import chat
-from tests.support.cli import hansang
 
 STATIC = Path(chat.__file__).parent / "static"
 STRINGS = json.loads((STATIC / "strings.json").read_text("utf-8"))
@@ -56,10 +55,3 @@ def test_a_file_that_the_browser_has_is_not_sent_again(client):
 
 def test_a_link_with_a_trailing_slash_keeps_its_options(client):
     assert client.get("/chat/?lang=ko").url == "http://testserver/chat?lang=ko"
-
-
-def test_the_samples_questions_are_suggested_only_until_something_is_ingested(client, empty_home, tmp_path):
-    assert client.get("/chat/sample").json() == {"in_use": True}
-    (tmp_path / "rules.md").write_text("The pool opens at six.", "utf-8")
-    hansang("ingest", tmp_path / "rules.md")
-    assert client.get("/chat/sample").json() == {"in_use": False}

@@ -136,7 +136,7 @@ async def test_a_failed_turn_can_be_tried_again_and_its_question_shows_once(visi
     chat = await visit(READER)
     await chat.send(MILES)
     await expect(chat.trouble).to_contain_text("Something went wrong")
-    await expect(chat.page.locator("main")).not_to_contain_text("Half")
+    await expect(chat.page.locator("main")).not_to_contain_text(re.compile("Half|OPENAI_|model"))
     await chat.button("Try again").click()
     await expect(chat.replies).to_contain_text("seven years")
     await chat.page.reload()
@@ -241,6 +241,26 @@ async def test_markup_from_a_menu_stays_text(visit, model, server, tmp_path):
         reply = await (await visit(link)).ask("How much are the noodles?")
     await expect(reply.locator(".dish")).to_contain_text("<img src=/seen onerror=alert(1)>")
     await expect(reply.locator("img, b, a")).to_have_count(0)
+
+
+async def test_a_failed_turn_is_explained_in_the_pages_language_with_no_setting_or_path(visit, server):
+    with public_assistant(server, "router_rag", collection="missing") as link:
+        chat = await visit(link, locale="ko-KR")
+        await chat.send("환불 되나요?")
+        await expect(chat.trouble).to_contain_text("문제가 생겨")
+    assert not re.search("[A-Za-z]", await chat.trouble.inner_text())
+
+
+async def test_the_page_says_when_a_sample_answers_and_only_then(visit, server, tmp_path):
+    (tmp_path / "menu.csv").write_text("Name,Price\nNoodles,9.50\n", "utf-8")
+    hansang("menu", "publish", tmp_path / "menu.csv", "--url", server.urls[0], "--name", "own", HANSANG_API_KEY=KEY)
+    hansang("ingest", tmp_path / "menu.csv", "--collection", "own")
+    for graph, option, notice in (("waiter", "menu", "Sample menu"), ("router_rag", "collection", "Sample documents")):
+        await expect((await visit(f"?assistant={graph}")).page.locator("#sample")).to_contain_text(notice)
+        for name in ("sample", "own"):
+            with public_assistant(server, graph, **{option: name}) as link:
+                assert server.http().get(f"/chat/sample{link}").json() == {"in_use": name == "sample"}
+                await expect((await visit(link)).page.locator("#sample")).to_be_visible(visible=name == "sample")
 
 
 @contextmanager

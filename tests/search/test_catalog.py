@@ -7,8 +7,8 @@ import pytest
 from hansang import samples
 from hansang.errors import CollectionError
 from hansang.search import sample, sync
-from hansang.search.catalog import collections, open_collection
-from tests.support.cli import BIN
+from hansang.search.catalog import collections, name_in_use, open_collection
+from tests.support.cli import BIN, hansang
 
 
 @pytest.fixture
@@ -24,13 +24,30 @@ def as_a_new_process():
 
 def test_the_sample_answers_until_something_is_ingested(shelf, small_samples):
     assert (open_collection().summary().name, open_collection().summary().embedder) == ("sample", "local")
+    assert name_in_use(None) == name_in_use("Sample") == "sample"
     sync.sync([shelf.folder])
+    assert name_in_use(None) == "default"
     assert open_collection().summary().name == "default"
 
 
 def test_the_sample_stays_local_when_pinecone_is_set(small_samples, pinecone):
     assert open_collection().summary().name == "sample"
     assert ([summary.name for summary in collections()], pinecone.index) == (["sample"], None)
+
+
+@pytest.mark.parametrize("owner", ["has documents on disk", "serves guests"])
+def test_an_empty_pinecone_index_is_an_error_where_the_sample_cannot_be_meant(shelf, owner, request, monkeypatch):
+    shelf.write({"a.txt": "Apples are red."})
+    if owner == "serves guests":
+        monkeypatch.setenv("HANSANG_API_KEY", "the-owners-key")
+    else:
+        sync.sync([shelf.folder])
+    request.getfixturevalue("pinecone")
+    with pytest.raises(CollectionError, match=r"Pinecone index .* Run `hansang ingest PATH`"):
+        open_collection()
+    assert "hansang ingest PATH" in hansang("doctor").stdout
+    sync.sync([shelf.folder])
+    assert open_collection().summary().name == "default"
 
 
 def test_the_sample_follows_the_bundled_documents(shelf, small_samples):

@@ -1,22 +1,24 @@
 import time
+from datetime import UTC, datetime, timedelta
 
 import pytest
+from langgraph.store.memory import InMemoryStore
+from langgraph_sdk import get_client
 
 from hansang.graphs.waiter.memory import namespace_of
 from hansang.menu.published import STAMPS
-from hansang.server.access import quotas
-from hansang.server.access.refusal import Refusal
-from hansang.settings import settings
+from hansang.server import engine, retention
+from hansang.settings import Settings
 from tests.support.deployment import ENGINES, KEY, deployment, refusal, turn
-from tests.support.server import free_port
 
-LIFETIME = 20
+pytestmark = pytest.mark.integration
+
+LIFETIME = 4
 STRICT = {
     "HANSANG_PUBLIC_ASSISTANTS": "waiter",
     "HANSANG_ANONYMOUS_GUESTS": "false",
     "HANSANG_GUEST_TURNS_A_MINUTE": "3",
     "HANSANG_ALL_GUESTS_TURNS_A_DAY": "5",
-    "HANSANG_THREAD_DAYS": str(LIFETIME / 86400),
     "HANSANG_MEMORY_DAYS": str(LIFETIME / 86400),
 }
 
@@ -48,30 +50,47 @@ def test_empty_threads_are_limited_too(strict):
     assert [guest.post("/threads", json={}).status_code for _ in range(4)] == [200, 200, 200, 429]
 
 
-async def test_guests_are_refused_while_redis_cannot_count_them(monkeypatch, caplog):
-    monkeypatch.setenv("HANSANG_REDIS_URL", f"redis://:its-password@127.0.0.1:{free_port()}")
-    monkeypatch.setattr(quotas, "counter", quotas.counter.__wrapped__)
-    with pytest.raises(Refusal, match="can't take messages"):
-        await quotas.spend("turns", "member-1", settings())
-    assert "Redis" in caplog.text and "its-password" not in caplog.text
+async def test_guests_threads_expire_but_not_one_in_use_nor_the_owners_unless_asked(strict, monkeypatch):
+    monkeypatch.setattr(engine, "is_aegra", lambda: strict.engine == "aegra")
+    monkeypatch.setattr(retention, "PAGE", 2)
+    client, owners = get_client(url=strict.urls[0], api_key=KEY), {strict.new_thread(KEY) for _ in range(3)}
+    in_use, left = [(await client.threads.create(metadata={"guest": "kim"}))["thread_id"] for _ in range(2)]
+    between = datetime.now(UTC)
+    strict.say(KEY, in_use, "hello")
+
+    async def after(days, **options):
+        await retention.expire(client, InMemoryStore(), Settings(**options), between + timedelta(days))
+        return {thread["thread_id"] for thread in await client.threads.search(limit=100)} & {*owners, in_use, left}
+
+    assert await after(29) == {*owners, in_use, left}
+    assert await after(30) == {*owners, in_use}
+    assert await after(3000) == owners
+    assert await after(89, owner_thread_days=90) == owners
+    assert await after(90, owner_thread_days=90) == set()
 
 
-def test_threads_and_memory_expire_but_menus_and_threads_in_use_do_not(strict):
-    owner = strict.sdk()
+def test_the_server_itself_expires_memory_when_it_is_due_and_never_a_menu(strict):
+    owner, started = strict.sdk(), time.monotonic()
     owner.store.put_item(STAMPS, "kept", {"format": 1})
-    in_use, started = strict.new_thread(KEY), time.monotonic()
-    left = strict.new_thread(KEY)
-    strict.say(KEY, left, "I'm allergic to shrimp", context={"guest_id": "leaves"})
+    remembered = strict.say(KEY, strict.new_thread(KEY), "I'm allergic to shrimp", context={"guest_id": "leaves"})
+    assert remembered["answer"]["guest"]["chips"]
 
-    def stored():
-        threads = {thread["thread_id"] for thread in owner.threads.search(limit=100)}
-        return left in threads, bool(owner.store.search_items(namespace_of("leaves"))["items"])
-
-    assert stored() == (True, True)
-    while (now := stored()) != (False, False):
-        elapsed = time.monotonic() - started
-        assert elapsed < 4 * LIFETIME and (now == (True, True) or elapsed > LIFETIME)
-        strict.say(KEY, in_use, "hello")
-        time.sleep(2)
+    while owner.store.search_items(namespace_of("leaves"))["items"]:
+        assert time.monotonic() - started < 60
+        time.sleep(0.2)
     assert time.monotonic() - started > LIFETIME
-    assert owner.threads.get(in_use) and owner.store.get_item(STAMPS, "kept")
+    assert owner.store.get_item(STAMPS, "kept")
+
+
+def test_one_address_cannot_use_up_the_threads_of_other_addresses_or_of_members(strict):
+    strict.crash(HANSANG_ANONYMOUS_GUESTS="true", HANSANG_ALL_GUESTS_TURNS_A_DAY="30")
+
+    def threads_from(address, count):
+        proxied = ({"X-Forwarded-For": f"10.0.0.{number}, {address}"} for number in range(count))
+        return [strict.http(strict.anonymous_token()).post("/threads", json={}, headers=each) for each in proxied]
+
+    flood = threads_from("192.0.2.1", 30)
+    assert [answer.status_code for answer in flood] == [200] * 6 + [429] * 24
+    assert "from 192.0.2.1" in flood[-1].json()["detail"]
+    assert threads_from("192.0.2.2", 1)[0].status_code == 200
+    assert strict.new_thread(strict.token())

@@ -2,7 +2,8 @@
 
 import tempfile
 import uuid
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from langgraph_sdk import get_sync_client
 from scripts import stack
 
 from .graphs import said
-from .server import dev_server
+from .server import dev_server, free_port
 
 ENGINES = ["dev", "aegra"]
 KEY = "the-owners-key-0123456789abcdef"
@@ -25,6 +26,8 @@ class Deployment:
     urls: tuple[str, str]
     """Of two instances, or of the only one twice."""
     logs: Path
+    crash: Callable
+    """`kill -9`, and start again with any changed settings."""
 
     def http(self, key=None, instance=0):
         headers = {"Authorization": f"Bearer {key}"} if key else {}
@@ -36,6 +39,9 @@ class Deployment:
     def token(self, guest_id=None):
         answer = self.http(KEY).post("/guests/token", json={"guest_id": guest_id or f"guest-{uuid.uuid4()}"})
         return answer.raise_for_status().json()["token"]
+
+    def anonymous_token(self):
+        return self.http().post("/guests/token", json={}).raise_for_status().json()["token"]
 
     def new_thread(self, key):
         return self.sdk(key).threads.create()["thread_id"]
@@ -54,14 +60,37 @@ class Deployment:
 @contextmanager
 def deployment(engine, instances=2, **settings):
     settings = {"HANSANG_API_KEY": KEY, **settings}
-    if engine == "dev":
-        with tempfile.TemporaryDirectory() as folder, dev_server(folder=folder, **settings) as url:
-            yield Deployment(engine, (url, url), Path(folder))
-        return
+    with _development(settings) if engine == "dev" else _postgres_stack(settings, instances) as server:
+        yield server
+
+
+@contextmanager
+def _development(settings):
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as running:
+        port = free_port()
+
+        def crash(**changes):
+            running.close()
+            settings.update(changes)
+            return running.enter_context(dev_server(folder=folder, port=port, **settings))
+
+        url = crash()
+        yield Deployment("dev", (url, url), Path(folder), crash)
+
+
+@contextmanager
+def _postgres_stack(settings, instances):
     if not stack.is_installed():
         pytest.skip("the Postgres stack is not installed: run `uv run python scripts/stack.py install`")
     with stack.Stack(settings, instances) as running:
-        yield Deployment(engine, (running.urls[0], running.urls[-1]), running.folder)
+
+        def crash(**changes):
+            running.env.update(changes)
+            for name in running.instances:
+                running.kill(name)
+                running.start(name)
+
+        yield Deployment("aegra", (running.urls[0], running.urls[-1]), running.folder, crash)
 
 
 def turn(text="hello", assistant="waiter", **fields):

@@ -47,9 +47,9 @@ def _answers(url):
 
 
 @contextmanager
-def dev_server(*args, folder=None, bin_folder=BIN, **settings):
+def dev_server(*args, folder=None, port=None, bin_folder=BIN, **settings):
     """The real `langgraph dev`, in a scratch folder unless given one. It logs to server.log there. Gives its URL."""
-    port = free_port()
+    port = port or free_port()
     url = f"http://127.0.0.1:{port}"
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(folder or scratch)

@@ -168,3 +168,12 @@ async def test_a_cancelled_turn_loses_no_allergy(model):
 )
 def test_only_a_plain_request_erases_a_memory(line, asks):
     assert asks_to_forget(line) is asks
+
+
+async def test_a_list_of_more_unknown_foods_than_can_be_kept_is_refused_and_its_allergens_are_kept():
+    thread = Thread("waiter", guest_id="kim")
+    made_up = [f"zq{first}{second}ox" for first in "bcdfghjklmn" for second in "bcdfghjklmn"]
+    answer = await thread.say(" ".join(f"I'm allergic to {food}." for food in ["shrimp", *made_up]) + " What's good?")
+    assert (answer["status"], chips(answer), answer["dishes"]) == ("limit", {"shrimp"}, [])
+    assert "staff" in answer["text"]
+    assert chips(await thread.say(f"I'm allergic to {made_up[0]}.")) == {"shrimp", made_up[0]}

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from functools import wraps
 from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
+from weakref import WeakKeyDictionary
 
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, RemoveMessage, ToolMessage
 from langgraph.config import get_stream_writer
@@ -18,6 +19,8 @@ from .state import THREAD_FORMAT, ChatState, Status, Update, check_format
 
 LONGEST_MESSAGE = 8000
 """Characters. A long pasted e-mail fits."""
+MOST_AT_ONCE = 30
+"""Turns in one node. Each node has its own limit, so that the waiter never waits for a document graph."""
 
 State = TypeVar("State", bound=ChatState)
 Rest = ParamSpec("Rest")
@@ -72,12 +75,14 @@ def reply(state: ChatState, text: str, status: Status, *, message_id: str | None
 def metered(
     node: Callable[Concatenate[State, Rest], Awaitable[Update]],
 ) -> Callable[..., Awaitable[Update]]:
-    """For a node that may call the model: adds its calls and tokens to the turn's."""
+    """For a node that may call the model: adds its calls and tokens to the turn's, and limits how many run at once."""
+    limits = WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore]()
 
     @wraps(node)
     async def counted(state: State, /, *args: Rest.args, **kwargs: Rest.kwargs) -> Update:
-        with metering(state["usage"]) as usage:
-            return {**await node(state, *args, **kwargs), "usage": usage}
+        async with limits.setdefault(asyncio.get_running_loop(), asyncio.Semaphore(MOST_AT_ONCE)):
+            with metering(state["usage"]) as usage:
+                return {**await node(state, *args, **kwargs), "usage": usage}
 
     return counted
 

@@ -45,7 +45,7 @@ def by_message(state: State, runtime: Runtime[Context]) -> str:
         return "emergency"
     if news.forget:
         return "forget"
-    if state["turns"] > (context_of(runtime).max_turns or MOST_TURNS):
+    if news.too_many or state["turns"] > (context_of(runtime).max_turns or MOST_TURNS):
         return "stop"
     if not state["question"]:
         return "ask_again"
@@ -65,8 +65,9 @@ async def forget(state: State) -> Update:
 
 
 async def stop(state: State) -> Update:
-    """The turn limit is reached."""
-    return say_back(state, "limit", Voice(state["language"])("limit"))
+    """The limit on turns, or on foods to remember, is reached."""
+    cause = "too_many_foods" if News.model_validate(state["news"]).too_many else "limit"
+    return say_back(state, "limit", Voice(state["language"])(cause))
 
 
 async def ask_again(state: State) -> Update:

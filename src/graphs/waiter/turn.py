@@ -106,8 +106,9 @@ def as_json(value: Any) -> dict[str, Any]:
 
 def say_back(state: State, status: Status, body: str, dishes: Iterable[dict[str, Any]] = ()) -> Update:
     """End the turn. Whatever else it says, a reply confirms each change to what we remember."""
-    say, guest = Voice(state["language"]), guest_in(state)
-    noted = acknowledged(say, News.model_validate(state["news"]), guest, state["question"])
+    say, guest, news = Voice(state["language"]), guest_in(state), News.model_validate(state["news"])
+    noted = acknowledged(say, news, guest, state["question"])
+    removed = [*news.taken_back.allergies, *news.taken_back.diets, *news.taken_back.avoids]
     parts = [body, *noted] if status == "emergency" else [state["greeting"], *noted, body]
     text = " ".join(filter(None, parts)).replace("\n ", "\n")
-    return reply(state, text, status, dishes=list(dishes), guest={"chips": chips(say, guest)})
+    return reply(state, text, status, dishes=list(dishes), guest={"chips": chips(say, guest), "removed": removed})

@@ -172,8 +172,8 @@ class _Hearing:
     def _exclude(self, statement: Statement, person: str | None) -> None:
         line, sentence = self.line, self.line.sentence(statement.cue.start)
         # "I meant eggs, not chicken."
-        replaced = any(other.kind in ("meant", "allergy") and other.foods for other in self.said)
-        if replaced and self.correcting and line.says("plain_not", statement.cue) and not line.says("addition"):
+        is_correction = self.correcting and line.says("plain_not", statement.cue) and not line.says("addition")
+        if is_correction and any(other.kind in ("meant", "allergy") and other.foods for other in self.said):
             self._take_back(statement, person)
         passing = statement.kind == "skip" or line.says("this_once", sentence) or line.says("about_a_dish", sentence)
         # Whoever asks for a main without nuts won't want them in the dessert either.

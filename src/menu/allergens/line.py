@@ -17,6 +17,7 @@ EVERYONE, COMPANION = "everyone", "companion"
 
 _WORD = re.compile(r"[a-z][a-z']*|[가-힣]+")
 _REACH = 400  # letters either way; it keeps the work on a very long line in step with its length
+_STEP = 200  # a reach ends on a multiple of this, so that neighbouring foods share their searches
 
 
 class Span(NamedTuple):
@@ -48,6 +49,8 @@ class Line:
         # "Vegan" and the like are diets here, not foods.
         self.foods = sorted(own + [m for m in mentions(masked(self.plain, own)) if m.food != "vegetarian"])
         self.shape = masked(self.plain, self.foods)
+        self._searched: dict[tuple[str, str], bool] = {}
+        self._bare: dict[Span, bool] = {}
         self._breaks = [Span(*found.span()) for found in clause_pattern("breaks").finditer(self.shape)]
         self._stops = [0, *(found.end() for found in re.finditer(r"[.!?\n]+", self.shape)), len(self.shape)]
         self._people: list[tuple[int, str]] = sorted(
@@ -58,7 +61,15 @@ class Line:
 
     def says(self, name: str, span: Span | None = None) -> bool:
         """Whether the line, or a span of it, matches a pattern under [clauses]."""
-        return bool(clause_pattern(name).search(self.shape[slice(*span)] if span else self.shape))
+        return self._finds(clause_pattern(name), self.shape[slice(*span)] if span else self.shape)
+
+    def names_a_symptom(self, span: Span) -> bool:
+        return self._finds(pattern("alarms", "emergency", "signs"), self.plain[slice(*span)])
+
+    def _finds(self, wanted: re.Pattern[str], text: str) -> bool:
+        if (wanted.pattern, text) not in self._searched:
+            self._searched[wanted.pattern, text] = bool(wanted.search(text))
+        return self._searched[wanted.pattern, text]
 
     def clause(self, span: Span) -> Span:
         """From the break before a span to the break after it."""
@@ -66,7 +77,7 @@ class Line:
         after = bisect_left(self._breaks, span.end, key=lambda found: found.start)
         start = self._breaks[before - 1].end if before else 0
         end = self._breaks[after].start if after < len(self._breaks) else len(self.shape)
-        return Span(max(start, span.start - _REACH), min(end, span.end + _REACH))
+        return _within_reach(Span(start, end), span)
 
     def clause_with_break(self, at: int) -> Span:
         """The clause with the words that open it ("is the") and the mark that ends it."""
@@ -84,7 +95,7 @@ class Line:
 
     def sentence(self, at: int) -> Span:
         index = min(bisect_right(self._stops, at), len(self._stops) - 1)
-        return Span(max(self._stops[index - 1], at - _REACH), min(self._stops[index], at + _REACH))
+        return _within_reach(Span(self._stops[index - 1], self._stops[index]), Span(at, at))
 
     def pieces(self, span: Span) -> list[Span]:
         """A span cut at its commas."""
@@ -94,9 +105,8 @@ class Line:
     def piece(self, span: Span) -> Span:
         """From the comma or break before a span to the one after it."""
         clause = self.clause(span)
-        return Span(
-            self.pieces(Span(clause.start, span.start))[-1].start, self.pieces(Span(span.end, clause.end))[0].end
-        )
+        before, after = self.shape.rfind(",", clause.start, span.start), self.shape.find(",", span.end, clause.end)
+        return Span(max(clause.start, before + 1), clause.end if after < 0 else after)
 
     def person(self, at: int, since: int = 0) -> str | None:
         """Whom the line was last speaking of; "he" is the last companion named."""
@@ -114,7 +124,9 @@ class Line:
 
     def is_bare(self, span: Span) -> bool:
         """Whether a span holds nothing but foods and fillers."""
-        return not self.other_words(span)
+        if span not in self._bare:
+            self._bare[span] = not self.other_words(span)
+        return self._bare[span]
 
     def is_only_a_list(self, span: Span) -> bool:
         """Whether a span is bare, and neither asks for its foods nor about them."""
@@ -171,6 +183,11 @@ class Line:
                 if len(parts) == 1 or not all(map(is_filler, found))
             ]
         return tidied(" ".join(pieces)).lstrip(",.!;: ㅠㅜ") if spans else self.text
+
+
+def _within_reach(whole: Span, near: Span) -> Span:
+    start, end = near.start - _REACH, near.end + _REACH
+    return Span(max(whole.start, start - start % _STEP), min(whole.end, end + -end % _STEP))
 
 
 def _spelt_out(numbers: re.Match[str]) -> str:

@@ -5,7 +5,6 @@ from .conditions import conditions
 from .foods import foods, is_major, kinds_of
 from .line import Line, Span, clause_pattern
 from .mentions import Mention
-from .patterns import pattern
 from .statements import Statement, reach_on
 
 
@@ -48,8 +47,7 @@ def _kind(line: Line, mention: Mention, cues: set[str], unnamed: bool, denied_to
     # "I'm not allergic to fish, but I am to shellfish."
     if is_likely and sentence.start < denied_to <= span.start and line.is_bare(Span(denied_to, piece.end)):
         return "allergy"
-    signs = pattern("alarms", "emergency", "signs")
-    if line.says("harm", sentence if is_likely else piece) or signs.search(line.plain, *sentence):
+    if line.says("harm", sentence if is_likely else piece) or line.names_a_symptom(sentence):
         return "symptom"
     return "avoid" if line.says("forbidden", piece) or (is_likely and line.says("negative", piece)) else None
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ...menu.allergens import hear, is_emergency, taking_back
 from ...menu.allergens.conflicts import Reason
+from ...menu.allergens.foods import foods
 from ...menu.guest import Guest
 from ...menu.model import Frozen
 from .cues import asks_to_forget, cue_list
@@ -12,6 +13,8 @@ from .speech import Voice
 LONGEST_PIECE = 8000
 MOST_PIECES = 6
 """Of a longer message only its ends are heard, and pieces that speak of allergies, so that its refusal is quick."""
+MOST_UNLISTED = 100
+"""Foods that the tables lack. Every turn looks for each of them in the message and in every dish."""
 _OVERLAP = 200
 _FIELDS = ("allergies", "avoids", "diets", "likes")
 
@@ -26,6 +29,7 @@ class News(Frozen):
     unnamed: bool = False
     ignoring: bool = False
     forget: bool = False
+    too_many: bool = False
     emergency: bool = False
     rest: str = ""
 
@@ -39,8 +43,11 @@ def news_in(earlier: Sequence[str], latest: str, guest: Guest, *, asked_which: b
         heard = hear(text, told, asked_which)
         told, asked_which = heard.guest, heard.unnamed or (asked_which and not heard.added)
     heard = hear(_pieces(latest)[-1], guest | told, asked_which)
+    added = heard.guest - guest
+    kept = added - _past_the_limit(heard.guest)
     return News(
-        added=heard.guest - guest,
+        added=kept,
+        too_many=kept != added,
         taken_back=guest - heard.guest,
         this_turn=heard.this_turn,
         kept=heard.kept,
@@ -48,6 +55,15 @@ def news_in(earlier: Sequence[str], latest: str, guest: Guest, *, asked_which: b
         ignoring=heard.ignoring,
         rest=heard.rest,
     )
+
+
+def _past_the_limit(guest: Guest) -> Guest:
+    """All the unlisted foods, if there are too many."""
+    unlisted = {item for item in guest.allergies + guest.avoids + guest.likes if item not in foods()}
+    if len(unlisted) <= MOST_UNLISTED:
+        return Guest()
+    items = tuple(unlisted)
+    return Guest(allergies=items, avoids=items, likes=items, whose=tuple(p for p in guest.whose if p[0] in unlisted))
 
 
 def sounds_urgent(messages: Sequence[str]) -> bool:

@@ -20,7 +20,7 @@ _SENTENCE_END = re.compile(r"(?<=[.?!。])\s+|\n+")
 
 
 class LocalEmbeddings(Embeddings):
-    """Gives unit vectors. A text longer than the model's window is the mean of its windows."""
+    """Gives unit vectors. A document longer than the model's window is the mean of its windows."""
 
     def __init__(self) -> None:
         folder = model_folder()
@@ -34,7 +34,11 @@ class LocalEmbeddings(Embeddings):
         self._recent = lru_cache(maxsize=4096)(self._whole)
 
     def embed_query(self, text: str) -> list[float]:
-        return list(self._recent(text).tolist())
+        """One window, so that no query takes long: of a longer one, its start and its end."""
+        tokens = self._tokens(text)
+        if len(tokens) <= _WINDOW:
+            return list(self._recent(text).tolist())
+        return list(unit(self._encode(tokens[: _WINDOW // 2] + tokens[-_WINDOW // 2 :])).tolist())
 
     def embed_documents(self, texts: list[str]) -> list[list[float]]:
         return [vector.tolist() for vector in self._threads.map(self._recent, texts)]

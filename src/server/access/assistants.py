@@ -1,6 +1,7 @@
 """Which assistants guests may talk to."""
 
 from itertools import count
+from typing import Any, cast
 from uuid import UUID
 
 from langgraph_sdk.client import LangGraphClient
@@ -38,6 +39,14 @@ async def may_talk_to(assistant_id: str, client: LangGraphClient, current: Setti
         return False
     except ValueError:
         return assistant_id != NEVER_PUBLIC and _is_listed(assistant_id, current)
+
+
+async def graph_and_context(assistant_id: str, client: LangGraphClient) -> tuple[str, dict[str, Any]]:
+    try:
+        assistant = await client.assistants.get(str(UUID(assistant_id)))
+    except ValueError:
+        return assistant_id, {}
+    return assistant["graph_id"], cast(dict[str, Any], assistant["context"] or {})
 
 
 def _is_public(assistant: Assistant, current: Settings) -> bool:

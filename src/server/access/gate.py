@@ -3,27 +3,35 @@
 import json
 import logging
 import re
+from contextlib import suppress
 
 from httpx import HTTPStatusError
 from langgraph_sdk.client import LangGraphClient
 from langgraph_sdk.errors import NotFoundError
 from langgraph_sdk.schema import Thread
+from pydantic_core import from_json
 from starlette.requests import ClientDisconnect, HTTPConnection, Request
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ...settings import Settings, settings
 from .. import engine
+from ..lost_messages import with_lost_messages
 from . import guest_requests, quotas
 from .assistants import may_talk_to
+from .bodies import limited_body, with_body
 from .callers import OWNER, Caller, admitted, identify, no_credentials
+from .client_address import address_of
+from .guest_errors import WithoutCauses
 from .guest_requests import NewThread, Turn
 from .local import check_local
-from .refusal import Refusal, busy
+from .refusal import Refusal, busy, unavailable
 
 logger = logging.getLogger(__name__)
 
 HOLDS_NO_DATA = re.compile(r"(GET|HEAD) /(ok|live|ready|health|chat|chat/[\w.-]*)?")
 NEEDS_NO_CREDENTIALS = ("GET /guests/assistants", "POST /guests/token")
+STARTS_A_RUN = re.compile(f"POST {guest_requests.THREAD}/runs(/stream|/wait)?")
+CHOOSES_A_STATE = ("checkpoint", "checkpoint_id", "command")
 
 
 class Gate:
@@ -38,12 +46,15 @@ class Gate:
         except ClientDisconnect:
             return None
         except Refusal as refusal:
-            logger.warning("Refused %r: %s", _route(scope)[:200], refusal.code)
+            cause = refusal.detail if refusal.code == "no_key" else refusal.code
+            logger.warning("Refused %r: %s", _route(scope)[:200], cause)
             if scope["type"] == "websocket":
                 return await send({"type": "websocket.close", "code": 1008})
             return await refusal.response()(scope, receive, send)
         before = admitted.set(caller)
         try:
+            if caller and caller.guest_id:
+                send = WithoutCauses(send, _route(scope), engine.own_client(scope["app"]))
             return await self.app(scope, receive, send)
         finally:
             admitted.reset(before)
@@ -62,21 +73,34 @@ async def _admit(scope: Scope, receive: Receive) -> tuple[Caller | None, Receive
         return None, receive
     caller = identify(connection.headers, current)
     if caller == OWNER:
+        if turn := STARTS_A_RUN.fullmatch(route):
+            return caller, with_body(await _owners_turn(Request(scope, receive), turn["thread"]), scope, receive)
         return caller, receive
     if route in NEEDS_NO_CREDENTIALS:
-        return caller, _replaying(await _body(Request(scope, receive)), receive)
+        return caller, with_body(await limited_body(Request(scope, receive)), scope, receive)
     if caller is None or caller.guest_id is None:
         raise no_credentials()
     try:
         body = await _guests_body(scope, receive, caller.guest_id, current)
     except HTTPStatusError:
-        raise Refusal("unavailable", "The server can't reach its database just now. Try again shortly.", 5) from None
+        raise unavailable() from None
     scope["headers"] = [
         *(header for header in scope["headers"] if header[0] in guest_requests.HEADERS),
         (b"content-type", b"application/json"),
-        (b"content-length", b"%d" % len(body)),
     ]
-    return caller, _replaying(body, receive)
+    return caller, with_body(body, scope, receive)
+
+
+async def _owners_turn(request: Request, thread_id: str) -> bytes:
+    """The body as it came, unless a turn with the waiter has lost messages to take along."""
+    body, client = await request.body(), engine.own_client(request.app)
+    # The engine explains a body that isn't JSON, and an assistant or a thread that isn't there.
+    with suppress(ValueError, HTTPStatusError):
+        match turn := from_json(body):
+            case {"assistant_id": str(), "input": {"messages": _}} if not any(map(turn.get, CHOOSES_A_STATE)):
+                whole = await with_lost_messages(turn, await client.threads.get(thread_id), None, client)
+                return body if whole is turn else json.dumps(whole).encode()
+    return body
 
 
 async def _guests_body(scope: Scope, receive: Receive, guest_id: str, current: Settings) -> bytes:
@@ -84,20 +108,21 @@ async def _guests_body(scope: Scope, receive: Receive, guest_id: str, current: S
     model, thread_id, run_id = guest_requests.route_of(*_route(scope).split(" ", 1))
     request, client = Request(scope, receive), engine.own_client(scope["app"])
     guest_requests.check_query(request.query_params)
-    sent = await _body(request)
+    sent = await limited_body(request)
     fields = guest_requests.parsed(model, sent) if model else None
-    body = json.dumps(fields.for_engine(guest_id)).encode() if fields else b""
+    body = fields.for_engine(guest_id) if fields else {}
     thread = await _own_thread(thread_id, run_id, guest_id, client) if thread_id else None
     if isinstance(fields, NewThread):
-        await quotas.spend("threads", guest_id, current)
-    if isinstance(fields, Turn):
+        await quotas.spend("threads", guest_id, address_of(request), current)
+    if isinstance(fields, Turn) and thread:
         if not await may_talk_to(fields.assistant_id, client, current):
             raise Refusal("not_public", "The owner has not made this assistant public.")
         # The engine settles a close race. Looking first keeps a refused message from counting as a turn.
-        if thread and thread["status"] == "busy":
+        if thread["status"] == "busy":
             raise busy()
-        await quotas.spend("turns", guest_id, current)
-    return body
+        await quotas.spend("turns", guest_id, address_of(request), current)
+        body = await with_lost_messages(body, thread, guest_id, client)
+    return json.dumps(body).encode() if fields else b""
 
 
 async def _own_thread(thread_id: str, run_id: str | None, guest_id: str, client: LangGraphClient) -> Thread:
@@ -122,21 +147,3 @@ def _is_preflight(request: HTTPConnection) -> bool:
     """Browsers send these without credentials, and the engine's CORS middleware answers them before any route."""
     asks = "origin" in request.headers and "access-control-request-method" in request.headers
     return request.scope.get("method") == "OPTIONS" and asks
-
-
-async def _body(request: Request) -> bytes:
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > guest_requests.LARGEST_BODY:
-            raise guest_requests.too_long()
-    return bytes(body)
-
-
-def _replaying(body: bytes, receive: Receive) -> Receive:
-    unread = [{"type": "http.request", "body": body}]
-
-    async def replay() -> Message:
-        return unread.pop() if unread else await receive()
-
-    return replay

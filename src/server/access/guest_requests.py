@@ -103,16 +103,16 @@ class Query(Fields):
 
 
 _ID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
-_THREAD = f"/threads/(?P<thread>{_ID})"
-_RUN = f"{_THREAD}/runs/(?P<run>{_ID})"
+THREAD = f"/threads/(?P<thread>{_ID})"
+_RUN = f"{THREAD}/runs/(?P<run>{_ID})"
 
 ROUTES: dict[str, type[Fields] | None] = {
     "POST /threads": NewThread,
     "POST /threads/search": ThreadSearch,
-    f"(GET|DELETE) {_THREAD}": None,
-    f"GET {_THREAD}/(state|runs)": None,
-    f"POST {_THREAD}/history": History,
-    f"POST {_THREAD}/runs(/stream|/wait)?": Turn,
+    f"(GET|DELETE) {THREAD}": None,
+    f"GET {THREAD}/(state|runs)": None,
+    f"POST {THREAD}/history": History,
+    f"POST {THREAD}/runs(/stream|/wait)?": Turn,
     f"GET {_RUN}(/join|/stream)?": None,
     f"POST {_RUN}/cancel": None,
 }

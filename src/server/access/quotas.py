@@ -3,38 +3,62 @@
 import logging
 import math
 import time
+from collections.abc import Iterator
 from functools import cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from limits import RateLimitItemPerDay, RateLimitItemPerMinute
+from limits import RateLimitItem, RateLimitItemPerDay, RateLimitItemPerMinute
 from limits.aio.storage import MemoryStorage, RedisStorage
 from limits.aio.strategies import FixedWindowRateLimiter
 from limits.errors import StorageError
 
 from ...settings import Settings
 from .. import engine
-from .refusal import Refusal
+from .refusal import Refusal, unavailable
+from .tokens import is_anonymous
 
 logger = logging.getLogger(__name__)
 
 
-async def spend(what: Literal["turns", "threads"], guest_id: str, current: Settings) -> None:
-    """Count one, or refuse it. A guest who is over their own limit takes nothing from the others'."""
-    quotas = [
-        (RateLimitItemPerMinute(current.guest_turns_a_minute), guest_id, "guest_limit", "a minute for a guest"),
-        (RateLimitItemPerDay(current.guest_turns_a_day), guest_id, "guest_limit", "a day for a guest"),
-        (RateLimitItemPerDay(current.all_guests_turns_a_day), "", "server_limit", "a day for all guests"),
-    ]
+class Quota(NamedTuple):
+    limit: RateLimitItem
+    whose: str
+    code: str
+    span: str
+
+
+async def spend(what: Literal["turns", "threads"], guest_id: str, address: str, current: Settings) -> None:
+    """Count one, or refuse it. What one limit refuses takes nothing from the others."""
     try:
-        for quota, whose, code, span in quotas:
-            if not await counter().hit(quota, what, whose):
-                window = await counter().get_window_stats(quota, what, whose)
-                wait = max(1, math.ceil(window.reset_time - time.time()))
-                raise Refusal(code, f"The limit is {quota.amount:,} {what} {span}. Try again in {wait:,} s.", wait)
+        # A hit settles a close race, and the narrowest limits are hit first.
+        for allows in (counter().test, counter().hit):
+            for limit, whose, code, span in _quotas(guest_id, address, current):
+                if not await allows(limit, what, whose):
+                    window = await counter().get_window_stats(limit, what, whose)
+                    wait = max(1, math.ceil(window.reset_time - time.time()))
+                    raise Refusal(code, f"The limit is {limit.amount:,} {what} {span}. Try again in {wait:,} s.", wait)
     except StorageError as error:
         # Uncounted turns would have no ceiling on their cost.
         logger.error("Guests are refused, because Redis can't count for them: %s", type(error.storage_error).__name__)
-        raise Refusal("unavailable", "The server can't take messages just now. Try again shortly.", 5) from None
+        raise unavailable() from None
+
+
+def _quotas(guest_id: str, address: str, current: Settings) -> Iterator[Quota]:
+    def share_of_the_day(share: float) -> RateLimitItem:
+        return RateLimitItemPerDay(max(1, int(share * current.all_guests_turns_a_day)))
+
+    guest = f"guest {guest_id}"
+    yield Quota(RateLimitItemPerMinute(current.guest_turns_a_minute), guest, "guest_limit", "a minute for a guest")
+    yield Quota(RateLimitItemPerDay(current.guest_turns_a_day), guest, "guest_limit", "a day for a guest")
+    # Anyone can become any number of anonymous guests. Members may all come through one backend.
+    if is_anonymous(guest_id):
+        place, a_minute = f"address {address}", RateLimitItemPerMinute(current.address_turns_a_minute)
+        yield Quota(a_minute, place, "guest_limit", f"a minute from {address}")
+        yield Quota(share_of_the_day(current.address_share), place, "guest_limit", f"a day from {address}")
+        yield Quota(
+            share_of_the_day(current.anonymous_share), "anonymous", "server_limit", "a day for anonymous guests"
+        )
+    yield Quota(share_of_the_day(1), "", "server_limit", "a day for all guests")
 
 
 @cache

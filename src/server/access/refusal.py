@@ -39,3 +39,7 @@ class Refusal(Exception):
 
 def busy() -> Refusal:
     return Refusal("busy", "This thread is still answering. Your message was not kept: send it again after the reply.")
+
+
+def unavailable() -> Refusal:
+    return Refusal("unavailable", "The server can't take messages just now. Try again shortly.", 5)

@@ -1,6 +1,8 @@
 """Guests' tokens: signed with a key derived from the owner's, so every instance can check them and none stores any."""
 
 import hashlib
+import re
+import secrets
 import time
 from functools import cache
 from typing import Literal
@@ -14,6 +16,15 @@ PREFIX = "guest1_"
 """Tells a token from a key, and carries the format's version."""
 
 Use = Literal["access", "renewal"]
+
+
+def new_anonymous_id() -> str:
+    return f"anon-{secrets.token_hex(16)}"
+
+
+def is_anonymous(guest_id: str) -> bool:
+    """Any other guest is a member, whom the owner named."""
+    return bool(re.fullmatch("anon-[0-9a-f]{32}", guest_id))
 
 
 def issue(guest_id: str, use: Use, seconds: float) -> tuple[str, int]:

@@ -1,5 +1,6 @@
 """Serving the page. Its files hold nothing private, so they need no credentials; the API that it calls does."""
 
+from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -7,8 +8,11 @@ from pathlib import Path
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
-from ...search import catalog
+from ...errors import HansangError
 from ...settings import settings
+from .. import engine
+from ..access.assistants import may_talk_to
+from ..samples import uses_a_sample
 
 # Named here because Windows' registry may call a script text/plain, which browsers refuse to run.
 MEDIA_TYPES = {
@@ -48,9 +52,13 @@ def page_with_a_slash(request: Request) -> Response:
 
 
 @router.get("/chat/sample")
-def sample() -> dict[str, bool]:
-    """Whether to suggest questions about the sample documents: on a developer's server, until something is ingested."""
-    return {"in_use": settings().api_key is None and catalog.named(catalog.DEFAULT).store.header() is None}
+async def sample(assistant: str, request: Request) -> dict[str, bool]:
+    """Whether a public assistant answers from a sample, which the page then says."""
+    client = engine.own_client(request.app)
+    # With a broken menu or collection nothing answers, and the turn reports the cause.
+    with suppress(HansangError):
+        return {"in_use": await may_talk_to(assistant, client, settings()) and await uses_a_sample(assistant, client)}
+    return {"in_use": False}
 
 
 @router.get("/chat/{name}")

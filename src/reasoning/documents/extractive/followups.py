@@ -5,6 +5,7 @@ import re
 from .... import words
 from ....documents.sentences import sentences
 from ....search.keywords import Keyword, keywords
+from ....search.query import shortened
 from ....search.terms import sound_term
 from ..protocol import Inquiry
 from .matching import sought
@@ -43,9 +44,9 @@ def _earlier(inquiry: Inquiry) -> tuple[str, list[Keyword]]:
     """The last query, and those of its nouns that this question lacks."""
     for past in reversed(inquiry.history):
         # History that a client brought along has no `answer`.
-        if query := past.answer.get("query") if past.answer else past.question:
+        if query := shortened(past.answer.get("query", "") if past.answer else past.question):
             # If that was a follow-up too, the subject is what it was given.
-            given = keywords(query.removeprefix(past.question)) or keywords(query)
+            given = keywords(query.removeprefix(shortened(past.question))) or keywords(query)
             own = {word.terms for word in keywords(inquiry.question)}
             nouns = [word for word in given if not word.is_verb and word.terms not in own and len(word.text) > 1]
             if past.answer.get("status") == "answered":  # Then the words that no document has were only wording.

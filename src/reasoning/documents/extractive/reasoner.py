@@ -1,9 +1,10 @@
 """The document graphs' decisions, made with no model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 from ....language import other_language
+from ....search.query import shortened
 from ....search.results import Hit
 from ....search.threads import in_document_thread
 from ..protocol import Inquiry, Search, Searched, SearchTools, Written
@@ -15,9 +16,9 @@ from .rewriting import rewritten
 from .small_talk import is_small_talk, small_talk_reply
 
 
-@dataclass(frozen=True)
 class ExtractiveReasoner:
-    inquiry: Inquiry
+    def __init__(self, inquiry: Inquiry) -> None:
+        self.inquiry = replace(inquiry, question=shortened(inquiry.question))
 
     async def route(self) -> str | None:
         return await in_document_thread(lambda: None if is_small_talk(self.inquiry) else standalone(self.inquiry))

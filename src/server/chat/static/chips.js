@@ -2,12 +2,14 @@
 
 import { byId, el, fill, icon } from "./dom.js";
 import { format, strings } from "./strings.js";
+import { isLoss } from "./trouble.js";
 
 const list = byId("chips");
 let shown = "";
 
-export function showChips({ messages, progress }, send) {
-  const chips = messages.findLast((message) => message.answer?.guest)?.answer.guest.chips ?? [];
+export function showChips({ messages, progress, trouble }, send) {
+  const listed = messages.findLast((message) => message.answer?.guest)?.answer.guest.chips ?? [];
+  const chips = isLoss(trouble) ? [] : listed;
   const wanted = JSON.stringify([chips, strings().forget]);
   if (wanted !== shown) fill(list, chips.map((chip) => chipView(chip, send)));
   shown = wanted;

@@ -1,6 +1,7 @@
 // The course of a turn: sending, stopping, trying again, and picking up after a reload.
 
 import { Trouble } from "./http.js";
+import { Shown } from "./shown.js";
 
 const GONE = ["not_found", "expired"];
 
@@ -13,7 +14,7 @@ export class Conversation {
   #stopper = null;
 
   constructor(thread, onChange) {
-    Object.assign(this, { thread, onChange });
+    Object.assign(this, { thread, onChange, shown: new Shown(thread) });
   }
 
   /** The guest's last message, if it has no reply. */
@@ -30,8 +31,8 @@ export class Conversation {
         await this.thread.untilIdle(signal);
         await this.#load();
       } catch (trouble) {
-        if (!GONE.includes(trouble.code)) throw trouble;
-        this.thread.forget();
+        if (GONE.includes(trouble.code)) this.restart();
+        throw trouble;
       }
       if (this.unanswered) throw new Trouble("unanswered");
     });
@@ -40,6 +41,7 @@ export class Conversation {
   async send(text) {
     if (this.progress) return;
     this.messages.push({ own: true, text });
+    this.shown.sent(text);
     await this.#busyWith((signal) => this.#ask(text, signal));
   }
 
@@ -59,6 +61,7 @@ export class Conversation {
   /** Take back the message that has no reply, for the guest to edit or send elsewhere. */
   withdraw() {
     const text = this.unanswered ? this.messages.pop().text : "";
+    this.shown.withdrawn(text);
     this.trouble = null;
     this.onChange();
     return text;
@@ -66,9 +69,16 @@ export class Conversation {
 
   restart() {
     this.thread.forget();
+    this.shown.restart();
     this.messages = [];
     this.trouble = null;
     this.onChange();
+  }
+
+  /** Show the reply that was held back, now that the guest knows what it was written without. */
+  async showAnyway() {
+    this.shown.acknowledge();
+    await this.restore();
   }
 
   async #ask(text, signal) {
@@ -94,7 +104,11 @@ export class Conversation {
     const stored = await this.thread.messages();
     // A message that was sent again is stored twice.
     const sentAgain = ({ own, text }, at) => own && stored[at + 1]?.own && stored[at + 1].text === text;
-    this.messages = stored.filter((message, at) => !sentAgain(message, at));
+    const messages = stored.filter((message, at) => !sentAgain(message, at));
+    // If the check fails, what follows the last reply that was shown is held back.
+    this.messages = messages.slice(0, messages.findIndex(({ id }) => id === this.shown.reply) + 1);
+    this.shown.check(stored);
+    this.messages = [...messages, ...this.shown.unheard.map((text) => ({ own: true, text }))];
     this.onChange();
   }
 
@@ -104,6 +118,7 @@ export class Conversation {
     const asked = stored.findLastIndex((message) => message.own);
     const replies = stored.slice(asked + 1).filter(({ id }) => !this.messages.some((shown) => shown.id === id));
     if (!replies.length || stored[asked]?.text !== this.unanswered?.text) return false;
+    this.shown.check(stored);
     this.messages.push(...replies);
     return true;
   }
@@ -129,8 +144,8 @@ export class Conversation {
     try {
       await this.thread.cancel();
       return (await this.#takeReply()) ? null : new Trouble("stopped");
-    } catch {
-      return new Trouble("offline");
+    } catch (error) {
+      return error instanceof Trouble ? error : new Trouble("offline");
     }
   }
 }

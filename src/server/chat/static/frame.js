@@ -26,6 +26,7 @@ export function showAssistant(assistant, choices, send) {
   document.title = byId("title").textContent = assistant.title ?? strings().product;
   byId("message").placeholder = words.placeholder;
   byId("note").textContent = words.note;
+  Object.assign(byId("sample"), { hidden: !assistant.onSample, textContent: words.on_sample });
   document.querySelector("footer").hidden = false;
   showChoices(assistant, choices);
   const example = (text) => el("li", {}, el("button", { type: "button", onclick: () => send(text) }, text));

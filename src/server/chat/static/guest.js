@@ -1,15 +1,25 @@
 // Who the guest is: a token that is fetched when first needed, and renewed when the server stops taking it.
 
 import { request, Trouble } from "./http.js";
-import { keep, recall } from "./storage.js";
+import { forgetGuest, keep, recall } from "./storage.js";
 
 /** Take a token that the owner's backend put in the link, and out of the address bar, where it could be shared. */
 export function acceptInvitation() {
   const token = new URLSearchParams(location.hash.slice(1)).get("token");
   if (!token) return false;
+  // On a shared tablet, the last party's allergies are not this one's to see.
+  if (guestIn(token) !== guestIn(recall("guest")?.token)) forgetGuest();
   keep("guest", { token });
   history.replaceState(null, "", location.pathname + location.search);
   return true;
+}
+
+function guestIn(token) {
+  try {
+    return JSON.parse(atob(token.split(".")[1].replaceAll("-", "+").replaceAll("_", "/"))).sub;
+  } catch {
+    return null;
+  }
 }
 
 export async function asGuest(path, options) {

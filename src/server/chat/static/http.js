@@ -5,11 +5,11 @@ const PATIENCE_MS = 20_000;
 
 const CODE_OF_STATUS = { 401: "bad_token", 404: "not_found", 409: "busy", 413: "too_long", 429: "server_limit" };
 
-/** Why something failed. `code` picks the words that the guest sees; `detail` is the server's own. */
+/** Why something failed. `code` picks the words that the guest sees, and `items` are listed under them. */
 export class Trouble extends Error {
-  constructor(code, detail = "") {
+  constructor(code, items = []) {
     super(code);
-    Object.assign(this, { code, detail });
+    Object.assign(this, { code, items });
   }
 }
 

@@ -18,21 +18,32 @@ let assistant;
 let conversation;
 let redraw;
 
-const send = (text) => conversation.send(text);
+const send = (text) => Promise.all([conversation.send(text), askIfOnSample(assistant)]);
+
+/** Asked at each turn too, since the owner may publish a menu or remove a collection meanwhile. */
+async function askIfOnSample(asked) {
+  const answer = await request(`chat/sample?assistant=${encodeURIComponent(asked.id)}`).catch(() => null);
+  const { in_use } = (await answer?.json()) ?? {};
+  if (in_use === undefined || in_use === Boolean(asked.onSample)) return;
+  asked.onSample = in_use;
+  if (asked === assistant) redraw();
+}
 
 const waysForward = {
   retry: () => conversation.retry(),
   edit: () => putBack(conversation.withdraw()),
   start_again() {
     putBack(conversation.withdraw());
+    if (assistant.graph === "waiter") conversation.shown.acknowledge();
     conversation.restart();
   },
+  show: () => conversation.showAnyway(),
 };
 
 function showConversation() {
   const { messages, progress, trouble } = conversation;
   showChips(conversation, send);
-  showTrouble(trouble, waysForward);
+  showTrouble(trouble, waysForward, assistant.graph === "waiter");
   showBusy(Boolean(progress));
   byId("welcome").hidden = Boolean(messages.length || progress || trouble);
   byId("restart").hidden = !messages.length;
@@ -52,20 +63,17 @@ function open(chosen) {
   };
   redraw();
   conversation.restore();
+  askIfOnSample(chosen);
 }
 
 /** The assistants on offer. A link that names one offers no other. */
 async function offered() {
-  const [{ assistants }, sample] = await Promise.all([
-    request("guests/assistants").then((response) => response.json()),
-    request("chat/sample").then((response) => response.json()).catch(() => ({})),
-  ]);
+  const { assistants } = await (await request("guests/assistants")).json();
   if (!assistants.length) throw new Trouble("not_public");
   const named = new URLSearchParams(location.search).get("assistant");
   const matching = assistants.filter(({ id }) => !named || id === named);
   if (!matching.length) throw new Trouble("unknown_assistant");
-  // An assistant that the owner made has a title, and may have a collection of its own.
-  return matching.map((match) => ({ ...match, onSample: sample.in_use && !match.title }));
+  return matching;
 }
 
 acceptInvitation();

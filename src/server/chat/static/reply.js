@@ -34,16 +34,19 @@ function cited(text, { citations, mode, closest }, words) {
   return [el("div", { class: "quoted" }, label, quotations.map((quotation) => paragraph(marked(quotation)))), sources];
 }
 
-function emergency(text, words) {
-  // Each names its region: in Korea, 112 is the police.
-  const calls = words.calls.map(([number, region]) =>
+/** Each names its region: in Korea, 112 is the police. */
+export function callsView(words) {
+  return words.calls.map(([number, region]) =>
     el("a", { href: `tel:${number}` }, el("strong", {}, icon("phone"), number), " ", region),
   );
+}
+
+function emergency(text, words) {
   return el(
     "div",
     { class: "emergency", role: "alert", tabindex: "-1" },
     el("h2", {}, icon("warning"), words.emergency),
-    el("p", { class: "calls" }, calls),
+    el("p", { class: "calls" }, callsView(words)),
     el("ul", {}, text.replace(/([.!?])\s+/g, "$1\n").split("\n").map((sentence) => el("li", {}, sentence))),
   );
 }

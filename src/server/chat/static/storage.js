@@ -12,6 +12,16 @@ export function recall(key) {
   }
 }
 
+/** Everything that belongs to a guest, as against the browser's own choices. */
+export function forgetGuest() {
+  const isGuests = (key) => /^(needs$|thread\.|shown\.)/.test(key);
+  let keys = [...unsaved.keys()];
+  try {
+    keys = keys.concat(Object.keys(localStorage).flatMap((key) => (key.startsWith(PREFIX) ? key.slice(PREFIX.length) : [])));
+  } catch {}
+  for (const key of keys.filter(isGuests)) keep(key, null);
+}
+
 export function keep(key, value) {
   try {
     localStorage.setItem(PREFIX + key, JSON.stringify(value));

@@ -44,7 +44,7 @@ export class Thread {
     };
     const drafts = {};
     for await (const { name, data } of eventsOf(await asGuest(`threads/${this.id}/runs/stream`, { body, signal }))) {
-      if (name === "error") throw new Trouble("failed", data.message);
+      if (name === "error") throw new Trouble("failed");
       if (name === "custom" && data.step) yield { step: data.step };
       if (name === "messages" && data[0].type === "AIMessageChunk" && textOf(data[0])) {
         const { id } = data[0];

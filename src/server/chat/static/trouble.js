@@ -1,22 +1,30 @@
-// What went wrong, and the way forward.
+// What went wrong, and the way forward. The cause is for the owner, and is in the server's log.
 
 import { byId, el, fill } from "./dom.js";
+import { callsView } from "./reply.js";
+import { knownNeeds } from "./shown.js";
 import { strings } from "./strings.js";
 
 const ALIKE = { not_found: "expired", bad_token: "expired", not_public: "closed", no_key: "closed", other_site: "closed" };
-const WAY_FORWARD = { expired: "start_again", too_long: "edit" };
+const WAY_FORWARD = { expired: "start_again", too_long: "edit", forgotten: "show", unheard: "show" };
+
+const codeOf = (trouble) => ALIKE[trouble?.code] ?? trouble?.code;
+
+export const isLoss = (trouble) => ["expired", "forgotten"].includes(codeOf(trouble));
 
 /** `actions` has a function for each way forward. */
-export function showTrouble(trouble, actions) {
+export function showTrouble(trouble, actions, isWaiter = false) {
   if (!trouble) return fill(byId("trouble"));
-  const { troubles, hints, ways } = strings();
-  const code = ALIKE[trouble.code] ?? trouble.code;
+  const words = strings();
+  const code = codeOf(trouble);
   const way = WAY_FORWARD[code] ?? "retry";
-  const detail = hints[trouble.code] ?? trouble.detail;
+  const items = isWaiter && code === "expired" ? knownNeeds().map(({ label }) => label) : trouble.items;
   return fill(
     byId("trouble"),
-    el("p", {}, troubles[code] ?? troubles.failed),
-    detail && el("p", { class: "detail" }, detail),
-    el("button", { type: "button", onclick: () => actions[way]() }, ways[way]),
+    el("p", {}, words.troubles[code] ?? words.troubles.failed),
+    items?.length && el("ul", {}, items.map((item) => el("li", { dir: "auto" }, item))),
+    el("button", { type: "button", onclick: () => actions[way]() }, words.ways[way]),
+    // The message that has no reply may have been a call for help.
+    isWaiter && el("p", { class: "detail" }, words.if_unwell, " ", callsView(words)),
   );
 }

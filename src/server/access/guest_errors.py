@@ -1,0 +1,84 @@
+"""Replacing the causes of failures in what guests are sent. They name paths and settings, and stay with the owner."""
+
+import json
+import re
+from contextlib import suppress
+from typing import Any
+
+from httpx import HTTPStatusError
+from langgraph_sdk.client import LangGraphClient
+from starlette.datastructures import MutableHeaders
+from starlette.types import Message, Send
+
+from ... import words
+from ...language import Language, language_of_message
+from ..lost_messages import said_in
+from .guest_requests import THREAD
+
+_HOLDS_AN_ERROR = re.compile(rb'error(?:__|_message)?":\s*["{]')
+_EVENT_END = re.compile(rb"(?<=\n\n)|(?<=\r\n\r\n)")
+_ERROR_EVENT = re.compile(rb"^event: ?error\b", re.MULTILINE)
+_DATA_LINES = re.compile(rb"(?:^data:.*\n)+", re.MULTILINE)
+
+
+class WithoutCauses:
+    """An ASGI `send` for one response to a guest."""
+
+    def __init__(self, send: Send, route: str, client: LangGraphClient) -> None:
+        self._send, self._route, self._client = send, route, client
+        self._kind, self._unsent = "", b""
+
+    async def __call__(self, message: Message) -> None:
+        if message["type"] == "http.response.start":
+            headers = MutableHeaders(scope=message)
+            self._kind = headers.get("content-type", "").partition(";")[0]
+            del headers["content-length"]
+        elif message["type"] == "http.response.body":
+            self._unsent += message.get("body", b"")
+            message = {**message, "body": await self._ready(is_last=not message.get("more_body"))}
+        await self._send(message)
+
+    async def _ready(self, is_last: bool) -> bytes:
+        if self._kind == "text/event-stream":
+            events = _EVENT_END.split(self._unsent)
+            self._unsent = b"" if is_last else events.pop()
+            return b"".join([await self._event(event) for event in events])
+        # White space before the body keeps the connection open while a run is awaited.
+        if not is_last and self._unsent.strip():
+            return b""
+        body, self._unsent = self._unsent, b""
+        if self._kind == "application/json" and _HOLDS_AN_ERROR.search(body):
+            return json.dumps(_hidden(json.loads(body), await self._sentence())).encode()
+        return body
+
+    async def _event(self, event: bytes) -> bytes:
+        if not _ERROR_EVENT.search(event):
+            return event
+        data = json.dumps(_plain({}, await self._sentence())).encode()
+        return _DATA_LINES.sub(lambda _: b"data: %s\n" % data, event)
+
+    async def _sentence(self) -> str:
+        """In the language of the thread's latest message."""
+        language: Language = "en"
+        thread = re.search(THREAD, self._route)
+        with suppress(HTTPStatusError):
+            for run in reversed(await self._client.runs.list(thread["thread"], limit=3) if thread else []):
+                for _, text in said_in(run):
+                    language = language_of_message(text, language)
+        return str(words.table("turn")["failed"][language])
+
+
+def _hidden(record: Any, sentence: str) -> Any:
+    """Engines put a cause on a run's result, a run, a thread, and the tasks of a thread's state."""
+    if isinstance(record, list):
+        return [_hidden(item, sentence) for item in record]
+    if not isinstance(record, dict):
+        return record
+    is_engines = "thread_id" in record or "interrupts" in record
+    causes = ("__error__", "error", "error_message") if is_engines else ("__error__",)
+    inner = {key: _hidden(record[key], sentence) for key in ("tasks", "output") if key in record}
+    return record | inner | {key: _plain(record[key], sentence) for key in causes if record.get(key)}
+
+
+def _plain(cause: object, sentence: str) -> object:
+    return {"error": "TurnFailed", "message": sentence} if isinstance(cause, dict) else sentence

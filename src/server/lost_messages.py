@@ -1,0 +1,103 @@
+"""Keeping the waiter from answering on a thread that lacks something that the guest said.
+
+An engine puts a message in its thread only when the run starts, so a run that is cancelled first leaves no trace there.
+The run's record still holds it, and the next turn takes it along.
+"""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+from langchain_core.messages import BaseMessage, HumanMessage, convert_to_messages
+from langgraph.graph.message import input_message_id
+from langgraph_sdk.client import LangGraphClient
+from langgraph_sdk.schema import Run, RunStatus, Thread
+
+from ..graphs.shared.turn import LONGEST_MESSAGE
+from ..reasoning.history import text_of
+from . import engine
+from .access.assistants import graph_and_context
+from .access.refusal import Refusal
+
+WAITER = "waiter"
+UNFINISHED: list[RunStatus] = ["interrupted", "error"]
+MOST_RUNS = 20
+MOST_CHARACTERS = 2 * LONGEST_MESSAGE
+
+
+async def with_lost_messages(
+    turn: dict[str, Any], thread: Thread, guest_id: str | None, client: LangGraphClient
+) -> dict[str, Any]:
+    """A request for a run. If it is the waiter's, the messages of cancelled runs are put before its own."""
+    graph, _ = await graph_and_context(turn["assistant_id"], client)
+    if graph != WAITER:
+        return turn
+    await _refuse_if_emptied(thread, client)
+    if (thread["metadata"] or {}).get("graph_id"):
+        runs = await _unfinished(thread, turn.get("multitask_strategy"), client)
+    else:
+        runs = await _left_unanswered(guest_id, client) if guest_id else []
+    if not runs:
+        return turn
+    state: Any = (await client.threads.get_state(thread["thread_id"]))["values"] or {}
+    kept = {message.get("id") for message in state.get("messages", [])}
+    lost = {
+        id_: text
+        for run in sorted(runs, key=lambda run: str(run["created_at"]))
+        for id_, text in said_in(run)
+        if id_ not in kept
+    }
+    messages = [*_latest(lost), *_as_list(turn["input"]["messages"])]
+    return {**turn, "input": {**turn["input"], "messages": messages}} if lost else turn
+
+
+def said_in(run: Run) -> Iterator[tuple[str, str]]:
+    """The id and text of each message of the guest's in a run's input."""
+    for index, message in enumerate(_messages_in(engine.input_of(run))):
+        if isinstance(message, HumanMessage):
+            yield message.id or input_message_id(run["run_id"], "messages", index), text_of(message)
+
+
+async def _refuse_if_emptied(thread: Thread, client: LangGraphClient) -> None:
+    """`langgraph dev` saves a thread and its messages apart, and a crash can keep one without the other."""
+    if engine.is_development() and thread["values"]:
+        state = await client.threads.get_state(thread["thread_id"])
+        if not state["values"]:
+            raise Refusal("not_found", "This thread was lost in a crash. Start a new one, and tell any allergy again.")
+
+
+async def _unfinished(thread: Thread, strategy: object, client: LangGraphClient) -> list[Run]:
+    # That strategy is about to cancel the runs that are waiting.
+    statuses: list[RunStatus] = [*UNFINISHED, "pending"] if strategy == "interrupt" else UNFINISHED
+    pages = [await client.runs.list(thread["thread_id"], status=status, limit=MOST_RUNS) for status in statuses]
+    return [run for page in pages for run in page]
+
+
+async def _left_unanswered(guest_id: str, client: LangGraphClient) -> list[Run]:
+    """The last run of the guest's previous conversation, if it got no reply."""
+    metadata = {"guest": guest_id, "graph_id": WAITER}
+    previous = await client.threads.search(metadata=metadata, sort_by="updated_at", sort_order="desc", limit=1)
+    runs = await client.runs.list(previous[0]["thread_id"], limit=1) if previous else []
+    return [run for run in runs if run["status"] in UNFINISHED]
+
+
+def _latest(texts: dict[str, str]) -> list[dict[str, str]]:
+    """As many as a turn can read quickly, oldest first."""
+    room, messages = MOST_CHARACTERS, []
+    for id_, text in reversed(texts.items()):
+        if 0 < len(text) <= room:
+            room -= len(text)
+            messages.append({"type": "human", "content": text, "id": id_})
+    return messages[::-1]
+
+
+def _messages_in(sent: object) -> list[BaseMessage]:
+    # The run may have failed because its input was not valid.
+    with suppress(ValueError, TypeError, KeyError, NotImplementedError):
+        if isinstance(sent, Mapping):
+            return convert_to_messages(_as_list(sent["messages"]))
+    return []
+
+
+def _as_list(messages: Any) -> list[Any]:
+    return messages if isinstance(messages, list) else [messages]

@@ -1,0 +1,167 @@
+"""Whenever the server no longer knows what the page showed, the guest is told before a dish is offered."""
+
+import asyncio
+import re
+import time
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.deployment import ENGINES, KEY, deployment, refusal, turn
+
+pytestmark = pytest.mark.integration
+
+ALLERGY, QUESTION = "I'm allergic to shrimp.", "Can I have the Seafood Pancake?"
+
+
+@pytest.fixture(scope="module", params=ENGINES)
+def server(request, browser):
+    with deployment(request.param, instances=1, HANSANG_PUBLIC_ASSISTANTS="waiter") as server:
+        yield server
+
+
+@pytest.fixture
+def url(server):
+    return server.urls[0]
+
+
+@pytest.fixture
+async def allergic(visit):
+    chat = await visit()
+    await chat.ask(ALLERGY)
+    return chat
+
+
+async def thread_of(chat):
+    return await chat.page.evaluate("JSON.parse(localStorage['hansang.1.thread.waiter'])")
+
+
+def lose_memory(server):
+    store = server.sdk().store
+    for item in store.search_items(["guests"], limit=100)["items"]:
+        store.delete_item(item["namespace"], item["key"])
+
+
+async def is_told_and_offered_nothing(chat, words="shrimp"):
+    await expect(chat.progress).to_be_hidden()
+    await expect(chat.trouble).to_contain_text(words)
+    await expect(chat.page.locator(".dish")).to_have_count(0)
+
+
+async def is_refused_the_dish(chat):
+    await expect((await chat.ask(QUESTION)).locator(".ruled-out")).to_contain_text("Seafood Pancake")
+
+
+@pytest.mark.parametrize("conversation", ["same", "new"])
+async def test_a_lost_memory_holds_back_the_reply_until_the_allergy_is_told_again(allergic, server, conversation):
+    lose_memory(server)
+    if conversation == "new":
+        await allergic.button("New conversation").click()
+    await allergic.send(QUESTION)
+    await is_told_and_offered_nothing(allergic)
+    await expect(allergic.chips).to_have_count(0)
+    await allergic.page.reload()
+    await is_told_and_offered_nothing(allergic)
+    await allergic.ask(ALLERGY)
+    await is_refused_the_dish(allergic)
+
+
+async def test_a_loss_does_not_delay_an_alert_and_the_guest_may_choose_to_go_on(allergic, server):
+    lose_memory(server)
+    await expect((await allergic.ask("My throat is swelling")).get_by_role("alert")).to_be_visible()
+    await allergic.send(QUESTION)
+    await is_told_and_offered_nothing(allergic)
+    await allergic.button("Show the reply anyway").click()
+    await expect(allergic.replies.last.locator(".dish")).to_contain_text("Seafood Pancake")
+    await allergic.ask("Thanks")
+
+
+@pytest.mark.parametrize("line", ["Forget everything about me", "I'm not allergic to shrimp, I just don't like it"])
+async def test_what_the_guest_takes_back_is_no_loss(allergic, line):
+    await allergic.ask(line)
+    await allergic.button("New conversation").click()
+    await expect((await allergic.ask("What's for dessert?")).locator(".dish").first).to_be_visible()
+
+
+async def test_a_thread_that_lacks_the_last_reply_is_noticed(allergic, server):
+    thread, owner = await thread_of(allergic), server.sdk()
+    metadata = owner.threads.get(thread)["metadata"]
+    owner.threads.delete(thread)
+    owner.threads.create(thread_id=thread, metadata={"guest": metadata["guest"]})
+    await allergic.send("What's for dessert?")
+    await is_told_and_offered_nothing(allergic, "expired")
+    await allergic.page.reload()
+    await is_told_and_offered_nothing(allergic, "expired")
+
+
+@pytest.mark.parametrize("reloads", [False, True])
+async def test_an_allergy_that_never_arrived_holds_back_the_next_offer(visit, reloads):
+    chat = await visit()
+    await chat.ask("Hello")
+    await chat.page.context.set_offline(True)
+    await chat.send(ALLERGY)
+    await expect(chat.trouble.get_by_role("link", name="119 Korea")).to_be_visible()
+    await chat.page.context.set_offline(False)
+    if reloads:
+        await chat.page.reload()
+        await expect(chat.own.last).to_contain_text(re.compile("shrimp.*Not answered"))
+    await chat.send(QUESTION)
+    await is_told_and_offered_nothing(chat, "never got")
+
+
+async def test_an_allergy_that_was_stopped_counts(visit):
+    chat = await visit()
+    await chat.ask("Hello")
+    async with chat.page.expect_response("**/runs/stream"):
+        await chat.send(ALLERGY)
+    await chat.page.locator("#stop").dispatch_event("click")
+    await is_refused_the_dish(chat)
+
+
+async def test_the_next_party_on_a_shared_tablet_is_not_shown_the_last_ones_allergy(allergic, server, url):
+    async with allergic.page.expect_event("load"):
+        await allergic.page.goto(f"{url}/chat?assistant=waiter#token={server.token()}")
+    await expect((await allergic.ask(QUESTION)).locator(".dish")).to_contain_text("Seafood Pancake")
+    await expect(allergic.own).to_have_count(1)
+
+
+async def test_after_kill_9_the_allergy_is_kept_or_the_guest_is_told(visit, server):
+    staying, reloading = await visit(), await visit()
+    for chat in (staying, reloading):
+        await chat.ask(ALLERGY)
+    await asyncio.to_thread(server.crash)
+    await reloading.page.reload()
+    for chat in (staying, reloading):
+        await expect(chat.progress).to_be_hidden()
+        await chat.send(QUESTION)
+        refused = chat.replies.last.locator(".ruled-out", has_text="Seafood Pancake")
+        # Whether the development server had saved the allergy depends on its timer.
+        await expect(
+            refused.or_(chat.trouble.filter(has_text="shrimp")) if server.engine == "dev" else refused
+        ).to_be_visible()
+        await expect(chat.page.locator(".dish:not(.ruled-out)", has_text="Seafood Pancake")).to_have_count(0)
+
+
+def test_a_program_is_refused_a_thread_that_a_crash_emptied(server):
+    if server.engine != "dev":
+        pytest.skip("Postgres keeps a thread and its messages together")
+    thread = server.new_thread(KEY)
+    reply = server.say(KEY, thread, ALLERGY)["messages"][-1]["id"]
+    saved = server.logs / ".langgraph_api"
+    while reply.encode() not in b"".join(file.read_bytes() for file in saved.glob(".langgraph_ops.pckl")):
+        time.sleep(0.2)
+    for file in saved.glob(".langgraph_checkpoint*"):
+        file.unlink()
+    server.crash()
+    assert refusal(server.http(KEY).post(f"/threads/{thread}/runs/wait", json=turn(QUESTION))) == (404, "not_found")
+
+
+async def test_after_a_new_key_and_a_reload_the_guest_is_told_until_they_answer(allergic, server):
+    await asyncio.to_thread(server.crash, HANSANG_API_KEY=f"{KEY}-new")
+    await allergic.page.reload()
+    await is_told_and_offered_nothing(allergic)
+    await allergic.page.reload()
+    await allergic.send(QUESTION)
+    await is_told_and_offered_nothing(allergic)
+    await allergic.ask(ALLERGY)
+    await is_refused_the_dish(allergic)
