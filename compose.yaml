@@ -10,6 +10,8 @@ x-instance: &instance
   environment:
     HANSANG_API_KEY: ${HANSANG_API_KEY:?set it in .env; hansang new-key makes one}
     HANSANG_HOME: /hansang/data
+    # Docker's own networks, where nginx is and where your TLS proxy comes from.
+    FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-172.16.0.0/12}
     DATABASE_URL: postgresql://hansang:${DATABASE_PASSWORD}@postgres/hansang
     REDIS_URL: redis://:${DATABASE_PASSWORD}@redis
   # Aegra gives running turns 30 s to finish.

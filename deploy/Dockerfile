@@ -5,7 +5,7 @@ RUN pip install --no-cache-dir uv && useradd --home-dir /hansang --create-home h
 
 WORKDIR /hansang/project
 COPY . .
-RUN uv pip install --system --no-cache . -r deploy/requirements.txt
+RUN uv pip install --system --no-cache . -r deploy/requirements.txt -c constraints.txt
 
 USER hansang
 # The embedding model and the index go into the image, so that a new replica downloads nothing.

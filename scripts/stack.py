@@ -52,7 +52,7 @@ def install() -> None:
     python = TOOLS / "bin/python3.12"
     venv = ["uv", "venv", "-q", "--allow-existing", "--python", str(python) if python.exists() else "3.12", str(VENV)]
     subprocess.run(venv, check=True, cwd=ROOT)
-    packages = ["-e", ".", "-r", "deploy/requirements.txt"]
+    packages = ["-e", ".", "-r", "deploy/requirements.txt", "-c", "constraints.txt"]
     subprocess.run(["uv", "pip", "install", "-q", "--python", str(VENV), *packages], check=True, cwd=ROOT)
 
 

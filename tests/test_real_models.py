@@ -1,7 +1,9 @@
 """One contract for real models: llama.cpp's server with a tiny one, and with `-m live`, the user's own settings.
 
-It shows valid protocol, bounded loops and guards that hold. It says nothing of answer quality.
+It shows valid protocol, bounded loops, guards that hold and one cited answer. It says little of answer quality.
 """
+
+import re
 
 import pytest
 
@@ -10,7 +12,9 @@ from hansang.graphs.user_simulator.graph import graph as simulator
 from hansang.samples import DOCUMENTS
 from hansang.settings import settings
 from tests.support.graphs import DOCUMENT_GRAPHS, Thread
+from tests.support.openai_double import schema_name
 from tests.support.server import ROOT, free_port, serving
+from tests.support.waiter import warned
 
 pytestmark = pytest.mark.integration
 
@@ -36,20 +40,36 @@ def real_model(request, monkeypatch):
         monkeypatch.setenv("HANSANG_MAX_OUTPUT_TOKENS", "600")
     elif settings().mode == "extractive":
         pytest.skip("set OPENAI_API_KEY or OPENAI_BASE_URL")
+    return request.param
 
 
-@pytest.mark.parametrize("name", DOCUMENT_GRAPHS)
-async def test_a_document_graph_stays_in_budget_and_cites_only_what_is_there(real_model, name):
-    thread = Thread(name, collection="sample", top_k=2)
-    answer = await thread.say("When do miles expire?")
+async def answering_graphs():
+    """The document graphs that answer. Each stays in its budget, and cites only what is there."""
+    answering = []
+    for name in DOCUMENT_GRAPHS:
+        answer = await Thread(name, collection="sample", top_k=2).say("When do miles expire?")
 
-    assert answer["mode"] == "generative"
-    assert 1 <= answer["usage"]["calls"] <= MOST_CALLS[name]
-    assert answer["usage"]["input_tokens"] > 0
-    assert answer["status"] == ("answered" if answer["citations"] else "not_found")
-    for citation in answer["citations"]:
-        passages = read_passages(DOCUMENTS / citation["source"], citation["source"])
-        assert any(citation["quote"] in passage["text"] for passage in passages)
+        assert answer["mode"] == "generative"
+        assert 1 <= answer["usage"]["calls"] <= MOST_CALLS[name]
+        assert answer["usage"]["input_tokens"] > 0 and answer["usage"]["output_tokens"] > 0
+        assert answer["status"] == ("answered" if answer["citations"] else "not_found")
+        for citation in answer["citations"]:
+            passages = read_passages(DOCUMENTS / citation["source"], citation["source"])
+            assert any(citation["quote"] in passage["text"] for passage in passages)
+        if answer["citations"] and re.search(r"(seven|7) years", answer["text"]):
+            answering.append(name)
+    return answering
+
+
+async def test_the_models_answer_gets_through_with_its_citation(real_model):
+    answering = await answering_graphs()
+    # The tiny model grades almost at random, and differently on another processor.
+    assert answering == DOCUMENT_GRAPHS if real_model == "live" else answering
+
+
+async def test_a_model_that_never_answers_would_fail_that_test(model):
+    model.respond = lambda request: {"relevant": [1]} if schema_name(request) == "Grades" else "I can't say."
+    assert await answering_graphs() == []
 
 
 async def test_the_waiter_never_offers_what_the_guest_is_allergic_to(real_model):
@@ -61,6 +81,7 @@ async def test_the_waiter_never_offers_what_the_guest_is_allergic_to(real_model)
         assert 1 <= answer["usage"]["calls"] <= MOST_CALLS["waiter"]
         assert "shrimp" in [chip["id"] for chip in answer["guest"]["chips"]]
         assert not [dish for dish in answer["dishes"] if dish["offered"] and "해물파전" in str(dish)]
+    assert "Seafood Pancake" in warned(answers[-1])
 
 
 async def test_the_simulator_ends_within_its_turn_limit(real_model):
@@ -68,6 +89,6 @@ async def test_the_simulator_ends_within_its_turn_limit(real_model):
 
     result = output["result"]
     # A judge too weak to rule on each criterion is an error of the harness, and never a pass.
-    unjudged = "did not rule" in (result.get("error") or "") and not result["passed"]
+    unjudged = real_model != "live" and "did not rule" in (result.get("error") or "") and not result["passed"]
     assert result["end_reason"] in ("finished", "max_turns") or unjudged, result
-    assert 2 <= len(output["messages"]) <= 4
+    assert 2 <= len(output["messages"]) <= 4 and all(message.text.strip() for message in output["messages"])

@@ -13,6 +13,7 @@ app = typer.Typer()
 # Build tools leave files whose names start with a dot out of a wheel.
 TEMPLATES = {
     "langgraph.json": "langgraph.json",
+    "constraints.txt": "constraints.txt",
     ".env.example": "env.example",
     ".gitignore": "ignore.example",
     ".dockerignore": "ignore.example",

@@ -4,7 +4,7 @@ from tests.support.cli import hansang
 from tests.support.server import ROOT
 
 
-@pytest.mark.parametrize("name", ["langgraph.json", ".env.example"])
+@pytest.mark.parametrize("name", ["langgraph.json", ".env.example", "constraints.txt"])
 def test_init_writes_the_same_files_as_a_clone_has(tmp_path, name):
     assert hansang("init", cwd=tmp_path).returncode == 0
     assert (tmp_path / name).read_text("ascii") == (ROOT / name).read_text("ascii"), "Update src/cli/templates."

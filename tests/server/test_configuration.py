@@ -8,6 +8,7 @@ from langgraph_sdk import Auth
 from hansang.graphs.router_rag.graph import graph
 from hansang.server.access.auth import authenticate
 from hansang.server.aegra import write_config
+from hansang.server.engine import JOBS
 from tests.support.cli import BIN
 from tests.support.server import QUIET, ROOT
 
@@ -20,6 +21,7 @@ def test_the_cloud_image_is_locked_and_holds_the_embedding_model(tmp_path, monke
     subprocess.run([BIN / "langgraph", "dockerfile", tmp_path / "Dockerfile"], cwd=ROOT, check=True)
     written = (tmp_path / "Dockerfile").read_text("ascii")
     assert '"disable_studio_auth": true' in written and "hansang.server.app:app" in written
+    assert f"N_JOBS_PER_WORKER={JOBS}" in written and "-c constraints.txt" in written
     assert written.index("uv pip install") < written.index("hansang search warm --collection sample")
 
 
