@@ -52,7 +52,7 @@ def url(tmp_path_factory):
     config["graphs"]["counter"] = "./counter.py:graph"
     (folder / "langgraph.json").write_text(json.dumps(config), encoding="utf-8")
     (folder / "counter.py").write_text(COUNTER, encoding="utf-8")
-    with dev_server("--n-jobs-per-worker", "4", folder=folder, HANSANG_API_KEY=KEY) as url:
+    with dev_server(folder=folder, HANSANG_API_KEY=KEY) as url:
         yield url
 
 
