@@ -62,6 +62,7 @@ class Listing:
     folders: set[str] = field(default_factory=set)
     """Those that were named."""
     empty: set[str] = field(default_factory=set)
+    """Folders with no document or folder in them."""
     unreadable: set[str] = field(default_factory=set)
     unsupported: list[str] = field(default_factory=list)
     """Files of other formats, and links to folders, which are not followed."""
@@ -88,6 +89,7 @@ def listing(paths: list[Path]) -> Listing:
                 path.stat()
                 found.files.setdefault(real_file(path_key(path)), Found(path, path_key(path), 1))
         except OSError as error:
+            found.unreadable.add(real_folder(path_key(path)))
             found.problems.append(f"{path_key(path)}: {error.strerror}. Nothing was removed for it.")
     return found
 
@@ -104,7 +106,7 @@ def _walk(root: Path, found: Listing) -> None:
         names = sorted(name for name in names if not name.startswith(_HIDDEN))
         relative = PurePath(folder).relative_to(real_root)
         real = PurePath(real_folder(path_key(root / relative)))
-        if not folders and not names:
+        if not folders and not any(PurePath(name).suffix.lower() in SUFFIXES for name in names):
             found.empty.add(str(real))
         found.unsupported += [f"{path_key(relative / name)}/" for name in folders if _is_link(folder, name)]
         for name in names:

@@ -12,24 +12,37 @@ from .stores.protocol import FileRecord
 
 def after_moves(known: dict[str, FileRecord], found: Listing) -> dict[str, FileRecord]:
     """The known files by their real paths, with those of a moved folder under its new one."""
-    gone = {PurePath(path) for path in known if path not in found.files and not os.path.lexists(path)}
-    known = dict(known)
-    for (old, new), names in _likely_moves(gone, known, found):
-        held = {path.relative_to(old) for path in gone if path.is_relative_to(old)}
-        names = [name for name in names if name in held and str(new / name) not in known]
-        is_most = bool(names) and 2 * len(names) >= len(held)
-        # A folder that is still there may only be unmounted, so equal names alone don't show a move.
-        is_moved = (is_most and not os.path.lexists(old)) or any(
-            is_copy(found.files[str(new / name)], known[str(old / name)]) for name in names
-        )
-        for name in (held if is_most else names) if is_moved else ():
-            if str(new / name) not in known:
+    # A folder that is named again has not moved, even if it is missing.
+    named = found.folders | found.unreadable
+    gone = [
+        PurePath(path)
+        for path in sorted(known.keys() - found.files.keys())
+        if not os.path.lexists(path) and named.isdisjoint([path, *map(str, PurePath(path).parents)])
+    ]
+    held = defaultdict(list)
+    for path in gone:
+        for folder in path.parents:
+            held[folder].append(path.relative_to(folder))
+    moves, known = _likely_moves(gone, known, found), dict(known)
+    for (old, new), names in moves:
+        names = [name for name in names if str(old / name) in known and str(new / name) not in known]
+        copies = [name for name in names if _is_copy(found.files[str(new / name)], known[str(old / name)])]
+        for name in _moved(old, held[old], names, copies) if names else ():
+            if str(old / name) in known and str(new / name) not in known:
                 known[str(new / name)] = known.pop(str(old / name))
-                gone.remove(old / name)
     return known
 
 
-def is_copy(file: Found, record: FileRecord) -> bool:
+def _moved(old: PurePath, held: list[PurePath], names: list[PurePath], copies: list[PurePath]) -> list[PurePath]:
+    """Of the files that `old` held, `names` are in the new folder, and `copies` are there unchanged."""
+    # A folder that is still there may only be unmounted, and then equal names show nothing.
+    alike = copies if os.path.lexists(old) else names
+    if copies and 2 * len(alike) >= len(held):
+        return held
+    return alike if copies or 2 * len(alike) > len(held) else []
+
+
+def _is_copy(file: Found, record: FileRecord) -> bool:
     return content_of(record.digest) in contents_of([file])
 
 
@@ -48,16 +61,19 @@ def content_of(digest: str) -> str:
 
 
 def _likely_moves(
-    gone: set[PurePath], known: dict[str, FileRecord], found: Listing
+    gone: list[PurePath], known: dict[str, FileRecord], found: Listing
 ) -> list[tuple[tuple[PurePath, PurePath], list[PurePath]]]:
     """Pairs of an old and a new folder, with the files that left one and came to the other. Most files first."""
-    new_folders = defaultdict(list)
+    new_folders, namesakes = defaultdict(list), defaultdict(list)
     for path, file in found.files.items():
         if path not in known:
-            new_folders[PurePath(path).parts[-file.depth :]].append(PurePath(path).parents[file.depth - 1])
+            name, new = PurePath(path).parts[-file.depth :], PurePath(path).parents[file.depth - 1]
+            new_folders[name].append(new)
+            namesakes[new.name, name].append(new)
     moves = defaultdict(list)
-    for old in sorted(gone):
+    for old in gone:
         for depth, folder in enumerate(old.parents, 1):
-            for new in new_folders.get(old.parts[-depth:], ()):
+            # Where many folders hold such a file, one that has kept its own name is the one.
+            for new in namesakes.get((folder.name, old.parts[-depth:])) or new_folders.get(old.parts[-depth:], ()):
                 moves[folder, new].append(PurePath(*old.parts[-depth:]))
     return sorted(moves.items(), key=lambda move: -len(move[1]))

@@ -50,7 +50,7 @@ def planned(found: Listing, records: Iterable[FileRecord], prune: bool) -> Plan:
                 (blank if file.size() else gone).add(path)
         except OSError as error:
             plan.problems.append(f"{file.source}: {error.strerror}.")
-    if not prune:
+    if not prune or found.problems:
         gone -= _held_back(gone, known, found, plan.problems)
     plan.remove = [known[path] for path in sorted(gone | blank)]
     # A link may have been repointed to a folder that the collection holds too.
@@ -105,7 +105,7 @@ def _was_emptied(file: Found, prune: bool) -> bool:
 
 
 def _held_back(gone: set[str], known: dict[str, FileRecord], found: Listing, problems: list[str]) -> set[str]:
-    """The files of each folder that has lost most of them. Those that were only renamed or moved don't count."""
+    """The files of each folder that has lost most of them, and has not been filled with others."""
     if not gone:
         return set()
     folders = found.folders | found.empty
@@ -119,7 +119,7 @@ def _held_back(gone: set[str], known: dict[str, FileRecord], found: Listing, pro
             for path in held & gone
             if PurePath(path).name not in new_names and content_of(known[path].digest) not in copies
         }
-        if 2 * len(lost) > len(held) > len(now[folder]) and not lost <= held_back:
+        if 2 * len(lost) > len(held) >= 2 * len(now[folder]) and not lost <= held_back:
             problems.append(MOSTLY_GONE.format(folder=folder, gone=len(lost), held=len(held)))
             held_back |= lost
     return held_back

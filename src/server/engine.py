@@ -8,7 +8,7 @@ from typing import Any, cast
 import httpx
 from langgraph.store.base import BaseStore
 from langgraph_sdk.client import LangGraphClient
-from langgraph_sdk.schema import Run
+from langgraph_sdk.schema import Run, ThreadSelectField
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ..settings import settings
@@ -34,6 +34,11 @@ def raise_job_limit() -> None:
     if is_development():
         config: Any = import_module("langgraph_api.config")
         config.N_JOBS_PER_WORKER = max(config.N_JOBS_PER_WORKER, JOBS)
+
+
+def thread_summary() -> list[ThreadSelectField] | None:
+    """What a search is to select. LangGraph would send each thread's messages too. Aegra doesn't, and refuses this."""
+    return None if is_aegra() else ["thread_id", "updated_at", "metadata"]
 
 
 def input_of(run: Run) -> object:

@@ -33,10 +33,9 @@ async def with_lost_messages(
     if graph != WAITER:
         return turn
     await _refuse_if_emptied(thread, client)
-    if (thread["metadata"] or {}).get("graph_id"):
-        runs = await _unfinished(thread, turn.get("multitask_strategy"), client)
-    else:
-        runs = await _left_unanswered(guest_id, client) if guest_id else []
+    runs = await _unfinished(thread, turn.get("multitask_strategy"), client)
+    if guest_id:
+        runs += await _left_unanswered(guest_id, thread, client)
     if not runs:
         return turn
     state: Any = (await client.threads.get_state(thread["thread_id"]))["values"] or {}
@@ -73,12 +72,18 @@ async def _unfinished(thread: Thread, strategy: object, client: LangGraphClient)
     return [run for page in pages for run in page]
 
 
-async def _left_unanswered(guest_id: str, client: LangGraphClient) -> list[Run]:
-    """The last run of the guest's previous conversation, if it got no reply."""
-    metadata = {"guest": guest_id, "graph_id": WAITER}
-    previous = await client.threads.search(metadata=metadata, sort_by="updated_at", sort_order="desc", limit=1)
-    runs = await client.runs.list(previous[0]["thread_id"], limit=1) if previous else []
-    return [run for run in runs if run["status"] in UNFINISHED]
+async def _left_unanswered(guest_id: str, thread: Thread, client: LangGraphClient) -> list[Run]:
+    """The guest's last run, if it was in another conversation and got no reply."""
+    latest = await client.threads.search(
+        metadata={"guest": guest_id, "graph_id": WAITER},
+        sort_by="updated_at",
+        sort_order="desc",
+        limit=1,
+        select=engine.thread_summary(),
+    )
+    if not latest or latest[0]["thread_id"] == thread["thread_id"]:
+        return []
+    return [run for run in await client.runs.list(latest[0]["thread_id"], limit=1) if run["status"] in UNFINISHED]
 
 
 def _latest(texts: dict[str, str]) -> list[dict[str, str]]:

@@ -10,7 +10,6 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from itertools import count
-from typing import Any
 
 from langgraph.store.base import BaseStore
 from langgraph_sdk.client import LangGraphClient
@@ -77,8 +76,7 @@ async def keep_expiring(client: LangGraphClient) -> None:
 
 
 async def _oldest_first(client: LangGraphClient, metadata: dict[str, str]) -> AsyncIterator[Thread]:
-    # LangGraph would send each thread's messages too. Aegra doesn't, and refuses `select`.
-    fields: Any = None if engine.is_aegra() else ["thread_id", "updated_at", "metadata"]
+    fields = engine.thread_summary()
     for offset in count(0, PAGE):
         page = await client.threads.search(
             metadata=metadata, sort_by="updated_at", sort_order="asc", limit=PAGE, offset=offset, select=fields

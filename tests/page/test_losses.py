@@ -7,6 +7,7 @@ import time
 import pytest
 from playwright.async_api import expect
 
+from tests.support.browser import Chat
 from tests.support.deployment import ENGINES, KEY, deployment, refusal, turn
 
 pytestmark = pytest.mark.integration
@@ -107,6 +108,28 @@ async def test_an_allergy_that_never_arrived_holds_back_the_next_offer(visit, re
         await expect(chat.own.last).to_contain_text(re.compile("shrimp.*Not answered"))
     await chat.send(QUESTION)
     await is_told_and_offered_nothing(chat, "never got")
+
+
+async def test_an_allergy_told_with_an_emergency_is_missed_if_it_is_lost(visit, server):
+    chat = await visit()
+    await chat.ask("I'm allergic to shrimp and my throat is swelling")
+    lose_memory(server)
+    await chat.send(QUESTION)
+    await is_told_and_offered_nothing(chat)
+
+
+async def test_a_second_tab_is_told_of_each_loss_in_turn(allergic, server, url):
+    other = Chat(await allergic.page.context.new_page())
+    await other.page.goto(f"{url}/chat")
+    await expect(other.replies).to_have_count(1)
+    await allergic.page.route("**/runs/stream", lambda route: route.abort())
+    await allergic.send("I'm allergic to milk too")
+    await expect(allergic.trouble).to_contain_text("connection was lost")
+    lose_memory(server)
+    await other.send(QUESTION)
+    await is_told_and_offered_nothing(other)
+    await other.button("Show the reply anyway").click()
+    await is_told_and_offered_nothing(other, "milk")
 
 
 async def test_an_allergy_that_was_stopped_counts(visit):

@@ -45,7 +45,7 @@ def test_an_unmounted_share_beside_a_larger_folder_loses_nothing(shelf, named):
     shelf.sync(under("own", FRUIT) | {"share/fee.txt": OLD_FEE}, paths)
     (shelf.folder / "share/fee.txt").unlink()
     (shelf.folder / "own/figs.txt").unlink()
-    report = shelf.sync(paths=paths)
+    report = shelf.sync({"share/desktop.ini": ""}, paths)
     assert (len(report.removed), len(report.skipped), fees(shelf)) == (1, 1, [OLD_FEE])
 
 
@@ -132,3 +132,31 @@ def test_files_of_one_name_get_sources_that_tell_them_apart(any_shelf, named, so
     assert shelf.matching("apple") == sources
     assert [shelf.sync(paths=again).unchanged for again in (paths, paths[:1])] == [2, 1]
     assert shelf.matching("apple") == sources
+
+
+@pytest.mark.parametrize("is_named", [True, False])
+@pytest.mark.parametrize("is_missing", [True, False])
+def test_an_unmounted_folder_has_not_moved_to_one_that_shares_a_few_names(shelf, is_named, is_missing):
+    share, branch = shelf.folder / "share", shelf.folder / "branch"
+    shelf.sync(under("share", FRUIT | {"fee.txt": OLD_FEE}), [share])
+    shutil.rmtree(share)
+    if not is_missing:
+        share.mkdir()
+    alike = {"fee.txt": NEW_FEE, "figs.txt": "Figs." if is_missing else FRUIT["figs.txt"]}
+    shelf.sync(under("branch", alike), [share, branch] if is_named else [branch])
+    assert sorted(fees(shelf)) == [OLD_FEE, NEW_FEE] and {"pears.txt", "plums.txt"} <= set(shelf.matching("apple"))
+
+
+def test_prune_empties_no_folder_while_another_is_missing(shelf):
+    shelf.sync(FRUIT)
+    for name in FRUIT:
+        (shelf.folder / name).unlink()
+    assert shelf.sync(paths=[shelf.folder, shelf.folder.with_name("mistyped")], prune=True).removed == []
+
+
+def test_many_folders_with_a_file_of_one_name_each_follow_their_own(shelf, quick):
+    pages = {f"{number}/index.txt": f"Apple {number}." for number in range(200)}
+    shelf.write(under("old", pages))
+    shelf.sync(paths=list((shelf.folder / "old").iterdir()))
+    (shelf.folder / "old").rename(shelf.folder / "new")
+    assert shelf.sync(paths=list((shelf.folder / "new").iterdir())).unchanged == len(quick.embedded) == 200

@@ -41,12 +41,16 @@ def test_stopped_messages_are_heard_once_and_in_order_at_the_next_turn(locked, w
     assert asked(values) == [*stopped, QUESTION, "I'm not allergic to sesame after all", "Thanks"]
 
 
-def test_a_stopped_allergy_follows_its_guest_to_a_new_conversation_and_no_one_else(locked):
+@pytest.mark.parametrize("is_new", [True, False])
+def test_a_stopped_allergy_follows_its_guest_to_another_conversation_and_no_one_else(locked, is_new):
     guest, other = locked.token(), locked.token()
+    another = locked.new_thread(guest)
+    if not is_new:
+        locked.say(guest, another, "Hello")
     send_and_stop(locked, guest, locked.new_thread(guest), ALLERGY)
 
     assert chips(locked.say(other, locked.new_thread(other), QUESTION)["answer"]) == set()
-    assert chips(locked.say(guest, locked.new_thread(guest), QUESTION)["answer"]) == {"shrimp"}
+    assert chips(locked.say(guest, another, QUESTION)["answer"]) == {"shrimp"}
     assert asked(locked.say(guest, locked.new_thread(guest), QUESTION)) == [QUESTION]
 
 

@@ -1,4 +1,5 @@
 from contextlib import suppress
+from types import SimpleNamespace
 
 import pytest
 from limits.aio.storage import MemoryStorage
@@ -14,7 +15,16 @@ from tests.support.server import free_port
 
 
 @pytest.fixture
-def admitted(monkeypatch):
+def clock(monkeypatch):
+    """It stands still at `hours` after a midnight."""
+    clock = SimpleNamespace(hours=0, time=lambda: 20_000 * quotas.DAY + clock.hours * 3600)
+    for module in ("hansang.server.access.quotas", "limits.aio.storage.memory"):
+        monkeypatch.setattr(f"{module}.time", clock)
+    return clock
+
+
+@pytest.fixture
+def admitted(monkeypatch, clock):
     """How many of these (guest, address) pairs get a turn."""
     counter = FixedWindowRateLimiter(MemoryStorage())
     monkeypatch.setattr(quotas, "counter", lambda: counter)
@@ -47,6 +57,18 @@ async def test_an_address_and_all_strangers_get_only_their_shares_and_the_total_
     assert await admitted(strangers(200, "192.0.2.1"), all_guests_turns_a_day=100) == 20
     assert await admitted(strangers(200), all_guests_turns_a_day=100) == 60
     assert await admitted(members(200), all_guests_turns_a_day=100) == 20
+
+
+async def test_strangers_get_one_share_a_day_whenever_they_began(admitted, clock):
+    for hour, callers, let_in in [
+        (0, members(1), 1),
+        (12, strangers(1), 1),
+        (25, strangers(99), 80),
+        (37, strangers(99), 0),
+    ]:
+        clock.hours = hour
+        assert await admitted(callers, all_guests_turns_a_day=100) == let_in
+    assert await admitted(members(99), all_guests_turns_a_day=100) == 20
 
 
 async def test_members_may_use_the_whole_allowance(admitted):

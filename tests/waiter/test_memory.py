@@ -177,3 +177,12 @@ async def test_a_list_of_more_unknown_foods_than_can_be_kept_is_refused_and_its_
     assert (answer["status"], chips(answer), answer["dishes"]) == ("limit", {"shrimp"}, [])
     assert "staff" in answer["text"]
     assert chips(await thread.say(f"I'm allergic to {made_up[0]}.")) == {"shrimp", made_up[0]}
+
+
+@pytest.mark.parametrize("question", ["What do you recommend?", "any noodles?"])
+@pytest.mark.parametrize("unanswered", ["my daughter has a food allergy", "딸이 알레르기가 있어요"])
+async def test_an_allergy_that_an_unanswered_message_did_not_name_is_asked_about(unanswered, question):
+    thread = Thread("waiter")
+    answer = (await thread.graph.ainvoke({"messages": [unanswered, question]}, thread.config))["answer"]
+    assert (answer["status"], answer["dishes"], chips(answer)) == ("clarify", [], set())
+    assert chips(await thread.say("peanuts")) == {"peanut"}

@@ -111,4 +111,5 @@ def say_back(state: State, status: Status, body: str, dishes: Iterable[dict[str,
     removed = [*news.taken_back.allergies, *news.taken_back.diets, *news.taken_back.avoids]
     parts = [body, *noted] if status == "emergency" else [state["greeting"], *noted, body]
     text = " ".join(filter(None, parts)).replace("\n ", "\n")
-    return reply(state, text, status, dishes=list(dishes), guest={"chips": chips(say, guest), "removed": removed})
+    remembered: dict[str, Any] = {"chips": chips(say, guest)} | ({"removed": removed} if removed else {})
+    return reply(state, text, status, dishes=list(dishes), guest=remembered)

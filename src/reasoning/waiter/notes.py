@@ -38,10 +38,11 @@ def news_in(earlier: Sequence[str], latest: str, guest: Guest, *, asked_which: b
     """`earlier` are messages not heard yet. They can only add: no reply confirmed what they took back."""
     if asks_to_forget(latest):
         return News(forget=True, taken_back=guest)
-    told = Guest()
+    told, unnamed = Guest(), False
     for text in [*(piece for message in earlier for piece in _pieces(message)), *_pieces(latest)[:-1]]:
         heard = hear(text, told, asked_which)
-        told, asked_which = heard.guest, heard.unnamed or (asked_which and not heard.added)
+        told, asked_which = heard.guest, asked_which and not heard.added
+        unnamed = heard.unnamed or (unnamed and not heard.added.allergies)
     heard = hear(_pieces(latest)[-1], guest | told, asked_which)
     added = heard.guest - guest
     kept = added - _past_the_limit(heard.guest)
@@ -51,7 +52,7 @@ def news_in(earlier: Sequence[str], latest: str, guest: Guest, *, asked_which: b
         taken_back=guest - heard.guest,
         this_turn=heard.this_turn,
         kept=heard.kept,
-        unnamed=heard.unnamed,
+        unnamed=heard.unnamed or (unnamed and not heard.added.allergies),
         ignoring=heard.ignoring,
         rest=heard.rest,
     )

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Literal, NamedTuple
 
-from limits import RateLimitItem, RateLimitItemPerDay, RateLimitItemPerMinute
+from limits import RateLimitItemPerSecond
 from limits.aio.storage import MemoryStorage, RedisStorage
 from limits.aio.strategies import FixedWindowRateLimiter
 from limits.errors import StorageError
@@ -19,9 +19,12 @@ from .tokens import is_anonymous
 
 logger = logging.getLogger(__name__)
 
+MINUTE, DAY = 60, 24 * 60 * 60
+
 
 class Quota(NamedTuple):
-    limit: RateLimitItem
+    amount: int
+    seconds: int
     whose: str
     code: str
     span: str
@@ -29,14 +32,17 @@ class Quota(NamedTuple):
 
 async def spend(what: Literal["turns", "threads"], guest_id: str, address: str, current: Settings) -> None:
     """Count one, or refuse it. What one limit refuses takes nothing from the others."""
+    # All days end together. If the strangers' ended first, they would get a second share of one day's total.
+    day, elapsed = divmod(int(time.time()), DAY)
     try:
         # A hit settles a close race, and the narrowest limits are hit first.
         for allows in (counter().test, counter().hit):
-            for limit, whose, code, span in _quotas(guest_id, address, current):
-                if not await allows(limit, what, whose):
-                    window = await counter().get_window_stats(limit, what, whose)
-                    wait = max(1, math.ceil(window.reset_time - time.time()))
-                    raise Refusal(code, f"The limit is {limit.amount:,} {what} {span}. Try again in {wait:,} s.", wait)
+            for amount, seconds, whose, code, span in _quotas(guest_id, address, current):
+                limit, key = RateLimitItemPerSecond(amount, seconds), (what, whose, str(day))
+                if not await allows(limit, *key):
+                    window = await counter().get_window_stats(limit, *key)
+                    wait = max(1, min(DAY - elapsed, math.ceil(window.reset_time - time.time())))
+                    raise Refusal(code, f"The limit is {amount:,} {what} {span}. Try again in {wait:,} s.", wait)
     except StorageError as error:
         # Uncounted turns would have no ceiling on their cost.
         logger.error("Guests are refused, because Redis can't count for them: %s", type(error.storage_error).__name__)
@@ -44,21 +50,17 @@ async def spend(what: Literal["turns", "threads"], guest_id: str, address: str, 
 
 
 def _quotas(guest_id: str, address: str, current: Settings) -> Iterator[Quota]:
-    def share_of_the_day(share: float) -> RateLimitItem:
-        return RateLimitItemPerDay(max(1, int(share * current.all_guests_turns_a_day)))
-
-    guest = f"guest {guest_id}"
-    yield Quota(RateLimitItemPerMinute(current.guest_turns_a_minute), guest, "guest_limit", "a minute for a guest")
-    yield Quota(RateLimitItemPerDay(current.guest_turns_a_day), guest, "guest_limit", "a day for a guest")
+    guest, total = f"guest {guest_id}", current.all_guests_turns_a_day
+    yield Quota(current.guest_turns_a_minute, MINUTE, guest, "guest_limit", "a minute for a guest")
+    yield Quota(current.guest_turns_a_day, DAY, guest, "guest_limit", "a day for a guest")
     # Anyone can become any number of anonymous guests. Members may all come through one backend.
     if is_anonymous(guest_id):
-        place, a_minute = f"address {address}", RateLimitItemPerMinute(current.address_turns_a_minute)
-        yield Quota(a_minute, place, "guest_limit", f"a minute from {address}")
-        yield Quota(share_of_the_day(current.address_share), place, "guest_limit", f"a day from {address}")
-        yield Quota(
-            share_of_the_day(current.anonymous_share), "anonymous", "server_limit", "a day for anonymous guests"
-        )
-    yield Quota(share_of_the_day(1), "", "server_limit", "a day for all guests")
+        place = f"address {address}"
+        one_address, strangers = (max(1, int(s * total)) for s in (current.address_share, current.anonymous_share))
+        yield Quota(current.address_turns_a_minute, MINUTE, place, "guest_limit", f"a minute from {address}")
+        yield Quota(one_address, DAY, place, "guest_limit", f"a day from {address}")
+        yield Quota(strangers, DAY, "anonymous", "server_limit", "a day for anonymous guests")
+    yield Quota(total, DAY, "all", "server_limit", "a day for all guests")
 
 
 @cache

@@ -1,7 +1,6 @@
 // The course of a turn: sending, stopping, trying again, and picking up after a reload.
 
 import { Trouble } from "./http.js";
-import { Shown } from "./shown.js";
 
 const GONE = ["not_found", "expired"];
 
@@ -13,8 +12,8 @@ export class Conversation {
   trouble = null;
   #stopper = null;
 
-  constructor(thread, onChange) {
-    Object.assign(this, { thread, onChange, shown: new Shown(thread) });
+  constructor(thread, shown, onChange) {
+    Object.assign(this, { thread, shown, onChange });
   }
 
   /** The guest's last message, if it has no reply. */
@@ -77,7 +76,7 @@ export class Conversation {
 
   /** Show the reply that was held back, now that the guest knows what it was written without. */
   async showAnyway() {
-    this.shown.acknowledge();
+    this.shown.acknowledge(this.trouble);
     await this.restore();
   }
 

@@ -7,6 +7,7 @@ import { byId } from "./dom.js";
 import { showAssistant, showLabels } from "./frame.js";
 import { acceptInvitation } from "./guest.js";
 import { request, Trouble } from "./http.js";
+import { Shown } from "./shown.js";
 import { keep, recall } from "./storage.js";
 import { loadStrings, switchLanguage } from "./strings.js";
 import { Thread } from "./thread.js";
@@ -33,8 +34,8 @@ const waysForward = {
   retry: () => conversation.retry(),
   edit: () => putBack(conversation.withdraw()),
   start_again() {
+    conversation.shown.acknowledge(conversation.trouble);
     putBack(conversation.withdraw());
-    if (assistant.graph === "waiter") conversation.shown.acknowledge();
     conversation.restart();
   },
   show: () => conversation.showAnyway(),
@@ -54,8 +55,10 @@ function showConversation() {
 
 function open(chosen) {
   assistant = chosen;
+  const thread = new Thread(chosen.id);
+  const shown = new Shown(thread, chosen.graph === "waiter");
   // A conversation that was left midway finishes unseen.
-  const opened = new Conversation(new Thread(chosen.id), () => opened === conversation && showConversation());
+  const opened = new Conversation(thread, shown, () => opened === conversation && showConversation());
   conversation = opened;
   redraw = () => {
     showAssistant(assistant, choices, send);
