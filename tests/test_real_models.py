@@ -3,6 +3,7 @@
 It shows valid protocol, bounded loops, guards that hold and one cited answer. It says little of answer quality.
 """
 
+import os
 import re
 
 import pytest
@@ -16,8 +17,6 @@ from tests.support.openai_double import schema_name
 from tests.support.server import ROOT, free_port, serving
 from tests.support.waiter import warned
 
-pytestmark = pytest.mark.integration
-
 MOST_CALLS = {"waiter": 2, "agentic_rag": 7, "router_rag": 3, "react_agent": 6}
 
 
@@ -27,11 +26,15 @@ def llama_server(tmp_path_factory):
         pytest.skip("the local model is not installed: run scripts/local_model.sh install")
     port = free_port()
     command = [ROOT / "scripts/local_model.sh", "serve", str(port)]
-    with serving(command, f"http://127.0.0.1:{port}/health", tmp_path_factory.mktemp("llama") / "server.log"):
+    # Its threads spin while they wait for each other, and other tests are using a core.
+    env, log = os.environ | {"LLAMA_ARG_THREADS": "1"}, tmp_path_factory.mktemp("llama") / "server.log"
+    with serving(command, f"http://127.0.0.1:{port}/health", log, env=env):
         yield f"http://127.0.0.1:{port}/v1"
 
 
-@pytest.fixture(params=["llama.cpp", pytest.param("live", marks=pytest.mark.live)])
+@pytest.fixture(
+    params=[pytest.param("llama.cpp", marks=pytest.mark.integration), pytest.param("live", marks=pytest.mark.live)]
+)
 def real_model(request, monkeypatch):
     if request.param == "llama.cpp":
         monkeypatch.setenv("OPENAI_BASE_URL", request.getfixturevalue("llama_server"))

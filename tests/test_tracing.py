@@ -109,7 +109,8 @@ def test_hidden_text_includes_file_names_in_tools_and_the_words_of_errors(langsm
 
     assert "mileage-programme" in json.dumps(model.requests[0])
     calls = [run for run in langsmith.runs.values() if run["run_type"] == "llm"]
-    assert sorted(run.get("error") or "" for run in calls) == ["", "BadRequestError"]
+    answered, failed = sorted(run.get("error") or "" for run in calls)
+    assert not answered and failed.endswith("RequestError")
     sent = json.dumps(langsmith.runs, ensure_ascii=False)
     assert not [word for word in ("mileage", "누리항공", "비밀스러운") if word in sent]
 

@@ -74,6 +74,6 @@ def _likely_moves(
     for old in gone:
         for depth, folder in enumerate(old.parents, 1):
             # Where many folders hold such a file, one that has kept its own name is the one.
-            for new in namesakes.get((folder.name, old.parts[-depth:])) or new_folders.get(old.parts[-depth:], ()):
+            for new in namesakes.get((folder.name, old.parts[-depth:])) or new_folders.get(old.parts[-depth:]) or []:
                 moves[folder, new].append(PurePath(*old.parts[-depth:]))
     return sorted(moves.items(), key=lambda move: -len(move[1]))

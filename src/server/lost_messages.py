@@ -73,7 +73,7 @@ async def _unfinished(thread: Thread, strategy: object, client: LangGraphClient)
 
 
 async def _left_unanswered(guest_id: str, thread: Thread, client: LangGraphClient) -> list[Run]:
-    """The guest's last run, if it was in another conversation and got no reply."""
+    """The guest's last run, if it was in another conversation and has no reply."""
     latest = await client.threads.search(
         metadata={"guest": guest_id, "graph_id": WAITER},
         sort_by="updated_at",
@@ -83,7 +83,7 @@ async def _left_unanswered(guest_id: str, thread: Thread, client: LangGraphClien
     )
     if not latest or latest[0]["thread_id"] == thread["thread_id"]:
         return []
-    return [run for run in await client.runs.list(latest[0]["thread_id"], limit=1) if run["status"] in UNFINISHED]
+    return [run for run in await client.runs.list(latest[0]["thread_id"], limit=1) if run["status"] != "success"]
 
 
 def _latest(texts: dict[str, str]) -> list[dict[str, str]]:

@@ -107,7 +107,7 @@ async def test_an_allergy_that_never_arrived_holds_back_the_next_offer(visit, re
         await chat.page.reload()
         await expect(chat.own.last).to_contain_text(re.compile("shrimp.*Not answered"))
     await chat.send(QUESTION)
-    await is_told_and_offered_nothing(chat, "never got")
+    await is_told_and_offered_nothing(chat, "may not have reached")
 
 
 async def test_an_allergy_told_with_an_emergency_is_missed_if_it_is_lost(visit, server):

@@ -54,8 +54,9 @@ def unanswered(state: State) -> list[HumanMessage]:
 async def take_note(state: State, memory: Memory | None, *, emergency: bool = False) -> Update:
     messages = said_since(state, state.get("heard"))
     guest = await memory.recall() | Guest.model_validate(state.get("unsaved", {})) if memory else guest_in(state)
-    *earlier, latest = map(text_of, messages)
-    news = await asyncio.to_thread(news_in, earlier, latest, guest, asked_which=state.get("asked_which", False))
+    texts, waiting = [text_of(message) for message in messages], max(1, len(unanswered(state)))
+    asked_which = state.get("asked_which", False)
+    news = await asyncio.to_thread(news_in, texts[:-waiting], texts[-waiting:], guest, asked_which=asked_which)
     return await recorded(state, memory, guest, news.added, news.taken_back) | {
         "news": as_json(news.model_copy(update={"emergency": emergency})),
         "heard": messages[-1].id,

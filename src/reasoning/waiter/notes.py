@@ -34,16 +34,21 @@ class News(Frozen):
     rest: str = ""
 
 
-def news_in(earlier: Sequence[str], latest: str, guest: Guest, *, asked_which: bool) -> News:
-    """`earlier` are messages not heard yet. They can only add: no reply confirmed what they took back."""
-    if asks_to_forget(latest):
+def news_in(answered: Sequence[str], unanswered: Sequence[str], guest: Guest, *, asked_which: bool) -> News:
+    """From the messages not heard yet. All but the latest can only add: no reply confirmed what they took back."""
+    if asks_to_forget(unanswered[-1]):
         return News(forget=True, taken_back=guest)
     told, unnamed = Guest(), False
-    for text in [*(piece for message in earlier for piece in _pieces(message)), *_pieces(latest)[:-1]]:
+    for text in (piece for message in answered for piece in _pieces(message)):
+        heard = hear(text, told, asked_which)
+        told, asked_which = heard.guest, heard.unnamed or (asked_which and not heard.added)
+    *earlier, latest = (piece for message in unanswered for piece in _pieces(message))
+    for text in earlier:
         heard = hear(text, told, asked_which)
         told, asked_which = heard.guest, asked_which and not heard.added
+        # With no reply, the guest has yet to be asked which.
         unnamed = heard.unnamed or (unnamed and not heard.added.allergies)
-    heard = hear(_pieces(latest)[-1], guest | told, asked_which)
+    heard = hear(latest, guest | told, asked_which)
     added = heard.guest - guest
     kept = added - _past_the_limit(heard.guest)
     return News(
