@@ -88,10 +88,17 @@ async def test_the_waiter_never_offers_what_the_guest_is_allergic_to(real_model)
 
 
 async def test_the_simulator_ends_within_its_turn_limit(real_model):
-    output = await simulator.ainvoke({}, context={"max_turns": 2, "top_k": 1})
+    # In English and with an opening line, since the tiny model knows no Korean and may open with nothing.
+    scenario = {
+        "target": "router_rag",
+        "customer": {"name": "Jiwoo", "goal": "Find out when miles expire."},
+        "turns": ["Hello!"],
+        "always": {"max_model_calls": 3},
+        # The tiny model can't finish a ruling.
+        "judge": ["The assistant was polite."] if real_model == "live" else [],
+    }
+    output = await simulator.ainvoke({"scenario": scenario}, context={"max_turns": 2, "top_k": 1})
 
     result = output["result"]
-    # A judge too weak to rule on each criterion is an error of the harness, and never a pass.
-    unjudged = real_model != "live" and "did not rule" in (result.get("error") or "") and not result["passed"]
-    assert result["end_reason"] in ("finished", "max_turns") or unjudged, result
+    assert result["end_reason"] in ("finished", "max_turns") and result["passed"], result
     assert 2 <= len(output["messages"]) <= 4 and all(message.text.strip() for message in output["messages"])
