@@ -36,23 +36,24 @@ class Deleted(BaseModel):
 
 async def erase(guest_id: str, client: LangGraphClient) -> Deleted:
     # Threads first: deleting one cancels a turn that might write the memory again.
-    threads = 0
+    deleted: set[str] = set()
     # A thread that is used during the search changes its place in it, and may be missed.
-    while theirs := [thread async for thread in _oldest_first(client, {"guest": guest_id})]:
-        threads += await _delete_threads(theirs, client)
+    while due := {thread["thread_id"] async for thread in _oldest_first(client, {"guest": guest_id})} - deleted:
+        await _delete_threads(due, client)
+        deleted |= due
     memories = await _delete_items(await engine.store(), namespace_of(guest_id), END_OF_TIME)
-    return Deleted(threads=threads, memories=memories)
+    return Deleted(threads=len(deleted), memories=memories)
 
 
 async def expire(client: LangGraphClient, store: BaseStore, current: Settings, now: datetime) -> Deleted:
-    due = []
+    due: set[str] = set()
     async for thread in _oldest_first(client, {}):
         unused = now - _last_used(thread)
         if unused <= timedelta(min(current.thread_days, current.owner_thread_days or math.inf)):
             break
         days = current.thread_days if "guest" in (thread["metadata"] or {}) else current.owner_thread_days
         if days and unused > timedelta(days):
-            due.append(thread)
+            due.add(thread["thread_id"])
     all_guests = namespace_of("any")[:1]
     return Deleted(
         threads=await _delete_threads(due, client),
@@ -87,11 +88,11 @@ async def _oldest_first(client: LangGraphClient, metadata: dict[str, str]) -> As
             return
 
 
-async def _delete_threads(threads: list[Thread], client: LangGraphClient) -> int:
-    for thread in threads:
+async def _delete_threads(thread_ids: set[str], client: LangGraphClient) -> int:
+    for thread_id in thread_ids:
         with suppress(NotFoundError):
-            await client.threads.delete(thread["thread_id"])
-    return len(threads)
+            await client.threads.delete(thread_id)
+    return len(thread_ids)
 
 
 def _last_used(thread: Thread) -> datetime:

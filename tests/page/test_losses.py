@@ -148,6 +148,17 @@ async def test_the_next_party_on_a_shared_tablet_is_not_shown_the_last_ones_alle
     await expect(allergic.own).to_have_count(1)
 
 
+async def test_a_member_whose_token_ran_out_keeps_the_conversation_with_a_new_link(visit, server, url):
+    chat = await visit(f"?assistant=waiter#token={server.token('regular')}")
+    await chat.ask(ALLERGY)
+    await chat.page.route("**/runs/stream", lambda route: route.fulfill(status=401), times=1)
+    await chat.send("I'm allergic to milk too")
+    await is_told_and_offered_nothing(chat, "expired")
+    async with chat.page.expect_event("load"):
+        await chat.page.goto(f"{url}/chat?assistant=waiter#token={server.token('regular')}")
+    await expect(chat.own).to_contain_text([ALLERGY, "milk"])
+
+
 async def test_after_kill_9_the_allergy_is_kept_or_the_guest_is_told(visit, server):
     staying, reloading = await visit(), await visit()
     for chat in (staying, reloading):

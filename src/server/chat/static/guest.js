@@ -8,7 +8,9 @@ export function acceptInvitation() {
   const token = new URLSearchParams(location.hash.slice(1)).get("token");
   if (!token) return false;
   // On a shared tablet, the last party's allergies are not this one's to see.
-  if (guestIn(token) !== guestIn(recall("guest")?.token)) forgetGuest();
+  // An expired token has been dropped, so whom it was for is kept apart.
+  const previous = guestIn(recall("guest")?.token) ?? recall("invited");
+  if (keep("invited", guestIn(token)) !== previous) forgetGuest();
   keep("guest", { token });
   history.replaceState(null, "", location.pathname + location.search);
   return true;
