@@ -82,7 +82,7 @@ def _development(settings):
 def _postgres_stack(settings, instances):
     if not stack.is_installed():
         pytest.skip("the Postgres stack is not installed: run `uv run python scripts/stack.py install`")
-    with stack.Stack(settings, instances) as running:
+    with stack.Stack(settings, instances, [free_port() for _ in range(instances + 2)]) as running:
 
         def crash(**changes):
             running.env.update(changes)

@@ -1,3 +1,4 @@
+import itertools
 import os
 import shutil
 import signal
@@ -5,7 +6,7 @@ import socket
 import subprocess
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx
@@ -15,11 +16,17 @@ from .cli import BIN
 ROOT = Path(__file__).parents[2]
 QUIET = {"LANGGRAPH_CLI_NO_ANALYTICS": "1", "LANGGRAPH_NO_VERSION_CHECK": "true"}
 
+# Below the ports that the system hands out, and a range for each process. Otherwise another test process could be
+# given a port in the seconds that a server takes to start on it.
+_PORTS = itertools.count(10_000 + os.getpid() % 100 * 200)
+
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    while True:
+        port = next(_PORTS)
+        with suppress(OSError), socket.socket() as probe:
+            probe.bind(("127.0.0.1", port))
+            return port
 
 
 @contextmanager
@@ -47,7 +54,7 @@ def _answers(url):
 
 
 @contextmanager
-def dev_server(*args, folder=None, port=None, bin_folder=BIN, **settings):
+def dev_server(folder=None, port=None, bin_folder=BIN, **settings):
     """The real `langgraph dev`, in a scratch folder unless given one. It logs to server.log there. Gives its URL."""
     port = port or free_port()
     url = f"http://127.0.0.1:{port}"
@@ -55,7 +62,7 @@ def dev_server(*args, folder=None, port=None, bin_folder=BIN, **settings):
         folder = Path(folder or scratch)
         if not (folder / "langgraph.json").exists():
             shutil.copy(ROOT / "langgraph.json", folder)
-        command = [bin_folder / "langgraph", "dev", "--no-browser", "--no-reload", "--port", str(port), *args]
+        command = [bin_folder / "langgraph", "dev", "--no-browser", "--no-reload", "--port", str(port)]
         env = {**os.environ, **QUIET, "LANGSMITH_ENDPOINT": f"{url}/nowhere", **settings}
         with serving(command, f"{url}/ok", folder / "server.log", cwd=folder, env=env):
             yield url
