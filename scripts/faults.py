@@ -21,6 +21,7 @@ import httpx
 import psutil
 
 from .conversation import Guest, SlowModel, TurnFailed
+from .environment import clear_user_settings
 from .stack import Stack, is_installed, stop_cleanly_on_signals
 
 KEY = secrets.token_hex(24)
@@ -37,10 +38,7 @@ QUESTIONS = {
 
 @contextmanager
 def serving(instances: int) -> Iterator[tuple[Stack, SlowModel]]:
-    for name in list(os.environ):
-        # Only loopback is called, whatever keys the shell has.
-        if name.startswith(("OPENAI_", "PINECONE_", "LANGSMITH_", "LANGCHAIN_", "HANSANG_")):
-            del os.environ[name]
+    clear_user_settings()
     with SlowModel() as model, tempfile.TemporaryDirectory() as home:
         settings = {
             "OPENAI_BASE_URL": model.url,

@@ -18,8 +18,10 @@ from langgraph.checkpoint.memory import InMemorySaver
 
 from hansang import samples, words
 
+from .environment import clear_user_settings
+
 GRAPHS = ["waiter", "agentic_rag", "router_rag", "react_agent"]
-# Each is followed by a generated message, and that by each of these, since a turn also reads the turns before it.
+# These come before and after each generated message, since a turn also reads the turns before it.
 ORDINARY = {"waiter": "I'm allergic to shrimp. What's good?", "": "When do miles expire?"}
 FOLLOW_UP = "And how much is that?"
 # Besides letters and punctuation: characters that normalising expands or reorders.
@@ -99,9 +101,6 @@ if __name__ == "__main__":
     parser.add_argument("--count", type=int, default=200, help="messages for each graph")
     parser.add_argument("--seconds", type=float, default=1, help="the limit; raise it on a busy machine")
     options = parser.parse_args()
-    for variable in list(os.environ):
-        # The samples answer, with no model, whatever keys the shell has.
-        if variable.startswith(("OPENAI_", "PINECONE_", "LANGSMITH_", "LANGCHAIN_", "HANSANG_")):
-            del os.environ[variable]
+    clear_user_settings()
     with tempfile.TemporaryDirectory() as os.environ["HANSANG_HOME"]:
         sys.exit(not asyncio.run(search(options.graphs, options.seed, options.count, options.seconds)))

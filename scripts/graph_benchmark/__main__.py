@@ -11,6 +11,7 @@ from hansang import samples
 from tests.support.cli import hansang
 from tests.support.graphs import CHAT_GRAPHS
 
+from ..environment import clear_user_settings
 from . import chart, comparison, footprint
 from .cases import read_cases
 from .stand_in import StandIn, serving
@@ -66,9 +67,7 @@ async def main(given: argparse.Namespace) -> None:
 
 
 if __name__ == "__main__":
-    for variable in list(os.environ):
-        if variable.startswith(("OPENAI_", "PINECONE_", "LANGSMITH_", "LANGCHAIN_", "HANSANG_")):
-            del os.environ[variable]
+    clear_user_settings()
     # LangChain warns of its own `parsed` field whenever the textbook graphs stream a structured reply.
     warnings.filterwarnings("ignore", "Pydantic serializer warnings")
     with tempfile.TemporaryDirectory() as home:

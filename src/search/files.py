@@ -39,7 +39,7 @@ class Found:
         return self._status().st_size
 
     def digest(self) -> str:
-        self._status()
+        self._status()  # Opening a pipe would wait for ever.
         with self.location.open("rb") as file:
             return f"{_VERSION}:{hashlib.file_digest(file, 'sha256').hexdigest()[:32]}"
 

@@ -110,16 +110,18 @@ def _held_back(gone: set[str], known: dict[str, FileRecord], found: Listing, pro
         return set()
     folders = found.folders | found.empty
     before, now = _by_folder(known, folders), _by_folder(found.files.keys() - gone, folders)
-    copies = contents_of(file for path, file in found.files.items() if path not in known)
+    halved = {folder: held for folder, held in before.items() if len(held) >= 2 * len(now[folder])}
+    # This reads every new file, so it waits until a folder is in doubt.
+    copies = contents_of(file for path, file in found.files.items() if path not in known) if halved else set()
     held_back: set[str] = set()
-    for folder, held in sorted(before.items()):
+    for folder, held in sorted(halved.items()):
         new_names = {PurePath(path).name for path in now[folder] - held}
         lost = {
             path
             for path in held & gone
             if PurePath(path).name not in new_names and content_of(known[path].digest) not in copies
         }
-        if 2 * len(lost) > len(held) >= 2 * len(now[folder]) and not lost <= held_back:
+        if 2 * len(lost) > len(held) and not lost <= held_back:
             problems.append(MOSTLY_GONE.format(folder=folder, gone=len(lost), held=len(held)))
             held_back |= lost
     return held_back

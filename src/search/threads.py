@@ -5,13 +5,15 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from functools import partial
-from typing import TypeVar
+from typing import ParamSpec, TypeVar
 
+Given = ParamSpec("Given")
 Result = TypeVar("Result")
 
 _threads = ThreadPoolExecutor(thread_name_prefix="documents")
 
 
-async def in_document_thread(work: Callable[..., Result], *args: object) -> Result:
+async def in_document_thread(work: Callable[Given, Result], *args: Given.args, **kwargs: Given.kwargs) -> Result:
     """As `asyncio.to_thread`. Work that has not started is dropped when its turn is cancelled."""
-    return await asyncio.get_running_loop().run_in_executor(_threads, partial(copy_context().run, work, *args))
+    call = partial(work, *args, **kwargs)
+    return await asyncio.get_running_loop().run_in_executor(_threads, copy_context().run, call)

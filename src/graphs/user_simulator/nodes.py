@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any, Literal
 
 from langchain_core.messages import AIMessage, HumanMessage, RemoveMessage
@@ -76,9 +76,7 @@ async def verdict(state: State, runtime: Runtime[Context]) -> Update:
     rulings = not_judged(scenario.judge, "the conversation has no verdict" if model else "no model is set to judge it")
     try:
         truth = await _truth(scenario, runtime)
-        checks += await in_document_thread(
-            partial(code_checks, with_model=bool(model), whole=whole), scenario, turns, truth
-        )
+        checks += await in_document_thread(code_checks, scenario, turns, truth, with_model=bool(model), whole=whole)
         if model and whole and scenario.judge:
             rulings = await judged(scenario.judge, turns, model)
     except HansangError as failure:

@@ -30,7 +30,6 @@ logger = logging.getLogger(__name__)
 
 HOLDS_NO_DATA = re.compile(r"(GET|HEAD) /(ok|live|ready|health|chat|chat/[\w.-]*)?")
 NEEDS_NO_CREDENTIALS = ("GET /guests/assistants", "POST /guests/token")
-STARTS_A_RUN = re.compile(f"POST {guest_requests.THREAD}/runs(/stream|/wait)?")
 CHOOSES_A_STATE = ("checkpoint", "checkpoint_id", "command")
 
 
@@ -73,7 +72,7 @@ async def _admit(scope: Scope, receive: Receive) -> tuple[Caller | None, Receive
         return None, receive
     caller = identify(connection.headers, current)
     if caller == OWNER:
-        if turn := STARTS_A_RUN.fullmatch(route):
+        if turn := re.fullmatch(guest_requests.STARTS_A_RUN, route):
             return caller, with_body(await _owners_turn(Request(scope, receive), turn["thread"]), scope, receive)
         return caller, receive
     if route in NEEDS_NO_CREDENTIALS:

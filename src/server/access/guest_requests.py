@@ -105,6 +105,7 @@ class Query(Fields):
 _ID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 THREAD = f"/threads/(?P<thread>{_ID})"
 _RUN = f"{THREAD}/runs/(?P<run>{_ID})"
+STARTS_A_RUN = f"POST {THREAD}/runs(/stream|/wait)?"
 
 ROUTES: dict[str, type[Fields] | None] = {
     "POST /threads": NewThread,
@@ -112,7 +113,7 @@ ROUTES: dict[str, type[Fields] | None] = {
     f"(GET|DELETE) {THREAD}": None,
     f"GET {THREAD}/(state|runs)": None,
     f"POST {THREAD}/history": History,
-    f"POST {THREAD}/runs(/stream|/wait)?": Turn,
+    STARTS_A_RUN: Turn,
     f"GET {_RUN}(/join|/stream)?": None,
     f"POST {_RUN}/cancel": None,
 }

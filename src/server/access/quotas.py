@@ -14,12 +14,13 @@ from limits.errors import StorageError
 
 from ...settings import Settings
 from .. import engine
+from ..retention import DAY
 from .refusal import Refusal, unavailable
 from .tokens import is_anonymous
 
 logger = logging.getLogger(__name__)
 
-MINUTE, DAY = 60, 24 * 60 * 60
+MINUTE = 60
 
 
 class Quota(NamedTuple):
