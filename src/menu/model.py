@@ -1,5 +1,6 @@
 """A menu as it was read. Published menus are stored in this shape."""
 
+from datetime import time
 from decimal import Decimal
 from typing import Literal
 
@@ -29,6 +30,24 @@ class Price(Frozen):
     """The size or variant, such as "half" or "L"."""
 
 
+class AddOn(Frozen):
+    name: str
+    """The thing alone, such as "bacon" or "곱빼기"."""
+    prices: tuple[Price, ...]
+    """What it adds to the dish's price: one with no label, or one for each size, labelled as the dish's price is."""
+    marks: tuple[Mark, ...] = ()
+
+
+class Period(Frozen):
+    """A part of the week, by the restaurant's clock."""
+
+    days: tuple[int, ...] = (0, 1, 2, 3, 4, 5, 6)
+    """The days on which it starts. Monday is 0."""
+    start: time = time()
+    end: time = time()
+    """On the next day, unless it is later than the start."""
+
+
 class Dish(Frozen):
     name: str
     aliases: tuple[str, ...] = ()
@@ -40,6 +59,8 @@ class Dish(Frozen):
     """A line for each language that the file describes it in, and for each list of ingredients."""
     extras: str = ""
     """Optional add-ons, such as "Add cheese 1.50". They are not in the dish as it is served."""
+    add_ons: tuple[AddOn, ...] = ()
+    """The add-ons whose price is clear, so that they can be ordered."""
     prices: tuple[Price, ...] = ()
     marks: tuple[Mark, ...] = ()
     covers: frozenset[str] = frozenset()
@@ -53,6 +74,12 @@ class Dish(Frozen):
     details: tuple[tuple[str, str], ...] = ()
     """Other things that a guest may ask, as (heading, cell): calories, portion, origin."""
     sold_out: bool = False
+    minimum: int = 1
+    """The fewest that can be ordered."""
+    hours: tuple[Period, ...] = ()
+    """When it is served. Empty for a dish that is served whenever the restaurant is open."""
+    hours_text: str = ""
+    """The owner's own words for those hours."""
 
 
 class Menu(Frozen):
@@ -61,5 +88,9 @@ class Menu(Frozen):
     """An ISO code such as "KRW", a sign that several countries use such as "$", or empty where the file doesn't say."""
     facts: dict[str, dict[str, str]] = {}
     """The restaurant's facts, by topic ("name", "hours", "wifi", "parking", any other) and then by language."""
+    notes: tuple[str, ...] = ()
+    """Rows of the file that speak of the whole menu: where the meat is from, a service charge."""
+    timezone: str = ""
+    """The restaurant's time zone, such as "Asia/Seoul", or empty where menu.toml doesn't say."""
     problems: tuple[str, ...] = ()
     """What the owner should look at: rows skipped and why, allergens described but not declared."""
