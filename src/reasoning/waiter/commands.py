@@ -1,0 +1,164 @@
+"""All that a guest can ask of the waiter. A tap, a model and the keyless reader each produce these, and tools do them.
+
+A dish is given by any of its names on the menu, and a line of the order by its id. A model is not shown the fields
+that are marked `SkipJsonSchema`.
+"""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
+
+from ...menu.model import Frozen
+from ...menu.order import MOST_OF_A_DISH, Diner, Name, Names, Quantity, Serving
+
+MOST_COMMANDS = 100
+
+Need = Literal["allergy", "avoid", "diet"]
+Aspect = Literal[
+    "description", "allergens", "spicy", "calories", "protein", "sodium", "sugar", "fat", "portion", "origin"
+]
+Budget = Annotated[float, Field(ge=0, le=1e12)] | None
+
+
+class Item(Serving):
+    or_dishes: Names = ()
+
+
+class Find(Frozen):
+    kind: Literal["find"] = "find"
+    terms: Names = ()
+    without: Names = ()
+    at_least: Budget = None
+    at_most: Budget = None
+    sort: Literal["cheapest", "dearest"] | None = None
+    picks: Names = ()
+    besides: Names = ()
+    for_child: bool = False
+    many: bool = False
+    among: SkipJsonSchema[Names] = ()
+    hints: SkipJsonSchema[Names] = ()
+
+
+class ListConflicts(Frozen):
+    kind: Literal["list_conflicts"] = "list_conflicts"
+
+
+class ListSections(Frozen):
+    kind: Literal["list_sections"] = "list_sections"
+
+
+class AskDish(Frozen):
+    kind: Literal["ask"] = "ask"
+    dishes: Names
+    foods: Names = ()
+    aspects: Annotated[tuple[Aspect, ...], Field(max_length=10)] = ()
+
+
+class AskPrice(Frozen):
+    kind: Literal["price"] = "price"
+    items: Annotated[tuple[Item, ...], Field(max_length=MOST_COMMANDS)]
+
+
+class Add(Frozen):
+    kind: Literal["add"] = "add"
+    item: Item
+
+
+class Set(Frozen):
+    kind: Literal["set"] = "set"
+    line: int
+    quantity: Annotated[int, Field(ge=0, le=MOST_OF_A_DISH)]
+
+
+class Remove(Frozen):
+    kind: Literal["remove"] = "remove"
+    line: int
+    quantity: Quantity | None = None
+
+
+class Replace(Frozen):
+    kind: Literal["replace"] = "replace"
+    line: int
+    quantity: Quantity | None = None
+    item: Item
+
+
+class Clear(Frozen):
+    kind: Literal["clear"] = "clear"
+
+
+class ShowOrder(Frozen):
+    kind: Literal["show_order"] = "show_order"
+    split: Quantity | None = None
+
+
+class Send(Frozen):
+    kind: Literal["send"] = "send"
+
+
+class CallStaff(Frozen):
+    kind: Literal["call_staff"] = "call_staff"
+
+
+class AskFact(Frozen):
+    kind: Literal["fact"] = "fact"
+    topic: Name
+
+
+class NoteNeed(Frozen):
+    kind: Literal["note_need"] = "note_need"
+    need: Need
+    item: Name
+    diner: Diner = ""
+
+
+class WithdrawNeed(Frozen):
+    kind: Literal["withdraw_need"] = "withdraw_need"
+    need: Need
+    item: Name
+
+
+class Recall(Frozen):
+    kind: Literal["recall"] = "recall"
+
+
+class Forget(Frozen):
+    kind: Literal["forget"] = "forget"
+
+
+class Emergency(Frozen):
+    kind: Literal["emergency"] = "emergency"
+
+
+class EndEmergency(Frozen):
+    kind: Literal["end_emergency"] = "end_emergency"
+
+
+class Chat(Frozen):
+    kind: Literal["chat"] = "chat"
+    about: Literal["hello", "thanks", "goodbye", "agree", "small_talk", "discomfort", "off_topic"]
+
+
+OrderChange = Add | Set | Remove | Replace | Clear
+Question = Find | ListConflicts | ListSections | AskDish | AskPrice | ShowOrder | AskFact | Recall
+AnyCommand = OrderChange | Question | Send | CallStaff | NoteNeed | WithdrawNeed | Forget | Emergency | Chat
+Command = Annotated[AnyCommand | EndEmergency, Field(discriminator="kind")]
+Commands = tuple[Command, ...]
+
+
+class Choice(Frozen):
+    """A button under a reply."""
+
+    label: str
+    commands: Commands
+    answer: Literal["yes", "no"] | None = None
+    """The word that also picks it."""
+
+
+class Plan(Frozen):
+    """What a message was understood to ask. With no commands, the waiter asks back."""
+
+    commands: Commands = ()
+    readings: tuple[Commands, ...] = ()
+    """What it may have meant, for the guest to pick from."""
