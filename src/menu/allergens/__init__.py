@@ -8,13 +8,17 @@ from .foods import ALLERGENS, KOREAN_LABEL, label
 from .hearing import Heard, hear, taking_back
 from .marks import undeclared, with_inferred_marks
 from .mentions import allergens_named, foods_in, ingredients_named
+from .other_languages import OtherLanguage, allergen_label, allergens_in, names_an_allergy, other_language_of
 
 __all__ = [
     "ALLERGENS",
     "KOREAN_LABEL",
     "Conflict",
     "Heard",
+    "OtherLanguage",
     "Reason",
+    "allergen_label",
+    "allergens_in",
     "allergens_named",
     "allowed",
     "claims_safety",
@@ -25,6 +29,8 @@ __all__ = [
     "ingredients_named",
     "is_emergency",
     "label",
+    "names_an_allergy",
+    "other_language_of",
     "taking_back",
     "undeclared",
     "unknowns",

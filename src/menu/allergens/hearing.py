@@ -10,6 +10,7 @@ from .conflicts import Reason
 from .foods import ALLERGENS, is_major, label
 from .line import EVERYONE, Line, Span, clause_pattern, items_of
 from .notes import Notes
+from .other_languages import OtherLanguage, allergens_in, names_an_allergy, other_language_of
 from .statements import Statement, statements
 from .strays import bare_list, strays
 
@@ -38,12 +39,31 @@ class Heard:
 
 def hear(text: str, guest: Guest, asked_which: bool = False) -> Heard:
     """`asked_which` says that the waiter has just asked which allergies, so a bare "dairy" is one."""
+    if language := other_language_of(text):
+        return _heard_in(language, text, guest)
     return _Hearing(text, guest).heard(asked_which)
 
 
 def taking_back(item: str, kind: Reason, language: Language) -> str:
     """A line that takes an item back, whoever at the table it belongs to."""
     return str(table("hearing")["taking_back"][kind][language]).format(item=label(item, language))
+
+
+def _heard_in(language: OtherLanguage, text: str, guest: Guest) -> Heard:
+    """Without the grammar, every allergen beside a word for allergy counts, and a denial can't be told apart."""
+    declares = names_an_allergy(text, language)
+    allergies = allergens_in(text, language) if declares else ()
+    now = guest | Guest(allergies=allergies)
+    return Heard(
+        guest=now,
+        added=now - guest,
+        taken_back=Guest(),
+        this_turn=Guest(),
+        kept=(),
+        unnamed=declares and not allergies,
+        ignoring=False,
+        rest=text,
+    )
 
 
 class _Hearing:

@@ -12,6 +12,7 @@ from rapidfuzz.distance import OSA
 from ...words import table
 from ..spelling import is_hangul, listed
 from .foods import ALLERGENS, foods, kinds_of, members, narrowest, parts_of
+from .other_languages import foods_by_tone, foods_in_compound, foreign_names
 from .phrases import Phrases, folded, spellings, tidied
 
 _ALLERGY = re.compile("알[레래러르럴]")
@@ -30,7 +31,7 @@ class Mention(NamedTuple):
 def names() -> Phrases[str]:
     exact = {folded(name): id for id, food in foods().items() for name in food.names}
     exact |= dict.fromkeys(listed(table("allergens")["matching"]["look_alikes"]), _NO_FOOD)
-    return Phrases({form: id for name, id in exact.items() for form in spellings(name)} | exact)
+    return Phrases(foreign_names() | {form: id for name, id in exact.items() for form in spellings(name)} | exact)
 
 
 @cache
@@ -88,7 +89,7 @@ def _describes(before: str) -> bool:
 
 @lru_cache(maxsize=50_000)
 def _in_unknown_word(word: str) -> tuple[str, ...]:
-    """The foods in an English compound (crabcake, swordfish) or a misspelling (mozarella)."""
+    """The foods in a compound (crabcake, swordfish, Erdnusssauce) or a misspelling (mozarella)."""
     known = names().meanings
     if len(word) > 24 or word.endswith(("less", "free")):
         return ()
@@ -100,7 +101,7 @@ def _in_unknown_word(word: str) -> tuple[str, ...]:
             return known[head], known[tail]
     pieces = [stem for stem in _words("stems") if word.startswith(stem)]
     pieces += [tail for tail in _words("tails") if word.endswith((tail, tail + "s"))]
-    return tuple(known[piece] for piece in pieces)
+    return tuple([known[piece] for piece in pieces] or foods_in_compound(word))
 
 
 def misspelt(word: str, shortest: int = 3) -> str | None:
@@ -127,8 +128,8 @@ def _spellings(shortest: int) -> dict[str, dict[str, str]]:
 
 
 def foods_in(text: str) -> frozenset[str]:
-    """The ids of the foods and kinds of dish that a text names, in either language."""
-    return frozenset(mention.food for mention in mentions(folded(tidied(text))))
+    """The ids of the foods and kinds of dish that a text names, in any language of the tables."""
+    return frozenset(mention.food for mention in mentions(folded(tidied(text)))) | foods_by_tone(text)
 
 
 def ingredients_named(text: str) -> frozenset[str]:

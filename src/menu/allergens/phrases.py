@@ -1,4 +1,4 @@
-"""Finding known phrases in Korean or English text."""
+"""Finding known phrases in a text."""
 
 import re
 import sys
@@ -8,15 +8,14 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Generic, TypeVar
 
-from ..spelling import is_hangul
-
 T = TypeVar("T")
 
-_WORD = re.compile(r"([a-z]+|[0-9]+|[가-힣]+)")
+_WORD = re.compile(r"([a-z]+|[0-9]+|[가-힣]+|[ぁ-ヿ一-鿿]+)")
 _INSIDE_A_WORD = re.compile(r"(?<=[a-z])[a-z]")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200d\u2060\ufeff]")
 _UNPLAIN = re.compile(r"[^ -,.-^a-~가-힣]")
 _PUNCTUATION = {"-": " ", "_": " ", "‐": " ", "‑": " ", "’": "'", "‘": "'", "`": "'", "´": "'"}
+_LETTERS = {"đ": "d", "œ": "o", "ß": "s"}  # these have no accent to take off
 
 
 def tidied(text: str) -> str:
@@ -32,9 +31,10 @@ def folded(text: str) -> str:
 
 @lru_cache(maxsize=1_000)
 def _plain(letter: str) -> str:
-    if "ㄱ" <= letter <= "ㅣ":
+    if "ㄱ" <= letter <= "ㅣ" or "ぁ" <= letter <= "ヿ":
         return letter
-    return _PUNCTUATION.get(letter) or unicodedata.normalize("NFKD", letter)[0].lower()[0]
+    plain = _PUNCTUATION.get(letter) or unicodedata.normalize("NFKD", letter)[0].lower()[0]
+    return _LETTERS.get(plain, plain)
 
 
 @lru_cache(maxsize=30_000)
@@ -55,14 +55,14 @@ def spellings(name: str) -> set[str]:
 
 
 class Phrases(Generic[T]):
-    """Matches whole words in English, and anywhere in Korean, which runs its words together."""
+    """Matches whole words in Latin letters, and anywhere in Korean, Japanese and Chinese, which run words together."""
 
     def __init__(self, meanings: Mapping[str, T]) -> None:
         self.meanings = meanings
         lengths = defaultdict(set)
         for phrase in meanings:
             if word := _WORD.match(phrase):
-                lengths[word[0][:2] if is_hangul(phrase[0]) else word[0]].add(len(phrase))
+                lengths[word[0] if word[0].isascii() else word[0][:2]].add(len(phrase))
         self._lengths = dict(lengths)
         self._openings = lru_cache(maxsize=50_000)(self._find_openings)
 

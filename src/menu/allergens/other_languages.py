@@ -1,0 +1,170 @@
+"""Allergies in languages that the waiter doesn't speak."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from functools import cache
+from typing import Literal, NamedTuple, get_args
+
+from ...words import table
+from ..spelling import listed
+from .foods import foods, kinds_of, label, members, narrowest
+from .phrases import Phrases, folded, tidied
+
+OtherLanguage = Literal["ja", "zh", "es", "fr", "it", "de", "vi"]
+
+_LANGUAGES: tuple[OtherLanguage, ...] = get_args(OtherLanguage)
+_POINTS = {"likely": 1, "sure": 2, "allergy": 3, "celiac": 3}
+_ENOUGH_POINTS = 2
+_ALLERGY_WORDS = ("allergy", "celiac")
+_SHORTEST_IN_COMPOUND = 5  # shorter German names are inside everyday words: Nuss in Genuss, Eier in Feier
+_WORD = re.compile(r"[^\W\d_]+")
+
+
+class _Word(NamedTuple):
+    spelling: str
+    meaning: str
+    """A food's id, "none", or a key of `_POINTS`."""
+    shared: bool
+    """Also a word in another language."""
+
+
+def other_language_of(text: str) -> OtherLanguage | None:
+    """The language of a line that is neither Korean nor English. The names of foreign dishes don't count."""
+    text = _normalized(text)
+    points = {language: _points(text, language) for language in _LANGUAGES}
+    best = max(points, key=points.__getitem__)
+    return best if points[best] >= _ENOUGH_POINTS and points[best] > _home_points(text) else None
+
+
+def allergens_in(text: str, language: OtherLanguage) -> tuple[str, ...]:
+    """The allergen ids that a line names, in order."""
+    text = _normalized(text)
+    named = ["gluten" for word in _find(text, language, "cues") if word.meaning == "celiac"]
+    named += [word.meaning for word in _find(text, language, "foods")]
+    ingredients = [
+        member for food in named if food in foods() and not foods()[food].prepared for member in members(food)
+    ]
+    return tuple(dict.fromkeys(allergen for food in ingredients for allergen in sorted(narrowest(kinds_of(food)))))
+
+
+def names_an_allergy(text: str, language: OtherLanguage) -> bool:
+    """Whether a line has a word for an allergy, an intolerance, celiac disease or "can't eat"."""
+    return any(word.meaning in _ALLERGY_WORDS for word in _find(_normalized(text), language, "cues"))
+
+
+def allergen_label(item: str, language: Literal["ja", "zh", "es"]) -> str:
+    """What to call a food, in English if the table has no name for it."""
+    return next((word.spelling for word in _words(language, "foods") if word.meaning == item), label(item, "en"))
+
+
+def foreign_names() -> dict[str, str]:
+    """The folded names that mean one food whatever language a text is in. Words that are no food mean ""."""
+    meanings = defaultdict(set)
+    for language in _LANGUAGES:
+        for form, words in _phrases(language, "foods").meanings.items():
+            meanings[form] |= {word.meaning if word.meaning in foods() else "" for word in words if not word.shared}
+    return {form: found.pop() for form, found in meanings.items() if len(found) == 1}
+
+
+def foods_by_tone(text: str) -> set[str]:
+    """The Vietnamese foods that only their tone marks tell from other words: tôm, but not Tom."""
+    written = set() if text.isascii() else set(_WORD.findall(_normalized(text)))
+    return {_toned_names()[word] for word in written & _toned_names().keys()}
+
+
+def foods_in_compound(word: str) -> list[str]:
+    """The foods in a German compound on a menu: Erdnusssauce."""
+    parts = _parts(word, "foods")
+    return [part.meaning for part in parts if not part.shared and part.meaning in foods() and "frei" not in word]
+
+
+def _normalized(text: str) -> str:
+    return tidied(unicodedata.normalize("NFKC", text)).lower()
+
+
+def _points(text: str, language: OtherLanguage) -> int:
+    cues = set(_find(text, language, "cues"))
+    points = sum(1 if word.shared else _POINTS[word.meaning] for word in cues)
+    # "Allergie" could be French, German or misspelt English. The food beside it tells which.
+    if any(word.meaning in _ALLERGY_WORDS for word in cues):
+        points += any(not word.shared for word in _find(text, language, "foods"))
+    return points
+
+
+def _home_points(text: str) -> int:
+    plain = folded(text)
+    # An accent makes it another word: thể is not "the".
+    found = {
+        words[0]
+        for start, end, words in _phrases("home", "cues").find(plain)
+        if words and text[start:end].replace("’", "'") == plain[start:end]
+    }
+    korean_endings = tuple(table("language")["korean_endings"])
+    ends_in_korean = any(word.endswith(korean_endings) for word in _WORD.findall(text)[-1:])
+    return sum(_POINTS[word.meaning] for word in found) + _POINTS["sure"] * ends_in_korean
+
+
+def _find(text: str, language: OtherLanguage, kind: str) -> list[_Word]:
+    plain = folded(text)
+    by_tone = language == "vi" and any(a != b and a.isalpha() for a, b in zip(text, plain, strict=True))
+    if language == "de":
+        plain = _german_allergy().sub(r" \g<0>", plain)
+    found: list[_Word] = []
+    for start, end, words in _phrases(language, kind).find(plain, unknown_from=_SHORTEST_IN_COMPOUND):
+        if words is None:
+            found += _parts(plain[start:end], kind) if language == "de" else []
+        else:
+            found += [word for word in words if not by_tone or " " in word.spelling or word.spelling == text[start:end]]
+    return found
+
+
+def _parts(compound: str, kind: str) -> list[_Word]:
+    return [word for part in _german_parts(kind).findall(compound) for word in _phrases("de", kind).meanings[part]]
+
+
+@cache
+def _german_parts(kind: str) -> re.Pattern[str]:
+    """A name one letter too short to count anywhere still counts at the start: Senfsauce."""
+    forms = [
+        form if len(form) >= _SHORTEST_IN_COMPOUND else f"^{form}"
+        for form, words in sorted(_phrases("de", kind).meanings.items(), key=lambda pair: -len(pair[0]))
+        if len(form) >= _SHORTEST_IN_COMPOUND - 1 and (kind == "foods" or words[0].meaning in _ALLERGY_WORDS)
+    ]
+    return re.compile("|".join(forms))
+
+
+@cache
+def _german_allergy() -> re.Pattern[str]:
+    """For cutting Eiallergie in two."""
+    words = [folded(word.spelling) for word in _words("de", "cues") if word.meaning in _ALLERGY_WORDS]
+    return re.compile("|".join(words))
+
+
+@cache
+def _toned_names() -> dict[str, str]:
+    return {
+        word.spelling: word.meaning for word in _words("vi", "foods") if word.shared and not word.spelling.isascii()
+    }
+
+
+@cache
+def _phrases(language: str, kind: str) -> Phrases[list[_Word]]:
+    meanings = defaultdict(list)
+    for word in _words(language, kind):
+        has_plural = language in ("es", "fr") and word.meaning not in ("sure", "likely")
+        for ending in ("", "s") if has_plural else ("",):
+            meanings[folded(word.spelling) + ending].append(word)
+    return Phrases(dict(meanings))
+
+
+@cache
+def _words(language: str, kind: str) -> list[_Word]:
+    """A language's "foods", or its "cues": all its other words."""
+    section = table("other_languages")[language]
+    lists = section["foods"] if kind == "foods" else {key: section.get(key, "") for key in _POINTS}
+    return [
+        _Word(word.removesuffix("*"), meaning, word.endswith("*"))
+        for meaning, words in lists.items()
+        for word in listed(words)
+    ]
