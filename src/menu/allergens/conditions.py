@@ -33,12 +33,19 @@ def conditions(line: Line) -> Iterator[Condition]:
         span = Span(start, ending.end() if ending else end)
         if _beside(line, start, end, "denied"):
             yield Condition(span, "denied", meaning)
-        elif "allergies" in row or (
-            _beside(line, start, end, "own") and not line.says("about_a_dish", line.clause_with_break(start))
-        ):
+        elif "allergies" in row or _is_own(line, Span(start, end), is_diet="diets" in row):
             yield Condition(span, "own", meaning)
         else:
             yield Condition(span, "asked", meaning)
+
+
+def _is_own(line: Line, span: Span, is_diet: bool) -> bool:
+    if line.says("about_a_dish", line.clause_with_break(span.start)) or line.names_an_option(span):
+        return False
+    # Whoever asks for gluten-free food probably needs it. Anyone may ask what is vegan.
+    if not is_diet or _beside(line, *span, "own"):
+        return True
+    return not line.asks(span) and not pattern("hearing", "diet", "of_food").match(line.shape[span.end : span.end + 20])
 
 
 def _beside(line: Line, start: int, end: int, words: str) -> bool:

@@ -168,7 +168,12 @@ class _Hearing:
             if kind != "ignore":
                 return
         is_question = kind == "fine" and self.line.says("question", self.line.sentence(statement.cue.start))
-        if (items and not is_question) or kind in ("allergy", "deny", "ignore"):
+        # An option's name stays in the request, for the order to find.
+        if (items and not is_question and not self.line.names_an_option(statement.cue)) or kind in (
+            "allergy",
+            "deny",
+            "ignore",
+        ):
             self.spent.append(statement.span)
 
     def _ask_which(self, person: str | None) -> None:
@@ -196,8 +201,10 @@ class _Hearing:
         if is_correction and any(other.kind in ("meant", "allergy") and other.foods for other in self.said):
             self._take_back(statement, person)
         passing = statement.kind == "skip" or line.says("this_once", sentence) or line.says("about_a_dish", sentence)
-        # Whoever asks for a main without nuts won't want them in the dessert either.
+        passing = passing or line.names_an_option(statement.cue)
+        # Whoever asks for a main without nuts won't want them in the dessert either. A question starts no diet.
         lasting = [item for item in statement.items if not passing and _is_lasting(item)]
+        lasting = [item for item in lasting if not (item in _DIET_FOR and line.asks(statement.cue))]
         self._refuse(lasting, person, medical=False)
         self.this_turn.add("avoids", [item for item in statement.items if item not in lasting])
 

@@ -66,6 +66,19 @@ class Line:
     def names_a_symptom(self, span: Span) -> bool:
         return self._finds(pattern("alarms", "emergency", "signs"), self.plain[slice(*span)])
 
+    def names_an_option(self, span: Span) -> bool:
+        """Whether a span is part of "on the gluten free base" or the like."""
+        options = clause_pattern("option").finditer(self.plain, max(0, span.start - 40), span.end + 20)
+        return any(option.start() < span.end <= option.end() for option in options)
+
+    def asks(self, span: Span) -> bool:
+        """Whether the words between the commas around a span are a question."""
+        piece, clause = self.piece(span), self.clause_with_break(span.start)
+        is_first, is_last = (ours == theirs for ours, theirs in zip(piece, self.clause(span), strict=True))
+        return self.says(
+            "question", Span(clause.start if is_first else piece.start, clause.end if is_last else piece.end)
+        )
+
     def _finds(self, wanted: re.Pattern[str], text: str) -> bool:
         if (wanted.pattern, text) not in self._searched:
             self._searched[wanted.pattern, text] = bool(wanted.search(text))

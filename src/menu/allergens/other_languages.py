@@ -59,11 +59,13 @@ def allergen_label(item: str, language: Literal["ja", "zh", "es"]) -> str:
 
 
 def foreign_names() -> dict[str, str]:
-    """The folded names that mean one food whatever language a text is in. Words that are no food mean ""."""
-    meanings = defaultdict(set)
+    """The names that mean one food in a text of any language, folded and as written. A look-alike means ""."""
+    meanings: dict[str, set[str]] = defaultdict(set)
     for language in _LANGUAGES:
         for form, words in _phrases(language, "foods").meanings.items():
-            meanings[form] |= {word.meaning if word.meaning in foods() else "" for word in words if not word.shared}
+            for word in (word for word in words if not word.shared):
+                for name in (form, word.spelling.casefold()):
+                    meanings[name].add(word.meaning if word.meaning in foods() else "")
     return {form: found.pop() for form, found in meanings.items() if len(found) == 1}
 
 

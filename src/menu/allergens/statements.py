@@ -158,14 +158,15 @@ def _continues(line: Line, statement: Statement, piece: Span) -> bool:
     return line.is_bare(piece) or len(clause_pattern("joiners").sub(" ", line.shape[slice(*piece)]).split()) <= 2
 
 
-def _asks_if_free(line: Line, statement: Statement) -> bool:
+def _says_a_dish_is_free(line: Line, statement: Statement) -> bool:
     is_free = statement.kind == "lacking" and statement.looks_back and line.shape[slice(*statement.cue)].isascii()
-    return is_free and line.says("about_a_dish", line.clause_with_break(statement.cue.start))
+    about_a_dish = line.says("about_a_dish", line.clause_with_break(statement.cue.start))
+    return is_free and (about_a_dish or line.names_an_option(statement.cue))
 
 
 def _foods(line: Line, statement: Statement, reach: Span) -> list[Mention]:
     ingredients, dishes = line.ingredients(reach), []
-    if ingredients and _asks_if_free(line, statement):
+    if ingredients and _says_a_dish_is_free(line, statement):
         free_from = table("hearing")["words"]["free_from"].split()
         return [mention for mention in ingredients if mention.food in free_from or mention == ingredients[-1]]
     for phrase in line.phrases(reach):

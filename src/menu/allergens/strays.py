@@ -80,10 +80,11 @@ def bare_list(line: Line, said: list[Statement], asked_which: bool, has_allergie
 
 
 def _answer(line: Line, opening: Span, reach: Span) -> list[Mention]:
-    if line.says("ordering", Span(opening.start, reach.end)):
+    if line.says("ordering", Span(opening.start, reach.end + 3)):
         return []
-    found = line.ingredients(reach) or (line.foods_within(reach) if line.is_bare(reach) else [])
+    found = line.ingredients(reach)
     if not line.says("request", reach) and not line.says("question", line.clause_with_break(reach.start)):
+        found = found or (line.foods_within(reach) if line.is_bare(reach) else [])
         start = line.clause(reach).start if line.is_bare(opening) else reach.start
         # "Celiac" is an answer, and no food.
         found += [] if any(conditions(line)) else line.unknown_foods(Span(start, reach.end), 1)
