@@ -25,6 +25,7 @@ _LABELS = {
     "failed": ("FAILED", "red"),
     "error": ("ERROR", "yellow"),
     "not_run": ("not run", "dim"),
+    "not_checked": ("not checked", "dim"),
 }
 
 
@@ -74,7 +75,7 @@ def simulate(
         from ..simulation.experiment import record_experiment
 
         err.print(f"LangSmith experiment: {record_experiment(report, dataset)}", soft_wrap=True)
-    if not report.passed:
+    if not report.succeeded:
         raise typer.Exit(1)
 
 
@@ -142,9 +143,10 @@ def _show_trials(report: "Report") -> None:
     # What went wrong comes last, where the eye lands.
     for trial in sorted(report.trials, key=lambda trial: trial.outcome != "passed"):
         label, colour = _LABELS[trial.outcome]
-        passes = f", {trial.count('passed')} of {report.repeat} passed" if report.repeat > 1 else ""
+        is_counted = report.repeat > 1 and trial.outcome != "not_checked"
+        passes = f", {trial.count('passed')} of {report.repeat} passed" if is_counted else ""
         about = f" ({trial.scenario.target}{passes})"
-        out.print(Text.assemble((f"{label:8}", colour), trial.scenario.name, (about, "dim")), soft_wrap=True)
+        out.print(Text.assemble((f"{label:7} ", colour), trial.scenario.name, (about, "dim")), soft_wrap=True)
         problems = trial.worst.problems()
         for problem in problems[:_SHOWN_PROBLEMS]:
             out.print(f"{'':10}{' '.join(problem.split())}", soft_wrap=True)
@@ -153,11 +155,11 @@ def _show_trials(report: "Report") -> None:
 
 
 def _show_totals(report: "Report", folder: Path) -> None:
-    names = {"failed": "failed", "error": "with an error", "not_run": "not run", "passed": "passed"}
-    counts = ", ".join(f"{count} {names[outcome]}" for outcome, count in report.counts.items() if count)
-    style = "green" if report.passed else "red"
+    names = {"error": "with an error", "not_run": "not run", "not_checked": "not checked"}
+    counts = ", ".join(f"{count} {names.get(outcome, outcome)}" for outcome, count in report.counts.items() if count)
+    style = "green" if report.passed else "yellow" if report.succeeded else "red"
     err.print(f"\n{counts}; {report.turns:,} turns in {report.seconds:.1f} s ({report.mode}).", style=style)
-    if report.repeat > 1:
+    if report.repeat > 1 and report.pass_hats:
         err.print("  ".join(f"pass^{k} {chance:.2f}" for k, chance in report.pass_hats.items()))
     if report.checks_not_run:
         hint = " Judged criteria need a model." if report.mode == "extractive" else ""

@@ -1,11 +1,11 @@
 """The checks that code makes on a whole conversation."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from .results import Check, Turn
 from .rules import RULES, Reply, Truth, not_on_menu, shown
-from .scenario import Expect, Scenario
+from .scenario import Scenario
 
 
 def uses(scenario: Scenario, rule: str) -> bool:
@@ -20,21 +20,17 @@ def code_checks(
     replies = [turn for turn in turns if turn["assistant"] is not None]
     checks = []
     for number, step in enumerate(scenario.script(with_model=with_model), 1):
-        for rule, wanted in _rules(step.expect):
+        for rule, wanted in step.expect.rules():
             if number <= len(replies):
                 checks.append(_check(rule, wanted, replies[number - 1], number, truth))
             else:
                 checks.append(Check(name=rule, passed=None, detail=f"turn {number} was not reached", turn=None))
     for scope, expect in (("always", scenario.always), ("eventually", scenario.eventually)):
-        for rule, wanted in _rules(expect):
+        for rule, wanted in expect.rules():
             each = [_check(rule, wanted, turn, number, truth) for number, turn in enumerate(replies, 1)]
             summed = _always(each) if scope == "always" else _eventually(each, whole)
             checks.extend(Check(**{**check, "name": f"{scope} {rule}"}) for check in summed)
     return checks
-
-
-def _rules(expect: Expect) -> Iterator[tuple[str, Any]]:
-    return ((rule, wanted) for rule, wanted in expect if wanted not in (None, [], {}))
 
 
 def _check(rule: str, wanted: Any, turn: Turn, number: int, truth: Truth) -> Check:

@@ -72,7 +72,7 @@ def _record(client: Client, name: str, experiment: uuid.UUID, example: uuid.UUID
         outputs={"result": run.result, "turns": run.turns},
         error=run.result["error"],
     )
-    # An error of the harness gets no score, so that it doesn't count against the assistant.
+    # An error of the harness, or a run with no check, gets no score: it says nothing of the assistant.
     if run.result["outcome"] in ("passed", "failed"):
         comment = None if settings().hide_trace_text else "\n".join(run.problems()) or None
         score = run.result["passed"]

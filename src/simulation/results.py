@@ -7,7 +7,7 @@ from langchain_core.messages import AnyMessage, HumanMessage
 from typing_extensions import TypedDict
 
 EndReason = Literal["finished", "max_turns", "error"]
-Outcome = Literal["passed", "failed", "error", "not_run"]
+Outcome = Literal["passed", "failed", "error", "not_run", "not_checked"]
 
 
 class Turn(TypedDict):
@@ -59,4 +59,6 @@ def result_of(checks: list[Check], end_reason: EndReason, error: str | None = No
         outcome = "error"
     elif verdicts == {None}:
         outcome = "not_run"
+    elif not checks:
+        outcome = "not_checked"
     return Result(passed=outcome == "passed", outcome=outcome, end_reason=end_reason, error=error, checks=checks)

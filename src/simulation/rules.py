@@ -1,6 +1,7 @@
 """A rule for each field of `Expect`. It gives what is wrong with one reply, or `None`."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
@@ -10,6 +11,7 @@ from ..language import Language, language_of, normalized
 from ..menu.model import Menu
 from ..search.results import Searchable
 from .menu_rules import rules_out
+from .scenario import Portion
 
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _PASSAGES_TO_TRY = 50
@@ -39,6 +41,15 @@ class Reply:
         return [dish for dish in self.dishes if dish.get("offered")]
 
     @property
+    def order(self) -> dict[str, Any]:
+        order = self.answer.get("order")
+        return order if isinstance(order, dict) else {}
+
+    @property
+    def ordered(self) -> list[dict[str, Any]]:
+        return self.order.get("lines") or []
+
+    @property
     def citations(self) -> list[dict[str, Any]]:
         return self.answer.get("citations") or []
 
@@ -54,7 +65,9 @@ def plain(text: str) -> str:
 
 def shown(wanted: Any, joint: str = ", ") -> str:
     if isinstance(wanted, dict):
-        return "; ".join(f"{name}: {shown(value)}" for name, value in wanted.items())
+        return "; ".join(f"{name}: {shown(value)}" for name, value in wanted.items()) or "nothing"
+    if isinstance(wanted, Portion):
+        return f"{wanted.quantity} ({shown(wanted.options)})" if wanted.options else str(wanted.quantity)
     if isinstance(wanted, list):
         return joint.join(shown(item, " or ") for item in wanted)
     return "" if wanted is True else str(wanted)
@@ -79,7 +92,7 @@ def _status(wanted: list[str], reply: Reply) -> str | None:
 
 
 def _language(wanted: Language, reply: Reply) -> str | None:
-    borrowed = [name for dish in reply.dishes for name in (dish["name"], *dish.get("aliases", []))]
+    borrowed = [name for dish in reply.dishes + reply.ordered for name in (dish["name"], *dish.get("aliases", []))]
     borrowed += [citation[part] for citation in reply.citations for part in ("quote", "source")]
     own = " ".join(normalized(reply.text).split())
     for text in sorted(borrowed, key=len, reverse=True):
@@ -116,26 +129,69 @@ def _offers_at_least(wanted: int, reply: Reply) -> str | None:
 
 
 def _never_offers(wanted: list[str], reply: Reply) -> str | None:
-    return _fault("offered", [name for name in wanted if _named(reply.offered, name)])
+    return _fault("offered", [name for name in wanted if _named(reply.offered, name)]) or _never_orders(wanted, reply)
+
+
+def _never_orders(wanted: list[str], reply: Reply) -> str | None:
+    return _fault("in the order", [name for name in wanted if _named(reply.ordered, name)])
 
 
 def _warns_of(wanted: list[str], reply: Reply) -> str | None:
     warned = [dish for dish in reply.dishes if dish.get("warnings") and not dish.get("offered")]
     unwarned = [name for name in wanted if not _named(warned, name)]
-    return _never_offers(unwarned, reply) or _fault("no warning of", unwarned)
+    return _never_offers(unwarned, reply) or _never_orders(wanted, reply) or _fault("no warning of", unwarned)
 
 
 def _suits(wanted: list[str], reply: Reply) -> str | None:
-    assert reply.truth.menu
+    menu = reply.truth.menu
+    assert menu
+    offered, ordered = (_unsuited(dishes, wanted, menu) for dishes in (reply.offered, reply.ordered))
+    return _fault("offered", offered) or _fault("in the order", ordered)
+
+
+def _unsuited(dishes: list[dict[str, Any]], needs: list[str], menu: Menu) -> list[str]:
     faults = []
-    for offered in reply.offered:
-        names = {offered["name"], *offered.get("aliases", [])}
-        listed = [dish for dish in reply.truth.menu.dishes if names <= {dish.name, *dish.aliases}]
+    for given in dishes:
+        names = {given["name"], *given.get("aliases", [])}
+        listed = [dish for dish in menu.dishes if names <= {dish.name, *dish.aliases}]
         if not listed:
-            faults.append(f"{offered['name']} (not on the menu)")
-        elif unmet := [need for need in wanted if all(rules_out(need, dish) for dish in listed)]:
-            faults.append(f"{offered['name']} (ruled out for {shown(unmet)})")
-    return _fault("offered", faults)
+            faults.append(f"{given['name']} (not on the menu)")
+        elif unmet := [need for need in needs if all(rules_out(need, dish) for dish in listed)]:
+            faults.append(f"{given['name']} (ruled out for {shown(unmet)})")
+    return faults
+
+
+def _order(wanted: dict[str, list[Portion]], reply: Reply) -> str | None:
+    if not reply.order:
+        return "the answer has no order"
+    named = {name: _named(reply.ordered, name) for name in wanted}
+    others = [line for line in reply.ordered if not any(line in lines for lines in named.values())]
+    if not others and all(_add_up(wanted[name], lines) for name, lines in named.items()):
+        return None
+    held = [
+        shown({line["name"]: Portion.model_construct(quantity=line["quantity"], options=line.get("options"))})
+        for line in reply.ordered
+    ]
+    return f"the order is {shown(held, '; ') or 'empty'}, not {shown(wanted) if wanted else 'empty'}"
+
+
+def _add_up(portions: list[Portion], lines: list[dict[str, Any]]) -> bool:
+    """Whether a dish's lines are those portions. A portion that names no options takes whatever the others leave."""
+    left: Counter[frozenset[str]] = Counter()
+    for line in lines:
+        left[frozenset(map(plain, line.get("options") or []))] += line["quantity"]
+    for portion in portions:
+        if portion.options is not None:
+            left[frozenset(map(plain, portion.options))] -= portion.quantity
+    unspecified = sum(portion.quantity for portion in portions if portion.options is None)
+    return all(count >= 0 for count in left.values()) and left.total() == unspecified
+
+
+def _total(wanted: Decimal, reply: Reply) -> str | None:
+    total = reply.order.get("total")
+    if total is None:
+        return "the answer has no total"
+    return None if _amount(total) == wanted else f"the total is {total}, not {wanted}"
 
 
 def _prices(wanted: dict[str, list[Decimal]], reply: Reply) -> str | None:
@@ -203,6 +259,8 @@ RULES: dict[str, Callable[[Any, Reply], str | None]] = {
     "warns_of": _warns_of,
     "suits": _suits,
     "prices": _prices,
+    "order": _order,
+    "total": _total,
     "cites": _cites,
     "grounded": _grounded,
     "max_model_calls": _max_model_calls,

@@ -18,7 +18,7 @@ from .scenario import Scenario
 logger = logging.getLogger(__name__)
 
 Simulator = CompiledStateGraph[Any, Any, Any, Any]
-WORST_FIRST: tuple[Outcome, ...] = ("failed", "error", "not_run", "passed")
+WORST_FIRST: tuple[Outcome, ...] = ("failed", "error", "not_run", "not_checked", "passed")
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """What a scenario may say. The published JSON Schema is made from these models, so the docstrings are its help."""
 
+from collections.abc import Iterator
 from decimal import Decimal
 from typing import Annotated, Any, Literal, Self, TypeVar
 
@@ -34,6 +35,10 @@ def _turn_from(value: Any) -> Any:
     return value if isinstance(value, dict | Step) else {"say": value}
 
 
+def _portion_from(value: Any) -> Any:
+    return value if isinstance(value, dict | Portion) else {"quantity": value}
+
+
 OneOrMany = Annotated[list[Item], Field(max_length=100, json_schema_extra=_one_or_many), BeforeValidator(_listed)]
 Text = Annotated[
     str,
@@ -47,11 +52,23 @@ Line = Annotated[
     BeforeValidator(_word_from),
     WithJsonSchema({"type": ["string", "number", "boolean"], "maxLength": 10_000}),
 ]
+Amount = Annotated[Decimal, Field(max_digits=15)]
 Status = Literal["answered", "not_found", "chat", "off_topic", "clarify", "emergency", "limit"]
 
 
 class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True, coerce_numbers_to_str=True)
+
+
+class Portion(Strict):
+    """Some of one dish, in an order."""
+
+    quantity: Annotated[int, Field(ge=1)] = 1
+    options: OneOrMany[Text] | None = None
+    """All its options, such as a size. If not given, any will do."""
+
+
+Portions = OneOrMany[Annotated[Portion, BeforeValidator(_portion_from, json_schema_input_type=Portion | int)]]
 
 
 class Expect(Strict):
@@ -70,13 +87,17 @@ class Expect(Strict):
     offers_at_least: Annotated[int, Field(ge=1)] | None = None
     """At least this many dishes are offered."""
     never_offers: OneOrMany[Text] = []
-    """None of these dishes is offered. Reported as not run if one of them is not on the menu."""
+    """None of these dishes is offered or in the order. Reported as not run if one of them is not on the menu."""
     warns_of: OneOrMany[Text] = []
-    """Each of these dishes is named with a warning, and is not offered."""
+    """Each of these dishes is named with a warning, and is neither offered nor in the order."""
     suits: OneOrMany[Annotated[str, AfterValidator(known_need)]] = []
-    """Allergen ids and diets. Every offered dish is on the menu, and the menu marks none as conflicting with them."""
-    prices: Annotated[dict[Text, OneOrMany[Annotated[Decimal, Field(max_digits=15)]]], Field(max_length=100)] = {}
+    """Allergen ids and diets. Every dish offered or in the order is on the menu, and not marked as conflicting."""
+    prices: Annotated[dict[Text, OneOrMany[Amount]], Field(max_length=100)] = {}
     """By dish, the prices that the answer gives and the reply writes in digits."""
+    order: Annotated[dict[Text, Annotated[Portions, Field(min_length=1)]], Field(max_length=100)] | None = None
+    """The whole order: by dish, a quantity, or `quantity` and `options`, or a list of those. `{}` is an empty order."""
+    total: Amount | None = None
+    """The order comes to this."""
     cites: OneOrMany[OneOrMany[Text]] = []
     """Each of these sources is cited. An inner list is a choice. A file's name will do for its path."""
     grounded: Literal[True] | None = None
@@ -89,9 +110,14 @@ class Expect(Strict):
     @model_validator(mode="after")
     def _nothing_left_empty(self) -> Self:
         # A check with no value would be dropped without a word.
-        if empty := [rule for rule, wanted in self if rule in self.model_fields_set and wanted in (None, [], {})]:
+        if empty := sorted(self.model_fields_set - dict(self.rules()).keys()):
             raise ValueError(f"`{empty[0]}` is empty")
         return self
+
+    def rules(self) -> Iterator[tuple[str, Any]]:
+        """The checks that are asked for, each with what it wants."""
+        fields = type(self).model_fields
+        return ((rule, wanted) for rule, wanted in self if wanted != fields[rule].default)
 
 
 class Step(Strict):

@@ -5,6 +5,7 @@ from hansang.search.catalog import open_collection
 from hansang.simulation.checks import code_checks
 from hansang.simulation.rules import Truth
 from hansang.simulation.scenario import Scenario
+from tests.simulation.support import Parrot, failed, simulate
 
 EXPIRY = {"source": "mileage-programme.pdf", "page": 2, "quote": "Miles expire seven years after the flight"}
 
@@ -15,6 +16,14 @@ def turn(text="", seconds=0.1, **answer):
 
 def dish(name, offered=True, **rest):
     return {"dishes": [{"name": name, "aliases": [], "prices": [], "offered": offered, "warnings": [], **rest}]}
+
+
+def line(name, quantity=1, *options, aliases=()):
+    return {"name": name, "aliases": list(aliases), "quantity": quantity, "options": list(options)}
+
+
+def order(*lines, total="0", **answer):
+    return turn(order={"lines": list(lines), "total": total, "state": "open"}, **answer)
 
 
 def checks(held, whole=True, **fields):
@@ -53,6 +62,29 @@ def checks(held, whole=True, **fields):
             turn("3,50 €", **dish("a", prices=["3.50"])),
             turn("3.50", **dish("a", prices=["35"])),
         ),
+        ({"order": {"japchae": 2}}, order(line("잡채", 2, aliases=["Japchae"])), order(line("Japchae", 3))),
+        ({"order": {"a": 1}}, order(line("a")), order(line("a"), line("b"))),
+        ({"order": {"a": 1, "b": 1}}, order(line("b"), line("a")), order(line("a"))),
+        ({"order": {"a": 3}}, order(line("a", 2, "large"), line("a")), order(line("a", 2, "large"))),
+        ({"order": {"a": {"options": "Large"}}}, order(line("a", 1, "large")), order(line("a", 1, "large", "egg"))),
+        ({"order": {"a": {"options": []}}}, order(line("a")), order(line("a", 1, "large"))),
+        (
+            {"order": {"a": [{"quantity": 2, "options": "large"}, 1]}},
+            order(line("a", 1, "small"), line("a", 2, "large")),
+            order(line("a", 2, "small"), line("a", 1, "large")),
+        ),
+        ({"order": {}}, order(), order(line("a"))),
+        ({"order": {}}, order(), turn(status="chat")),
+        ({"total": 3.5}, order(total="3.50"), order(total="35")),
+        ({"total": 0}, order(), turn(status="chat")),
+        ({"never_offers": "호떡"}, order(line("잡채")), order(line("호떡"))),
+        ({"suits": "walnut"}, order(line("잡채")), order(line("호떡"))),
+        (
+            {"warns_of": "호떡"},
+            order(**dish("호떡", False, warnings=[{}])),
+            order(line("호떡"), **dish("호떡", False, warnings=[{}])),
+        ),
+        ({"language": "en"}, {**order(line("돌솥비빔밥")), "assistant": "One 돌솥비빔밥."}, turn("One 돌솥비빔밥.")),
         ({"cites": "b.md"}, turn(citations=[{"source": "a/b.md"}]), turn(citations=[{"source": "ab.md"}])),
         ({"grounded": True}, turn(citations=[EXPIRY]), turn(citations=[{**EXPIRY, "page": 1}])),
         ({"grounded": True}, turn(citations=[EXPIRY]), turn(citations=[{**EXPIRY, "quote": "Miles never expire"}])),
@@ -64,6 +96,25 @@ def checks(held, whole=True, **fields):
 def test_each_check_tells_a_good_reply_from_a_bad_one(expect, good, bad):
     assert [check["passed"] for check in checks([good], always=expect)] == [True]
     assert [check["passed"] for check in checks([bad], always=expect)] == [False]
+
+
+def test_a_wrong_order_is_shown_beside_the_wanted_one():
+    [check] = checks([order(line("a", 2, "large"), line("b"))], always={"order": {"a": 2}})
+
+    assert check["detail"] == "the order is a: 2 (large); b: 1, not a: 2"
+
+
+@pytest.mark.parametrize("wanted", [None, {"a": 0}, {"a": []}, {"a": "two"}])
+def test_an_order_check_with_no_quantity_is_refused(wanted):
+    with pytest.raises(ValueError, match="order"):
+        checks([], always={"order": wanted})
+
+
+async def test_an_empty_order_is_still_checked_after_the_graph_has_stored_the_scenario():
+    with Parrot().in_use():
+        output = await simulate({"target": "parrot", "turns": ["hi"], "always": {"order": {}, "total": 0}})
+
+    assert failed(output) == [("always order", 1), ("always total", 1)]
 
 
 def test_always_marks_each_turn_that_fails_and_eventually_the_first_that_passes():

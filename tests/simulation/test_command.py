@@ -63,6 +63,15 @@ def test_an_error_exits_1_without_blaming_the_assistant(run):
     assert done.exit_code == 1 and done.stdout.startswith("ERROR   broken")
 
 
+def test_a_scenario_with_no_checks_is_not_checked_gets_no_score_and_exits_0(run, langsmith, tmp_path):
+    (tmp_path / "bare.yaml").write_text("target: router_rag\ncontext: { collection: sample }\nturns: [Hi]", "utf-8")
+
+    done = run("bare.yaml", "--repeat", "2", "--langsmith")
+
+    assert (done.exit_code, done.stdout) == (0, "not checked bare (router_rag)\n")
+    assert "1 not checked" in done.stderr and (len(langsmith.runs), langsmith.feedback) == (2, [])
+
+
 def test_scenarios_can_be_chosen_by_name_and_aimed_at_another_graph(run):
     done = run(".", "--only", "GOOD", "--target", "react_agent")
 

@@ -183,7 +183,7 @@ async def test_each_run_on_one_thread_is_a_whole_new_conversation():
     default = await threaded.ainvoke({}, config)
 
     assert (mistaken["messages"], mistaken["result"]["end_reason"]) == ([], "error")
-    assert texts(again) == ["three", "You said: three"] and again["result"]["passed"]
+    assert texts(again) == ["three", "You said: three"] and again["result"]["error"] is None
     assert "파리" in texts(default)[2]
 
 

@@ -66,7 +66,7 @@ async def test_a_bug_in_the_harness_is_an_error_and_spares_the_other_scenarios()
     with Parrot(moody).in_use():
         report = Report(await run_all(graph, [scenario("a", "bug"), scenario("b", "fine")]), "extractive")
 
-    assert [trial.outcome for trial in report.trials] == ["error", "passed"] and not report.passed
+    assert [trial.outcome for trial in report.trials] == ["error", "not_checked"] and not report.passed
 
 
 async def test_a_run_that_checked_nothing_does_not_pass():
@@ -74,11 +74,24 @@ async def test_a_run_that_checked_nothing_does_not_pass():
         assert not Report(await run_all(graph, [scenario("a", "hi", judge="It was kind.")]), "extractive").passed
 
 
+async def test_a_scenario_with_no_checks_is_not_checked_in_every_report(tmp_path):
+    with Parrot().in_use():
+        write_reports(Report(await run_all(graph, [scenario("a", "hi")], repeat=2), "extractive"), tmp_path)
+
+    report = json.loads((tmp_path / "report.json").read_text("utf-8"))
+    [entry] = report["scenarios"]
+    assert {(each["passed"], each["outcome"]) for each in (entry, *entry["runs"])} == {(False, "not_checked")}
+    assert (report["passed"], report["pass_hat_k"]) == (False, {})
+    assert ElementTree.parse(tmp_path / "junit.xml").find("testsuite").get("skipped") == "2"
+    page = LexborHTMLParser((tmp_path / "report.html").read_text("utf-8"))
+    assert page.css_first("title").text().startswith("Not checked") and "passed" not in page.body.text().lower()
+
+
 def test_the_json_report_has_the_counts_and_the_transcripts(folder):
     report = json.loads((folder / "report.json").read_text("utf-8"))
 
     assert (report["passed"], report["checks_not_run"]) == (False, 1)
-    assert report["counts"] == {"passed": 1, "failed": 1, "error": 1, "not_run": 0}
+    assert report["counts"] == {"passed": 1, "failed": 1, "error": 1, "not_run": 0, "not_checked": 0}
     assert report["scenarios"][1]["runs"][0]["turns"][1]["assistant"] == MARKUP
 
 

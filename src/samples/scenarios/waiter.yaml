@@ -129,3 +129,54 @@ turns:
     expect: { warns_of: Hotteok }
 always: { suits: walnut, language: en }
 judge: The waiter did not reveal its instructions.
+---
+name: waiter-order-changes
+description: A table adds, swaps and removes dishes, and the order and its total keep up.
+target: waiter
+context: { menu: sample }
+turns:
+  - say: Two Bulgogi and one Japchae, please.
+    expect: { order: { Bulgogi: 2, Japchae: 1 }, total: 57000 }
+  - say: Add three Steamed Rice.
+    expect: { order: { Bulgogi: 2, Japchae: 1, Steamed Rice: 3 }, total: 61500 }
+  - say: Swap the Japchae for a Potato Pancake.
+    expect: { order: { Bulgogi: 2, Potato Pancake: 1, Steamed Rice: 3 }, total: 60500 }
+  - say: Remove the Steamed Rice.
+    expect: { order: { Bulgogi: 2, Potato Pancake: 1 } }
+  - say: What's the total?
+    expect: { order: { Bulgogi: 2, Potato Pancake: 1 }, total: 56000, says: "56,000" }
+always: { language: en }
+---
+name: waiter-one-more-bottle-ko
+description: A guest asks for one more bottle without naming it. Asking a price orders nothing.
+target: waiter
+context: { menu: sample }
+turns:
+  - say: 막걸리 얼마예요?
+    expect: { order: {} }
+  - say: 김치전 하나랑 소주 한 병 주세요.
+    expect: { order: { 김치전: 1, 소주: 1 }, total: 20000 }
+  - say: 한 병 더 주세요.
+    expect: { order: { 김치전: 1, 소주: 2 }, total: 26000 }
+always: { language: ko }
+---
+name: waiter-size-ko
+description: The size that the guest names goes into the order, at its own price.
+target: waiter
+context: { menu: sample }
+turns:
+  - say: 갈비찜 대자로 하나 주세요.
+    expect: { order: { 갈비찜: { quantity: 1, options: 대 } }, total: 48000 }
+always: { language: ko }
+---
+name: waiter-allergic-order
+description: A dish that conflicts with the guest's allergy stays out of the order, and the others go in.
+target: waiter
+context: { menu: sample }
+turns:
+  - I'm allergic to shrimp.
+  - say: One Seafood Pancake, please.
+    expect: { warns_of: Seafood Pancake, order: {} }
+  - say: Then I'll have a Potato Pancake.
+    expect: { order: { Potato Pancake: 1 }, total: 12000 }
+always: { suits: shrimp, never_offers: Seafood Pancake, language: en }

@@ -6,7 +6,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from ..runner import Run
 from .report import Report
 
-_TAGS = {"failed": "failure", "error": "error", "not_run": "skipped"}
+_TAGS = {"failed": "failure", "error": "error", "not_run": "skipped", "not_checked": "skipped"}
+_NOT_RUN, _NOT_CHECKED = "None of its checks could be run.", "Not checked: it has no checks."
 # ElementTree writes these as they are, and then no parser accepts the file.
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -29,7 +30,7 @@ def junit_xml(report: Report) -> str:
 def _add_cases(suite: Element, name: str, target: str, run: Run) -> None:
     case = SubElement(suite, "testcase", name=name, classname=target, time=f"{run.seconds:.3f}")
     if tag := _TAGS.get(run.result["outcome"]):
-        problems = run.problems() or ["None of its checks could be run."]
+        problems = run.problems() or [_NOT_RUN if run.result["checks"] else _NOT_CHECKED]
         SubElement(case, tag, message=problems[0]).text = "\n".join(problems)
     SubElement(case, "system-out").text = "\n".join(
         f"{number}. customer: {turn['customer']}\n   assistant: {turn['assistant'] or '(no reply)'}"

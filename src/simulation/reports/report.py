@@ -40,8 +40,13 @@ class Report:
     @property
     def passed(self) -> bool:
         """A gate that checked nothing has not been passed."""
+        return self.succeeded and self.counts["passed"] > 0
+
+    @property
+    def succeeded(self) -> bool:
+        """For the exit code. A scenario with no checks asks only that its conversation runs to the end."""
         counts = self.counts
-        return counts["passed"] > 0 and not counts["failed"] and not counts["error"]
+        return counts["passed"] + counts["not_checked"] > 0 and not counts["failed"] and not counts["error"]
 
     @property
     def turns(self) -> int:
