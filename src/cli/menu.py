@@ -1,5 +1,6 @@
 """Checking a menu, and publishing it to a deployment."""
 
+from calendar import day_abbr
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,7 +10,7 @@ import typer
 from .console import JsonFlag, err, out, print_json
 
 if TYPE_CHECKING:
-    from ..menu.model import Dish, Menu
+    from ..menu.model import Dish, Menu, Period, Price
 
 app = typer.Typer()
 commands = typer.Typer(no_args_is_help=True)
@@ -32,7 +33,16 @@ def check(
     menu = read_menu(paths or [menu_path()])
     if as_json:
         dishes = [_described(dish) for dish in menu.dishes]
-        print_json({"dishes": dishes, "currency": menu.currency, "facts": menu.facts, "problems": menu.problems})
+        print_json(
+            {
+                "dishes": dishes,
+                "currency": menu.currency,
+                "timezone": menu.timezone,
+                "facts": menu.facts,
+                "notes": menu.notes,
+                "problems": menu.problems,
+            }
+        )
     else:
         _show(menu)
 
@@ -87,6 +97,18 @@ def _described(dish: "Dish") -> dict[str, object]:
         "covers": sorted(dish.covers),
         "diets": sorted(dish.diets),
         "sold_out": dish.sold_out,
+        "add_ons": [
+            {
+                "name": add_on.name,
+                "prices": [str(price.amount) for price in add_on.prices],
+                "sizes": [price.label for price in add_on.prices],
+                "allergens": sorted({mark.allergen for mark in add_on.marks}),
+            }
+            for add_on in dish.add_ons
+        ],
+        "minimum": dish.minimum,
+        "hours": [period.model_dump(mode="json") for period in dish.hours],
+        "hours_text": dish.hours_text,
     }
 
 
@@ -98,17 +120,32 @@ def _show(menu: "Menu") -> None:
     for column in table.columns:
         column.overflow = "fold"
     for dish in menu.dishes:
-        prices = "\n".join(f"{price.label} {price.amount:,}".strip() for price in dish.prices)
+        prices = "\n".join([*map(_price, dish.prices), *_terms(dish)])
         declared = _marks(dish, declared=True) or ("none" if dish.covers else "no data")
         notes = [*sorted(dish.diets)[:1], *["spicy"] * bool(dish.spicy), *["sold out"] * dish.sold_out]
         names = " / ".join((dish.name, *dish.aliases)) + (f" ({', '.join(notes)})" if notes else "")
         table.add_row(names, dish.category, prices, declared, _marks(dish, declared=False))
     out.print(table)
     out.print(f"{len(menu.dishes):,} dishes. Facts: {', '.join(menu.facts) or 'none'}.")
-    for line in _coverage(menu):
+    for line in [*(f"Note: {note}" for note in menu.notes), *_coverage(menu)]:
         out.print(line, soft_wrap=True)
     for problem in menu.problems:
         out.print(f"- {problem}", style="yellow", soft_wrap=True)
+
+
+def _price(price: "Price", sign: str = "") -> str:
+    return f"{price.label} {sign}{price.amount:,}".strip()
+
+
+def _terms(dish: "Dish") -> list[str]:
+    """What was read from the dish's notes, in our words, so that the owner sees a misreading."""
+    add_ons = [f"{add_on.name} {', '.join(_price(price, '+') for price in add_on.prices)}" for add_on in dish.add_ons]
+    return [*add_ons, *[f"at least {dish.minimum}"] * (dish.minimum > 1), *map(_period, dish.hours)]
+
+
+def _period(period: "Period") -> str:
+    days = " ".join(day_abbr[day] for day in period.days) if len(period.days) < 7 else "daily"
+    return days if period.start == period.end else f"{days} {period.start:%H:%M}-{period.end:%H:%M}"
 
 
 def _marks(dish: "Dish", declared: bool) -> str:

@@ -15,8 +15,10 @@ from pydantic import ValidationError
 from ..errors import FormatError, MenuError
 from .allergens import with_inferred_marks
 from .model import Menu
+from .options import find_zone
+from .reading.upgrading import from_format_1
 
-FORMAT = 1
+FORMAT = 2
 DEFAULT_NAME = "default"
 SAMPLE_NAME = "sample"
 """Always means the bundled menu."""
@@ -49,5 +51,8 @@ def menu_from(name: str, stored: Mapping[str, Any]) -> Menu:
         menu = Menu.model_validate(stored.get("menu"))
     except ValidationError:
         raise MenuError(f"The published menu {name!r} is damaged. Publish it again.") from None
+    find_zone(menu.timezone)  # now, in this thread, so that no turn reads the disk on the event loop
+    if version != FORMAT:
+        menu = from_format_1(menu)
     # This release's word tables may know more than those that the menu was published with.
-    return menu.model_copy(update={"dishes": with_inferred_marks(menu.dishes)})
+    return menu.model_copy(update={"dishes": with_inferred_marks(menu.dishes, menu.notes)})

@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import pytest
 from langgraph.runtime import Runtime
 from langgraph.store.memory import InMemoryStore
@@ -6,6 +9,7 @@ from hansang.errors import FormatError, MenuError
 from hansang.graphs.shared.context import Context
 from hansang.graphs.shared.menus import menu_for
 from hansang.menu import published
+from hansang.menu.reading import read_menu
 from hansang.menu.source import sample_menu
 from tests.support.menu_files import menu_of, summary
 
@@ -79,8 +83,29 @@ async def test_first_format_still_opens_and_gains_what_the_word_tables_know(stor
     assert "shrimp" in {mark.allergen for mark in menu.dishes[0].marks}
 
 
+async def test_first_format_gains_all_that_its_file_would_give_now(store):
+    """published.json is what release 0.1.0 stored for the menu.csv beside it."""
+    folder = Path(__file__).with_name("format_1")
+    put(store, "old", json.loads((folder / "published.json").read_text("utf-8")))
+    dishes = (await chosen(store, "old")).dishes
+    assert dishes == read_menu([folder / "menu.csv"]).dishes
+    flatbread, salad, hotpot, omelette, chips, _, pie, _ = dishes
+    assert [add_on.name for add_on in flatbread.add_ons + salad.add_ons] == ["prawns", "egg", "feta"]
+    assert "shrimp" not in {mark.allergen for mark in flatbread.marks}
+    assert (hotpot.minimum, omelette.hours_text, pie.sold_out) == (2, "Sat-Sun 9am-1pm only", True)
+    assert {"gluten", "squid"} <= {mark.allergen for mark in chips.marks if mark.level == "may_contain"}
+
+
+async def test_notes_and_time_zone_are_published_with_the_menu(store, tmp_path):
+    text = "Dish,Price,Notes\nSoup,9,Add bacon $2\nStew,12,Fri 10pm-2am only\nPrices include tax,,"
+    menu = menu_of(tmp_path, text, menu_toml='timezone = "Europe/Dublin"')
+    publish(store, "cafe", menu)
+    assert await chosen(store, "cafe") == menu
+    assert (menu.notes, menu.timezone) == (("Prices include tax",), "Europe/Dublin")
+
+
 async def test_later_format_and_damaged_contents_are_refused(store):
-    put(store, "later", {**FORMAT_1, "format": 2})
+    put(store, "later", {**FORMAT_1, "format": published.FORMAT + 1})
     put(store, "damaged", {**FORMAT_1, "menu": []})
     with pytest.raises(FormatError, match="later release"):
         await chosen(store, "later")

@@ -1,12 +1,14 @@
 """Marking a menu's dishes with what their words show, and sets with what their parts hold."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 
-from ..model import Basis, Dish, Level, Mark
+from ..model import AddOn, Basis, Dish, Level, Mark
+from ..note_patterns import pattern
 from .contents import remember
 from .evidence import Findings, note
 from .foods import ALLERGENS, foods
+from .fryer import add_fryer_traces
 from .sets import parts_by_dish
 from .wording import described
 
@@ -19,19 +21,20 @@ _MADE_NEEDLESS: dict[Level, tuple[Level, ...]] = {
 }
 
 
-def with_inferred_marks(dishes: Iterable[Dish]) -> tuple[Dish, ...]:
+def with_inferred_marks(dishes: Iterable[Dish], menu_notes: Sequence[str] = ()) -> tuple[Dish, ...]:
     """The dishes with marks added for what their words show. No mark is ever taken away or weakened."""
     dishes = tuple(dishes)
     findings = [described(dish) for dish in dishes]
+    add_fryer_traces(dishes, findings, menu_notes)
+    add_ons = _marked_add_ons(dishes)
     marked = []
     for dish, found, parts in zip(dishes, findings, parts_by_dish(dishes), strict=True):
         shown = {food: evidence for food, evidence in found.items() if food in ALLERGENS}
         for part in parts:
             for food, level in _held(dishes[part], findings[part]):
                 note(shown, food, (level, "part"))
-        known = {(mark.allergen, level) for mark in dish.marks for level in _MADE_NEEDLESS[mark.level]}
-        added = [_mark(food, *shown[food]) for food in sorted(shown) if (food, shown[food][0]) not in known]
-        marked.append(dish.model_copy(update={"marks": (*dish.marks, *added)}))
+        changes = {"marks": _with(dish.marks, shown), "add_ons": tuple(add_ons[add_on] for add_on in dish.add_ons)}
+        marked.append(dish.model_copy(update=changes))
         remember(marked[-1], dict(found))
     return tuple(marked)
 
@@ -45,6 +48,31 @@ def undeclared(dish: Dish) -> frozenset[str]:
     # Declaring wheat answers for "gluten" in a description, and declaring gluten for "wheat".
     shown -= declared | {ALLERGENS.get(allergen) for allergen in declared}
     return frozenset(a for a in shown if ALLERGENS.get(a) not in declared and dish.covers & {a, ALLERGENS.get(a)})
+
+
+def _with(marks: tuple[Mark, ...], shown: Findings) -> tuple[Mark, ...]:
+    known = {(mark.allergen, level) for mark in marks for level in _MADE_NEEDLESS[mark.level]}
+    return (*marks, *(_mark(food, *shown[food]) for food in sorted(shown) if (food, shown[food][0]) not in known))
+
+
+def _marked_add_ons(dishes: Sequence[Dish]) -> dict[AddOn, AddOn]:
+    """An add-on holds what its name shows, and what the menu declares for a dish of that name."""
+    add_ons = {add_on for dish in dishes for add_on in dish.add_ons}
+    namesakes = {_packed(name): dish for dish in dishes for name in (dish.name, *dish.aliases)} if add_ons else {}
+    marked = {}
+    for add_on in add_ons:
+        shown = {food: evidence for food, evidence in described(Dish(name=add_on.name)).items() if food in ALLERGENS}
+        namesake = namesakes.get(_packed(add_on.name))
+        for mark in namesake.marks if namesake else ():
+            if mark.basis == "declared":
+                note(shown, mark.allergen, (mark.level, mark.basis))
+        marked[add_on] = add_on.model_copy(update={"marks": _with(add_on.marks, shown)})
+    return marked
+
+
+def _packed(name: str) -> str:
+    """ "Extra cheese" and "치즈 추가" are the cheese."""
+    return pattern("add_ons", "around_name").sub("", name).replace(" ", "").casefold()
 
 
 @cache

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from ...words import table
 from ..model import Basis, Dish
+from ..note_patterns import hints_at
+from ..note_patterns import pattern as note_pattern
 from .evidence import Findings
 from .foods import Part, always_is, excluded_by, foods, kinds_of, members, parts_of, rule
 from .mentions import Mention, mentions
@@ -43,7 +45,7 @@ class _Doubts(NamedTuple):
 
 def described(dish: Dish) -> Findings:
     titles = [_read(name, is_title=True) for name in (dish.name, *dish.aliases)]
-    section, description = _read(dish.category, is_title=True), _read(dish.description, is_title=False)
+    section, description = _read(dish.category, is_title=True), _read(_as_served(dish.description), is_title=False)
     # A file with data on meats knows a burger's filling better than a recipe does.
     knows_meats = {"pork", "beef", "chicken"} <= dish.covers
     doubts = _Doubts(
@@ -76,6 +78,15 @@ def described(dish: Dish) -> Findings:
 
 def named_in_section(category: str) -> list[str]:
     return [named.food for named in _read(category, is_title=True).named]
+
+
+def _as_served(description: str) -> str:
+    """Without what is sold apart from the dish: "공기밥 별도"."""
+    return (
+        note_pattern("sold_apart", "clause").sub("", description)
+        if hints_at("sold_apart", description)
+        else description
+    )
 
 
 @lru_cache(maxsize=20_000)

@@ -1,6 +1,7 @@
 """Whether a dish is served at a given moment."""
 
 from datetime import datetime
+from functools import cache
 from zoneinfo import ZoneInfo
 
 from ..model import Dish, Period
@@ -14,7 +15,9 @@ def is_served(dish: Dish, timezone: str, now: datetime) -> bool:
     return any(_includes(period, local) for period in dish.hours)
 
 
+@cache
 def find_zone(name: str) -> ZoneInfo | None:
+    """Reads the disk the first time."""
     try:
         return ZoneInfo(name)
     except (KeyError, ValueError, OSError):

@@ -14,6 +14,7 @@ from .entries import quoted
 from .headings import ALLERGEN_ROLES, Column
 from .legend import meaning_of, numbering
 from .names import closing_codes
+from .notes import says_sold_out, without_future_selling_out
 from .phrases import mark_kind, may_say, says, says_only
 from .sheets import Row
 
@@ -133,11 +134,13 @@ class AllergenCells:
         """A description, a note or a price may also declare something, or be only tags: "V, GF", "sold out"."""
         if column.role == "description" and not cell[-1].isalpha():
             self._read_closing_codes(cell, row, claims)
+        claims.sold_out |= says_sold_out(cell)
         if not may_say(cell, "declaration", "sold_out", "tags"):
             return
         claims.add(declared_in(cell, self._legend))
         is_aside = len(cell) < 20 or cell[0] in "([" or cell[-1] in ")]" or column.role == "price"
-        claims.sold_out |= is_aside and bool(may_say(cell, "sold_out"))
+        if is_aside and (column.role == "price" or not may_say(cell, "add_on")):
+            claims.sold_out |= bool(may_say(without_future_selling_out(cell), "sold_out"))
         if column.role == "description" and len(cell) < 40 and not (tags := read_claims(cell, self._legend)).unread:
             claims.add(_without_marks(tags))
 
@@ -204,15 +207,19 @@ def _read_flag(cell: str, column: Column, yes: bool | None, claims: Claims) -> N
         claims.spicy = yes if yes is not None else bool(int(level[0][:3])) if level else not says(cell, "mild")
         claims.spicy = None if mark_kind(cell) == "unknown" else claims.spicy
     elif column.role == "sold_out":
-        claims.sold_out |= bool(yes) or says(cell, "sold_out")
+        claims.sold_out |= bool(yes) or _is_gone(cell)
     elif column.role == "available":
-        claims.sold_out |= says(cell, "sold_out") or (yes is False and cell not in "-–—")
+        claims.sold_out |= _is_gone(cell) or (yes is False and cell not in "-–—")
     elif yes is None or says_only(cell, "non_vegetarian") or cell.lower() == "v":
         claims.add(_without_marks(read_claims(column.role if cell.lower() == "v" else cell, {})))
     elif yes == (column.role != "non_vegetarian"):
         claims.diets |= {"vegetarian", "vegan"} if column.role == "vegan" else {"vegetarian"}
     else:
         claims.unsuited_diets |= {"vegan"} if column.role == "vegan" else {"vegetarian", "vegan"}
+
+
+def _is_gone(cell: str) -> bool:
+    return says(without_future_selling_out(cell), "sold_out") or says_sold_out(cell)
 
 
 def _read_absence(cell: str, column: Column, yes: bool | None, claims: Claims) -> None:

@@ -18,6 +18,8 @@ class Entry:
     categories: list[str] = field(default_factory=list)
     descriptions: list[str] = field(default_factory=list)
     extras: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """From rows of their own, about this dish or its section."""
     details: list[tuple[str, str]] = field(default_factory=list)
     prices: list[tuple[Price, str]] = field(default_factory=list)
     """Each with its currency, where the file names one."""
@@ -30,6 +32,7 @@ class Entry:
 class Findings:
     entries: list[Entry] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
     def add(self, entry: Entry) -> None:
         if len(self.entries) == MAX_ENTRIES:

@@ -11,18 +11,19 @@ from ...errors import MenuError
 from ..model import Dish, Level, Mark, Price
 from .claims import Claims
 from .entries import Entry, Findings, quoted
+from .notes import with_notes_read
 from .phrases import name_key
 
 _MOST_NAMESAKES = 50
 _MOST_COMPARISONS = 10_000_000
 
 
-def joined(findings: Findings) -> list[Dish]:
+def joined(findings: Findings, currency: str) -> list[Dish]:
     groups = _grouped(findings.entries)
     _lend_to_near_names(groups, findings.problems)
     findings.problems += filter(None, map(_namesakes, groups))
     listed = (group for group in groups if not all(entry.hidden for entry in group))
-    return [_dish(group) for group in listed]
+    return [with_notes_read(_dish(group), currency, _shared_notes(group)) for group in listed]
 
 
 def _grouped(entries: Sequence[Entry]) -> list[list[Entry]]:
@@ -132,6 +133,12 @@ def _dish(group: Sequence[Entry]) -> Dish:
         details=tuple(dict.fromkeys(detail for entry in shown for detail in entry.details)),
         sold_out=_is_sold_out(shown),
     )
+
+
+def _shared_notes(group: Sequence[Entry]) -> list[str]:
+    """A note about the lunch section says nothing of a dish that is listed under dinner too."""
+    first, *others = [entry for entry in group if entry.prices and not entry.hidden] or group
+    return [note for note in first.notes if all(note in entry.notes for entry in others)]
 
 
 def _is_sold_out(entries: Sequence[Entry]) -> bool:

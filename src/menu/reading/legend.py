@@ -19,7 +19,8 @@ _SYMBOL = r"[^\w\s,./;:=()\[\]&'\"|※-]\ufe0f?|ㅇ"
 _CODE = rf"(?:{_SYMBOL}){{1,3}}|\d{{1,2}}[a-z]?|[A-Z]{{1,3}}\d?|[A-Z]?[a-z]|(?i:blank|empty)|빈칸|공란"
 _DEFINED = re.compile(
     rf"(?<![\w'])[(\['\"]?(?:(?P<code>{_CODE})[)\]'\"]? ?(?:[=:)\]–]|[.-](?!\d)|means\b|indicates\b|denotes\b|[은는] )"
-    rf"|(?P<bare>{_SYMBOL}|(?:\d{{1,2}}[a-h]?|[A-Z]{{1,2}})(?= |[가-힣])))"
+    r"|(?![$€£₩¥₹+]{1,2} ?\d)"  # a price
+    rf"(?P<bare>{_SYMBOL}|(?:\d{{1,2}}[a-h]?|[A-Z]{{1,2}})(?= |[가-힣])))"
 )
 
 

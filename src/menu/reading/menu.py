@@ -38,7 +38,7 @@ def read_menu(paths: Sequence[Path]) -> Menu:
     findings.problems += [f"{file.name}: not read, since a menu is {KINDS}." for file in unread_files(paths)]
     _read_sheets(_sheets_to_read(paths, options.skip), options, findings)
     currency = keep_one_currency(findings, options.currency)
-    dishes = with_inferred_marks(joined(findings))
+    dishes = with_inferred_marks(joined(findings, currency), findings.notes)
     if not dishes:
         raise MenuError(
             f"{', '.join(path.name or str(path) for path in paths)}: found no dishes. A menu has names with prices or "
@@ -49,9 +49,22 @@ def read_menu(paths: Sequence[Path]) -> Menu:
         for dish in dishes
         if (missing := undeclared(dish))
     ]
+    if not options.timezone and (timed := next((dish for dish in dishes if dish.hours), None)):
+        problems.insert(
+            0,
+            f"{quoted(timed.name)} has its own hours, but can be ordered at any time until menu.toml gives your time "
+            'zone, as in timezone = "Asia/Seoul".',
+        )
     if len(problems := list(dict.fromkeys(problems))) > _MOST_PROBLEMS:
         problems[_MOST_PROBLEMS:] = [f"And {len(problems) - _MOST_PROBLEMS:,} more."]
-    return Menu(dishes=dishes, currency=currency, facts=options.facts, problems=tuple(problems))
+    return Menu(
+        dishes=dishes,
+        currency=currency,
+        facts=options.facts,
+        notes=tuple(dict.fromkeys(findings.notes)),
+        timezone=options.timezone,
+        problems=tuple(problems),
+    )
 
 
 def _sheets(file: Path) -> list[Sheet]:
@@ -112,7 +125,9 @@ def _read_sheets(sheets: Sequence[Sheet], options: Options, findings: Findings) 
             findings.problems.append(
                 f"{sheet.place} is hidden, so only its allergens count, for dishes listed elsewhere."
             )
+    with_dishes = {page.sheet.file for page in pages if page.entries}
     for page in pages:
+        page.apply_notes(findings, page.sheet.file in with_dishes)
         page.apply_warnings(findings)
     if missing := [key for key, plain in zip(options.columns, named, strict=False) if plain not in headings]:
         raise MenuError(f"menu.toml, columns: no column is headed {quoted(missing[0])}.")

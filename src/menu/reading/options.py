@@ -13,6 +13,7 @@ from ...errors import MenuError
 from ...language import language_of
 from ..allergens import KOREAN_LABEL
 from ..model import Frozen
+from ..options import find_zone
 from .claims import allergen_names, named_in
 from .files import contents
 from .headings import Role
@@ -22,6 +23,7 @@ from .phrases import mark_key
 
 class Options(Frozen):
     currency: str = ""
+    timezone: str = ""
     decimal_mark: Literal["", ".", ","] = ""
     price_unit: Literal[1, 100, 1000, 10000] = 1
     numbering: Literal["", "korea", "eu"] = ""
@@ -37,6 +39,14 @@ class Options(Frozen):
         if not (len(currency) == 3 and currency.isascii() and currency.isalpha()):
             raise ValueError('write a three-letter code, such as "KRW" or "USD"')
         return currency.upper()
+
+    @field_validator("timezone")
+    @classmethod
+    def _zone(cls, name: str) -> str:
+        # Some systems have "EST", which ignores summer time, and "localtime", which is the server's.
+        if find_zone(name) is None or ("/" not in name and name != "UTC"):
+            raise ValueError(f'"{name[:60]}" is not a time zone. Write one such as "Asia/Seoul" or "America/New_York"')
+        return name
 
     @field_validator("covers")
     @classmethod

@@ -4,11 +4,14 @@ import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from ..note_patterns import pattern
 from .claims import Legend, declared_in
 from .entries import Entry, Findings, quoted
+from .note_rows import NoteRow, attach, is_bookkeeping, reads_as_note
 from .phrases import is_heading_word, phrase, says, spaced
 from .sheets import Row, Sheet
 
+_MOST_NOTES = 100
 _TITLE_TRIM = " :=-*#[]<>【】〈〉《》■□▶►●◆◇─—_~"
 
 
@@ -22,15 +25,33 @@ class Page:
     entries: list[Entry] = field(default_factory=list)
     warnings: list[tuple[str, str, list[str]]] = field(default_factory=list)
     """The place, text and allergens of each note such as "all our cakes may contain nuts"."""
+    notes: list[tuple[NoteRow, str]] = field(default_factory=list)
+    """Each with what to report if the sheet turns out not to be for guests."""
 
     def note(self, row: Row, findings: Findings) -> None:
-        text = " ".join(row.filled).lstrip("※ ")
+        text = " ".join(dict.fromkeys(row.filled)).lstrip("※ ")
         place = f"{self.sheet.place}, row {row.number}"
         allergens = list(declared_in(text, self.legend).levels)
+        skipped = f"{place}: skipped {quoted(text)}, which is not a dish."
         if allergens and (says(text, "may_contain") or not says(text, "coverage")):
             self.warnings.append((place, text, allergens))
-        else:
-            findings.problems.append(f"{place}: skipped {quoted(text)}, which is not a dish.")
+            skipped = ""
+        if len(self.notes) < _MOST_NOTES and _is_for_guests(row, text):
+            note = NoteRow(text.lstrip("* "), len(self.entries), tuple(self.sections), _is_flagged(row))
+            self.notes.append((note, skipped))
+        elif skipped:
+            findings.problems.append(skipped)
+
+    def apply_notes(self, findings: Findings, file_has_dishes: bool) -> None:
+        """A sheet with no dishes may be the owner's own, so its rows are not told to guests unless its name says so."""
+        title = self.sheet.title
+        is_shown = self.entries or (pattern("rows", "sheet_of_notes").fullmatch(title) if title else file_has_dishes)
+        for note, skipped in self.notes:
+            if is_shown and not self.sheet.hidden:
+                findings.notes.append(note.text)
+                attach(note, self.entries or findings.entries)
+            elif skipped:
+                findings.problems.append(skipped)
 
     def apply_warnings(self, findings: Findings) -> None:
         """To the section that a note is about, or else to the sheet; from a sheet of notes alone, to the menu."""
@@ -43,6 +64,21 @@ class Page:
                     entry.claims.mark(allergens, "may_contain")
             scope = f"every dish under {min(about)}" if about else "every dish"
             findings.problems.append(f"{place}: by {quoted(text)}, {scope} may contain {', '.join(allergens)}.")
+
+
+def _is_flagged(row: Row) -> bool:
+    return row.filled[0].startswith(("※", "*"))
+
+
+def _is_for_guests(row: Row, text: str) -> bool:
+    if is_bookkeeping(text):
+        return False
+    if reads_as_note(text):
+        return True
+    if len(set(row.filled)) > 1:
+        return False
+    is_flagged = _is_flagged(row) and len(text.split()) > (2 if text.isascii() else 1)
+    return is_sentence(text) or (is_flagged and not pattern("rows", "title").search(text))
 
 
 def _is_only_about(note: str, category: str) -> bool:

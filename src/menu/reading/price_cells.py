@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from ... import words
 from ...errors import MenuError
+from ..allergens import foods_in
 from ..model import Price
 from .entries import Entry, quoted
 from .headings import Column, is_size
@@ -72,7 +73,7 @@ class PriceCells:
             prices = self._prices_in(row.cells[index], entry)
             if index + 1 < len(row.cells) and re.fullmatch(r"00\d?원?", row.cells[index + 1]) and prices:
                 raise MenuError(f"{entry.place}: the price is cut in two at its comma. Put quotes around it.")
-            prices = _without_surcharges(prices, entry)
+            prices = _without_surcharges(row.cells[index], prices, self._scales[index], entry)
             sizes = re.split(r" ?[/,|] ?", size or heading) if len(prices) > 1 else []
             for position, (price, currency) in enumerate(prices):
                 label = sizes[position] if len(sizes) == len(prices) > 1 else f"{size} {heading}"
@@ -100,15 +101,31 @@ class PriceCells:
         return self._parsed[cell]
 
 
-def _without_surcharges(prices: list[tuple[Price, str]], entry: Entry) -> list[tuple[Price, str]]:
-    """In "$12, add chicken $3" the dish never costs 3. Such an amount goes to its extras."""
+def _without_surcharges(
+    cell: str, prices: list[tuple[Price, str]], scale: Decimal | int, entry: Entry
+) -> list[tuple[Price, str]]:
+    """In "$12, add chicken $3" and "$12 (shrimp +$6)" the second amount is not a size's. It goes to the extras."""
     kept = prices[:1]
     for price, currency in prices[1:]:
-        if price.amount * 2 < kept[0][0].amount and (says(price.label, "add_on") or says(price.label, "discount")):
-            entry.extras.append(f"{price.label} {price.amount}")
+        unit = 1 if currency else scale
+        is_add_on = says(price.label, "add_on")
+        if price.amount * 2 < kept[0][0].amount and (is_add_on or says(price.label, "discount")):
+            entry.extras.append(f"{price.label} {_scaled(price.amount, unit)}")
+        elif (is_add_on or foods_in(price.label)) and (more := price.amount - kept[0][0].amount) in _after_plus(cell):
+            entry.extras.append(f"{price.label.removeprefix('for ')} +{_scaled(more, unit)}")
         else:
             kept.append((price, currency))
     return kept
+
+
+def _after_plus(cell: str) -> list[Decimal]:
+    """The amounts that the price reader has added to the first."""
+    try:
+        return [
+            price.amount for part in cell.split("+")[1:] for price, _ in parse_prices(part.replace(" for ", " "))[:1]
+        ]
+    except ValueError:
+        return []
 
 
 def _scaled(amount: Decimal, scale: Decimal | int) -> Decimal:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
+from ..allergens.fryer import shared_fryer_in
+from ..note_patterns import hints_at
 from ..spelling import HANGUL
 from .allergen_cells import AllergenCells
 from .claims import declared_in
@@ -10,6 +12,8 @@ from .entries import Entry, Findings, quoted
 from .headings import Column, column_for
 from .layout import Table
 from .names import Name, are_numbered, read_name
+from .note_rows import reads_as_note
+from .notes import hours_in
 from .options import Options
 from .page import Page, is_sentence, is_styled_as_title, title_in
 from .phrases import is_heading_word, mark_kind, may_say, says
@@ -33,6 +37,7 @@ class RowReader:
         self._names, self._categories = self._with("name"), self._with("category")
         self._descriptions, self._details = self._with("description"), self._with("detail")
         self._extras, self._ids = self._with("extras"), self._with("id")
+        self._lists = [*self._with("allergens"), *self._with("may_contain"), *self._with("tags")]
         names = [row.cells[index] for row in self._rows for index in self._names]
         self._numbered = are_numbered(names, page.legend)
         self._in_capitals = sum(map(str.isupper, names)) > len(names) / 2
@@ -102,12 +107,22 @@ class RowReader:
             else:
                 self._page.note(row, self._findings)
             return True
+        if self._priced and self._is_short_note(text, following):
+            self._page.note(row, self._findings)
+            return True
         heads_rows = any(len(later.filled) > 1 for later in following)
         unstyled = self._priced and heads_rows and not self._titles_are_styled and not self._categories
         if index in self._names and not (self._is_styled(row) or unstyled):
             return False
         self._page.sections, self._last = [title_in(text)], None
         return True
+
+    def _is_short_note(self, text: str, following: Sequence[Row]) -> bool:
+        # Between two dishes, "Weekends only" is the title of those below.
+        is_between_dishes = self._last and following and len(following[0].filled) > 1
+        if text[0] not in "*(-" and (is_styled_as_title(text) or (is_between_dishes and hours_in(text).periods)):
+            return False
+        return reads_as_note(text)
 
     def _describes_last(self, text: str, following: Sequence[Row]) -> bool:
         """Some menus put a dish's description on the row below it."""
@@ -163,7 +178,8 @@ class RowReader:
         entry.categories = [title_in(text) for text in own if text and not mark_kind(text)] or list(self._page.sections)
         for text in (cells[index] for index in self._descriptions):
             if text and not mark_kind(text) and text not in entry.names:
-                (entry.extras if _is_add_on(text) else entry.descriptions).append(" ".join(text.split("\n")))
+                (entry.extras if _is_add_on(text) else entry.descriptions).append(_unwrapped(text))
+        entry.descriptions += filter(None, (shared_fryer_in(cells[index]) for index in self._lists))
         entry.extras += self._extras_in(cells)
         entry.details = [
             (self._columns[i].heading, cells[i]) for i in self._details if cells[i] and len(cells[i]) < 200
@@ -198,6 +214,12 @@ def _set_apart(rows: Sequence[Row]) -> set[int]:
     if len(lone) * 2 <= len(after_gap):
         return set()
     return lone | {row.number for row in rows[:1] if len(row.filled) == 1}
+
+
+def _unwrapped(text: str) -> str:
+    """A line break is only wrapping, unless it may set off a note."""
+    has_note = "\n" in text and any(hints_at(topic, text) for topic in ("add_ons", "minimum", "hours", "sold_out"))
+    return text if has_note else text.replace("\n", " ")
 
 
 def _is_add_on(text: str) -> bool:

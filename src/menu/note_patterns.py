@@ -1,0 +1,48 @@
+"""The patterns of words/menu_notes.toml."""
+
+import re
+from functools import cache
+
+from ..words import table
+
+_CLAUSE_BREAK = re.compile(r"[;|\n()\[\]※*!]|[,.](?!\d)|\s[-–—/·]\s")
+_ABBREVIATED = re.compile(r"\b(min)\.", re.IGNORECASE)
+
+
+def _alternatives(topic: str, name: str) -> list[str]:
+    lines = table("menu_notes")[topic][name].strip("\n").split("\n")
+    return [re.sub(r"(?<!\?P)<(\w+)>", lambda other: f"(?:{source(topic, other[1])})", line) for line in lines]
+
+
+def source(topic: str, name: str) -> str:
+    return "|".join(_alternatives(topic, name))
+
+
+@cache
+def pattern(topic: str, name: str) -> re.Pattern[str]:
+    return re.compile(source(topic, name), re.IGNORECASE)
+
+
+@cache
+def forms(topic: str, name: str = "forms") -> list[re.Pattern[str]]:
+    """A pattern for each line, since their groups share names."""
+    return [re.compile(line, re.IGNORECASE) for line in _alternatives(topic, name)]
+
+
+@cache
+def _hint(topic: str) -> re.Pattern[str]:
+    return re.compile(source(topic, "hint"))
+
+
+def hints_at(topic: str, text: str) -> bool:
+    return bool(_hint(topic).search(text.lower()))
+
+
+def whole_clauses(topic: str, text: str) -> list[re.Match[str]]:
+    """The clauses of a text that are one of the topic's forms and nothing else."""
+    if not hints_at(topic, text):
+        return []
+    clauses = (" ".join(clause.split()) for clause in _CLAUSE_BREAK.split(_ABBREVIATED.sub(r"\1 ", text)))
+    return [
+        found for clause in clauses if len(clause) < 80 for form in forms(topic) if (found := form.fullmatch(clause))
+    ]

@@ -1,0 +1,86 @@
+"""Rows that are notes: whether one is for guests, and which dishes it is about."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ..allergens.fryer import shared_fryer_in
+from ..note_patterns import hints_at, pattern, source
+from .entries import Entry
+from .headings import column_for, is_size
+from .notes import is_only_a_note
+from .phrases import unbracketed
+
+
+@dataclass(frozen=True)
+class NoteRow:
+    text: str
+    position: int
+    """How many of the sheet's dishes are above it."""
+    sections: Sequence[str]
+    """The titles that it is under."""
+    is_flagged: bool
+    """With ※ or *."""
+
+
+def reads_as_note(text: str) -> bool:
+    """For a note too short to be told by its being a sentence: "Prices include VAT", "2인분 이상 주문"."""
+    head = unbracketed(text)
+    return is_only_a_note(text) or bool(pattern("rows", "note").search(head) or shared_fryer_in(head))
+
+
+def is_bookkeeping(text: str) -> bool:
+    """ "Updated: 1 May", "Supplier: ..."."""
+    return ":" in text[:30] and column_for(text.partition(":")[0]).role == "ignore"
+
+
+def attach(note: NoteRow, entries: Sequence[Entry]) -> None:
+    """Gives a note to the sections or dishes that it names, or else to the title or the dish above it."""
+    if not any(hints_at(topic, note.text) for topic in ("add_ons", "minimum", "hours")):
+        return
+    text = note.text
+    subjects: set[str] = set()
+    titles = {title for entry in entries for title in (*entry.categories, *entry.names[:1])}
+    for title in sorted(titles, key=lambda title: (-len(title), title)):
+        if (rest := _without_subject(note.text, title)) != note.text:
+            text = _without_subject(text, title) if subjects else rest
+            subjects.add(title)
+    subjects = subjects or set(_subjects_by_position(note, entries))
+    for entry in entries:
+        if not subjects.isdisjoint((*entry.categories, *entry.names[:1])):
+            entry.notes.append(text)
+
+
+def _without_subject(note: str, title: str) -> str:
+    """A subject opens the note, or follows "any" or "all". In "Add chicken $4", the chicken is not one."""
+    stem = _stem(title)
+    if not stem or stem not in note.lower():
+        return note
+    before, after = source("rows", "before_subject"), source("rows", "after_subject")
+    for found in re.finditer(rf"({before})(?<!\w){re.escape(stem)}({after})", note, re.IGNORECASE):
+        opens = not re.search(r"\w", note[: found.start()])
+        is_marked = found[2].endswith((":", "-", "은", "는", "에"))
+        is_marked |= opens and is_size("".join(re.findall(r"\w+", note[found.end() :])[:1]))  # 냉면 곱빼기 +1,000
+        # "Fries +$2" offers fries, where "Fries: cheese +$2" is about them.
+        if found[1] or is_marked or (opens and not hints_at("add_ons", note)):
+            rest = f"{note[: found.start()].rstrip()} {note[found.end() :].lstrip()}"
+            return rest.strip(" *")
+    return note
+
+
+@lru_cache(maxsize=20_000)
+def _stem(title: str) -> str:
+    return re.sub(r"(?<=[a-z]{3})s$|(?<=[가-힣])류$", "", unbracketed(title).lower())
+
+
+def _subjects_by_position(note: NoteRow, entries: Sequence[Entry]) -> list[str]:
+    if note.position >= len(entries) or not (note.position or note.sections):
+        return []  # a header or a footer is about the whole menu
+    above, below = entries[note.position - 1], entries[note.position]
+    ends_section = above.categories != below.categories
+    if not note.position or (ends_section and list(note.sections) == below.categories):
+        return below.categories[-1:]
+    if not (is_only_a_note(note.text) or hints_at("add_ons", note.text)):
+        return []  # its other words may be the title of what follows
+    return above.categories[-1:] if ends_section and note.is_flagged else above.names[:1]

@@ -1,0 +1,56 @@
+"""Times of day as menus write them, often without saying which half of the day: "11:30-2:30", "5시 이후"."""
+
+import re
+from datetime import time
+
+from .... import words
+from ...note_patterns import pattern
+
+_NOON = 12 * 60
+_DAY = 24 * 60
+
+
+def spans_of(start: str, end: str, note: str) -> list[tuple[time, time]]:
+    """What a start and an end may mean; either may be empty. Where the `note` leaves it open, the widest meaning."""
+    starts, ends = _readings(start) if start else [0], _readings(end) if end else [0]
+    if not starts or not ends:
+        return []
+    is_morning, is_evening = (bool(pattern("hours", meal).search(note)) for meal in ("morning", "evening"))
+    if not start:
+        return [(time(), _time(ends[0] if is_morning and ends[0] > 6 * 60 else ends[-1]))]
+    if len(starts) > 1:
+        if end and len(ends) == 1:
+            starts = [min(starts, key=lambda minutes: (ends[0] - minutes - 1) % _DAY)]
+        elif is_morning != is_evening:
+            starts = starts[1:] if is_evening or starts[0] < 5 * 60 else starts[:1]
+        elif starts[0] < 6 * 60:
+            starts = starts[1:]
+        elif starts[0] >= 10 * 60 or not end or ends[0] <= starts[0]:
+            starts = starts[:1]
+    if not end:
+        return [(_time(starts[0]), time.fromisoformat(words.table("menu_notes")["hours"]["closing"]))]
+    return [(_time(first), _time(min(ends, key=lambda last: (last - first - 1) % _DAY))) for first in starts]
+
+
+def _readings(clock: str) -> list[int]:
+    """Minutes after midnight: one reading, the morning's and the afternoon's, or none for a time like 31:00."""
+
+    def says(kind: str) -> bool:
+        return bool(pattern("hours", kind).search(clock))
+
+    numbers = re.findall(r"\d+", clock)
+    if not numbers:
+        return [_NOON if says("noon") else 0]
+    hour, minute = int(numbers[0]), int(numbers[1]) if numbers[1:] else 30 * says("half_past")
+    if hour > 24:
+        return []
+    if hour > 12 or (numbers[0].startswith("0") and not says("pm")):
+        return [hour * 60 + minute]
+    early = hour % 12 * 60 + minute
+    if says("am") or says("midnight"):
+        return [early]
+    return [early + _NOON] if says("pm") else [early, early + _NOON]
+
+
+def _time(minutes: int) -> time:
+    return time(*divmod(minutes % _DAY, 60))

@@ -1,0 +1,98 @@
+"""Reading all the notes that bear on one dish."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from ...model import AddOn, Dish
+from ...note_patterns import hints_at, pattern, whole_clauses
+from ..phrases import may_say, name_key, says_only
+from .add_ons import offers_in, without_offers
+from .hours import Hours, hours_in
+from .minimum import minimum_in
+
+
+def with_notes_read(dish: Dish, currency: str, section_notes: Sequence[str] = ()) -> Dish:
+    """The dish with what its notes say. Add-ons move to `extras`, so that their foods don't count as in the dish."""
+    own = [dish.description, dish.extras]
+    shared = [*section_notes, *[dish.category] * (not dish.category_aliases)]
+    changes = _add_ons(dish, currency, [*section_notes, dish.category]) | _diets(dish)
+    titles = [dish.name, *(price.label for price in dish.prices)]
+    if (minimum := minimum_in([*own, *shared], titles)) > 1:
+        changes["minimum"] = minimum
+    if (hours := _hours(dish, section_notes)).periods:
+        changes |= {"hours": hours.periods, "hours_text": hours.text}
+    return dish.model_copy(update=changes) if changes else dish
+
+
+def is_only_a_note(text: str) -> bool:
+    """Whether a row is a note about ordering, with no title or dish before it."""
+    text = text.strip(" *()[]")
+    if text.lower().startswith("add") or "+" in text:
+        return bool(offers := offers_in(text, ())) and not without_offers(text, offers)
+    if hours := hours_in(text).text:
+        is_title = pattern("hours", "meal").search(text) or not _limits(text)
+        return hours.strip("()") == text and not is_title
+    return any(len(found[0]) >= len(text) - 1 for found in whole_clauses("minimum", text))
+
+
+def _add_ons(dish: Dish, currency: str, section_notes: Sequence[str]) -> dict[str, Any]:
+    if not dish.extras and not hints_at("add_ons", "\n".join([dish.description, *section_notes])):
+        return {}
+    extras = dish.extras.splitlines()
+    offers = [offer for line in extras for offer in offers_in(line, dish.prices, currency, listed=True)]
+    description = []
+    for line in dish.description.splitlines():
+        found = offers_in(line, dish.prices, currency)
+        offers += found
+        rest = without_offers(line, found) if found else line
+        description.append(rest)
+        extras += [line[offer.start : offer.end] for offer in found] if rest else [line]
+    wider = (offer for note in section_notes for offer in offers_in(note, dish.prices, currency))
+    # What the dish's own note charges stands over what its section's does.
+    add_ons = _by_name(a for offer in wider for a in offer.add_ons) | _by_name(a for o in offers for a in o.add_ons)
+    if not add_ons:
+        return {}
+    return {
+        "add_ons": tuple(filter(None, add_ons.values())),
+        "description": "\n".join(filter(None, description)),
+        "extras": "\n".join(dict.fromkeys(filter(None, extras))),
+    }
+
+
+def _by_name(add_ons: Iterable[AddOn]) -> dict[str, AddOn | None]:
+    """None for one that is given two prices."""
+    named: dict[str, AddOn | None] = {}
+    for add_on in add_ons:
+        first = named.setdefault(name_key(add_on.name), add_on)
+        if first and first.prices != add_on.prices:
+            named[name_key(add_on.name)] = None
+    return named
+
+
+def _diets(dish: Dish) -> dict[str, Any]:
+    """A whole sentence only: in "mayo (vegan)" it is the mayo that is."""
+    if not may_say(dish.description, "vegan", "vegetarian"):
+        return {}
+    sentences = [text for text in re.split(r"[.\n|※]", dish.description) if len(text) < 30 and "?" not in text]
+    diets = {diet for diet in ("vegan", "vegetarian") if any(says_only(text, diet) for text in sentences)}
+    return {"diets": dish.diets | ({*diets, "vegetarian"} - dish.unsuited_diets)} if diets else {}
+
+
+def _hours(dish: Dish, section_notes: Sequence[str]) -> Hours:
+    sections = [dish.category, *dish.category_aliases]
+    labels = [price.label for price in dish.prices]
+    if len(labels) > 1 and not {*sections, *dish.description.splitlines()}.isdisjoint(filter(None, labels)):
+        return Hours()  # one row of it is for lunch and another for dinner
+    in_brackets = re.findall(r"[(\[]([^()\[\]]*)", dish.name)
+    for notes in ([dish.description, dish.extras, *in_brackets, *labels[: len(labels) == 1]], section_notes):
+        if (hours := hours_in("\n".join(notes))).periods:
+            return hours
+    if all(hours_in(section).periods and _limits(section) for section in sections):
+        return hours_in("\n".join(sections))
+    return Hours()
+
+
+def _limits(title: str) -> bool:
+    """A title such as "Sunday Specials" may be no more than a name."""
+    return bool(re.search(r"\d", title) or pattern("hours", "only").search(title))
