@@ -107,5 +107,15 @@ def _client(chosen: Settings, name: str, streamed: bool) -> "ChatOpenAI":
 @lru_cache
 def _response_format(schema: type[BaseModel]) -> dict[str, Any]:
     function = convert_to_openai_function(schema, strict=True)
-    json_schema = {"name": function["name"], "schema": function["parameters"], "strict": True}
+    json_schema = {"name": function["name"], "schema": _all_required(function["parameters"]), "strict": True}
     return {"type": "json_schema", "json_schema": json_schema}
+
+
+def _all_required(schema: Any) -> Any:
+    """A strict schema has no defaults, and requires every field at every depth."""
+    if isinstance(schema, list):
+        return list(map(_all_required, schema))
+    if not isinstance(schema, dict):
+        return schema
+    strict = {name: _all_required(part) for name, part in schema.items() if name != "default"}
+    return strict | {"required": list(schema["properties"])} if schema.get("type") == "object" else strict

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypedDict
+
 
 from langchain_core.messages import AIMessage
+from typing_extensions import TypedDict
 
 
 class Usage(TypedDict):

@@ -10,6 +10,7 @@ from ..menu.guest import Guest
 from ..menu.queries.catalog import catalog_of
 from ..menu.source import current_menu
 from ..reasoning.model import ChatModel
+from ..reasoning.waiter.understanding.intents import intents_of
 from ..search.catalog import open_collection
 from ..settings import settings
 
@@ -22,6 +23,7 @@ def warm_up() -> None:
     # Side by side, since loading the embedding model leaves the interpreter free.
     with ThreadPoolExecutor() as pool:
         steps = {"Search": pool.submit(_first_search), "The menu": pool.submit(_first_order)}
+        steps["The safety screen"] = pool.submit(intents_of, "hello")
         if settings().mode == "generative":
             steps["The model"] = pool.submit(ChatModel().prepare)
     for what, step in steps.items():

@@ -31,6 +31,10 @@ class Answer(TypedDict):
     """Document graphs: the quote is only the closest passage."""
     guest: NotRequired[dict[str, Any]]
     """Waiter: what is remembered of the guest."""
+    order: NotRequired[dict[str, Any]]
+    """Waiter: the order as it now stands."""
+    choices: NotRequired[list[dict[str, Any]]]
+    """Waiter: the buttons under the reply."""
 
 
 class Question(TypedDict):
@@ -42,13 +46,16 @@ class Reply(Question):
     """`None` while a turn is under way, so that a failed turn never shows the one before's."""
 
 
-class ChatState(Reply):
-    format: int
-    question: str
+class TurnState(TypedDict):
     language: Language
     usage: Any
 
 
-def check_format(state: Mapping[str, Any]) -> None:
-    if state.get("format", THREAD_FORMAT) > THREAD_FORMAT:
+class ChatState(Reply, TurnState):
+    format: int
+    question: str
+
+
+def check_format(state: Mapping[str, Any], known: int = THREAD_FORMAT) -> None:
+    if state.get("format", known) > known:
         raise FormatError("This thread was written by a later release of Hansang. Upgrade to open it.")

@@ -10,12 +10,12 @@ from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, RemoveM
 from langgraph.config import get_stream_writer
 
 from ... import words
-from ...language import language_of_message
+from ...language import Language, language_of_message
 from ...reasoning.history import text_of
 from ...reasoning.usage import meter, metering, no_usage
 from ...settings import settings
 from ...tracing import tag_trace
-from .state import THREAD_FORMAT, ChatState, Status, Update, check_format
+from .state import THREAD_FORMAT, ChatState, Status, TurnState, Update, check_format
 
 LONGEST_MESSAGE = 8000
 """Characters. A long pasted e-mail fits."""
@@ -46,18 +46,21 @@ async def listen(state: ChatState) -> Update:
 
 def unreadable_reply(state: ChatState, status: Status) -> Update:
     """Say why `listen` found no question."""
-    message = _latest_from_human(state)
-    text, replies = text_of(message), words.table("turn")
+    why, shortened = why_unreadable(_latest_from_human(state), state["language"])
+    update = reply(state, why, status)
+    return update | {"messages": [*shortened, *update["messages"]]}
+
+
+def why_unreadable(message: HumanMessage, language: Language) -> tuple[str, list[HumanMessage]]:
+    """The reason, and a message that was too long cut short, or every later turn would load and return all of it."""
+    text = text_of(message)
     attached = any(isinstance(block, dict) and block.get("type") != "text" for block in message.content)
     cause = "too_long" if text else "no_text" if attached else "empty"
-    update = reply(state, replies[cause][state["language"]].format(limit=f"{LONGEST_MESSAGE:,}"), status)
-    if text:
-        # Or every later turn would load and return all of it.
-        update["messages"].insert(0, HumanMessage(text[:LONGEST_MESSAGE] + "…", id=message.id))
-    return update
+    why = words.table("turn")[cause][language].format(limit=f"{LONGEST_MESSAGE:,}")
+    return why, [HumanMessage(text[:LONGEST_MESSAGE] + "…", id=message.id)] if text else []
 
 
-def reply(state: ChatState, text: str, status: Status, *, message_id: str | None = None, **details: Any) -> Update:
+def reply(state: TurnState, text: str, status: Status, *, message_id: str | None = None, **details: Any) -> Update:
     """End the turn. Give a streamed message's id, so that clients replace its text instead of showing both."""
     answer = {
         "status": status,
@@ -72,19 +75,29 @@ def reply(state: ChatState, text: str, status: Status, *, message_id: str | None
     return {"messages": [AIMessage(text, id=message_id, response_metadata={"answer": answer})], "answer": answer}
 
 
-def metered(
-    node: Callable[Concatenate[State, Rest], Awaitable[Update]],
-) -> Callable[..., Awaitable[Update]]:
-    """For a node that may call the model: adds its calls and tokens to the turn's, and limits how many run at once."""
+def limited(node: Callable[Rest, Awaitable[Update]]) -> Callable[..., Awaitable[Update]]:
+    """For a node that may call the model: limits how many turns are in it at once."""
     limits = WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore]()
 
     @wraps(node)
-    async def counted(state: State, /, *args: Rest.args, **kwargs: Rest.kwargs) -> Update:
+    async def in_turn(*args: Rest.args, **kwargs: Rest.kwargs) -> Update:
         async with limits.setdefault(asyncio.get_running_loop(), asyncio.Semaphore(MOST_AT_ONCE)):
-            with metering(state["usage"]) as usage:
-                return {**await node(state, *args, **kwargs), "usage": usage}
+            return await node(*args, **kwargs)
 
-    return counted
+    return in_turn
+
+
+def metered(
+    node: Callable[Concatenate[State, Rest], Awaitable[Update]],
+) -> Callable[..., Awaitable[Update]]:
+    """As `limited`, and adds the node's model calls and tokens to the turn's."""
+
+    @wraps(node)
+    async def counted(state: State, /, *args: Rest.args, **kwargs: Rest.kwargs) -> Update:
+        with metering(state["usage"]) as usage:
+            return {**await node(state, *args, **kwargs), "usage": usage}
+
+    return limited(counted)
 
 
 def announce(step: Literal["searching", "grading", "rewriting", "writing", "checking_menu"]) -> None:

@@ -1,31 +1,75 @@
-from typing import Any
+"""What the waiter takes and keeps. Threads store plain JSON, which a node gets as these types."""
 
-from ..shared.state import ChatState
+from typing import Annotated, Any
 
-Json = dict[str, Any]
+from langgraph.channels import EphemeralValue
+from pydantic import BaseModel, BeforeValidator, Field
+from typing_extensions import TypedDict
+
+from ...language import Language
+from ...menu.allergens import OtherLanguage
+from ...menu.guest import Guest
+from ...menu.order import Order
+from ...reasoning.usage import Usage, no_usage
+from ...reasoning.waiter.commands import MOST_COMMANDS, Choice, Command, Commands, Plan
+from ...reasoning.waiter.needs import NeedsChange
+from ...reasoning.waiter.replies.draft import Draft
+from ...reasoning.waiter.safety import Danger
+from ..shared.messages import Messages
+from ..shared.state import Update
+
+FORMAT = 2
+"""Format 1 kept the order as a list, which `Order` still reads."""
+
+# Ephemeral, so that the commands of a run that failed are never done by the next.
+Taps = Annotated[list[Command], EphemeralValue]
 
 
-class State(ChatState):
-    """A new thread has none of these yet."""
+class Input(TypedDict, total=False):
+    messages: Messages
+    commands: Taps
+    language: Language
+    """Of the reply to a tap."""
 
-    guest: Json
-    """A `Guest`. Where guests have a memory, this is only a copy of it."""
-    unsaved: Json
+
+class State(BaseModel):
+    messages: Messages = Field(default_factory=list)
+    commands: Taps = Field(default_factory=list, max_length=MOST_COMMANDS)
+    format: int = FORMAT
+    language: Annotated[Language, BeforeValidator(lambda given: "ko" if given == "ko" else "en")] = "en"
+    turns: int = 0
+
+    guest: Guest = Guest()
+    """Where guests have a memory, this is only a copy of it."""
+    unsaved: Guest = Guest()
     """The part of `guest` that was told in turns with no memory."""
-    heard: str | None
-    understood: str | None
-    """The ids of the last messages that the word tables, and the reasoner, have read."""
-    turns: int
-    asked_which: bool
+    unconfirmed: Guest = Guest()
+    in_emergency: bool = False
+    order: Order = Order()
+    heard: str | None = None
+    understood: str | None = None
+    """The ids of the last messages that the safety screen, and the model, have read."""
+
+    # What the next message may refer to.
+    subjects: tuple[str, ...] = ()
+    suggested: tuple[str, ...] = ()
+    last_commands: Commands = ()
+    choices: tuple[Choice, ...] = ()
+    is_answering: bool = False
+    asked_which: bool = False
     """The last reply asked which allergies."""
-    previous: Json | None
-    subjects: list[str]
-    """The last `Request` about the menu and the dishes in its reply, for follow-ups."""
-    order: list[Json]
-    """The `Item`s that the guest has said they will have."""
 
     # This turn's.
-    news: Json
-    greeting: str
-    request: Json
-    draft: Json
+    question: str = ""
+    other_language: OtherLanguage | None = None
+    tapped: Commands = ()
+    plan: Plan = Plan()
+    change: NeedsChange = NeedsChange()
+    danger: Danger = "none"
+    result: Draft = Draft()
+    usage: Usage = Field(default_factory=no_usage)
+
+
+def update(**fields: Any) -> Update:
+    """A node's changes, checked against `State` and as the JSON that threads store."""
+    return State.model_validate(fields).model_dump(mode="json", include=set(fields))

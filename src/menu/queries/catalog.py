@@ -5,7 +5,7 @@ import threading
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 
 from ...language import Language, language_of
@@ -14,8 +14,8 @@ from ..collector import without_collecting
 from ..model import Dish, Menu
 from ..spelling import is_hangul
 from .money import lowest_price
-from .phrases import Phrases, folded
-from .sounds import Lookalikes, Terms
+from .phrases import Phrases, folded, key_of
+from .sounds import Lookalikes, Terms, romanized
 from .vocabulary import COURSES, vocabulary
 
 MOST_CATALOGS = 16
@@ -23,6 +23,7 @@ MOST_CATALOGS = 16
 TermSet = frozenset[str]
 
 _ASIDE = re.compile(r"\s*[(\[][^)\]]*[)\]]")
+_COUNT = re.compile(r"\d+ ?(?:pcs?|pieces?|조각|피스|[cm]l|oz)", re.IGNORECASE)
 _ACCOMPANIMENT = re.compile(r"\b(?:with|in|on)\b|[+&/]")
 
 
@@ -55,6 +56,13 @@ class Entry:
         known = {line: vocabulary().share_known(folded(line)) for line in lines}
         return "\n".join(line for line in lines if is_hangul(line) or known[line] >= max(known.values()) / 3)
 
+    @cached_property
+    def without_size(self) -> frozenset[str]:
+        """The terms of its name, less a size or a count of pieces."""
+        name = self.dish.name
+        terms = vocabulary().terms_in(folded(_COUNT.sub("", name)))
+        return frozenset(term for term in terms if not vocabulary().is_a(term, "size")) or frozenset([name])
+
     def has(self, term: str) -> bool:
         return term in self.terms or term in self.described
 
@@ -72,7 +80,8 @@ class Catalog:
         self.by_key = {entry.key: entry for entry in self.entries}
         self.by_price = sorted((e for e in self.entries if e.dish.prices), key=lambda e: lowest_price(e.dish) or 0)
         self.with_allergen_data = {entry for entry in self.entries if entry.dish.covers}
-        self.names = Phrases((name, entry) for entry in self.entries for name in _names(entry.dish))
+        self.with_hours = [entry for entry in self.entries if entry.dish.hours]
+        self.names = Phrases((name, entry) for entry in self.entries for name in _typed_names(entry.dish))
         self.named: dict[str, set[Entry]] = defaultdict(set)
         self.being: dict[str, set[Entry]] = defaultdict(set)
         self.having: dict[str, set[Entry]] = defaultdict(set)
@@ -86,6 +95,10 @@ class Catalog:
         own = self._own_words()
         self.words = Phrases((word, word) for word, terms in own.items() if len(terms) == 1)
         self.lookalikes = Lookalikes(own, across_scripts=True)
+
+    def called(self, name: str) -> list[Entry]:
+        """The dish with this key, or else those with this for a whole name."""
+        return [self.by_key[name]] if name in self.by_key else list(self.names.meanings.get(key_of(name), ()))
 
     def terms_in(self, name: str) -> list[str]:
         if name not in self._terms:
@@ -133,7 +146,8 @@ class Catalog:
             unknown = [t for t in terms if not vocabulary().knows(t) and not t.isdigit() and len(t) > 1]
             own |= {a + b: (a, b) for a, b in pairwise(unknown) if not is_hangul(a + b) and a + b not in own}
             own |= {term: (term,) for term in unknown}
-        return own
+        korean = (name for name in map(_without_asides, self._terms) if is_hangul(name) and len(name) > 2)
+        return {romanized(name): tuple(self.terms_in(name)) for name in list(korean) if self.terms_in(name)} | own
 
 
 def _names(dish: Dish) -> list[str]:
@@ -142,6 +156,12 @@ def _names(dish: Dish) -> list[str]:
     names += [_without_asides(name) for name in names]
     names += [name.replace("&", " and ") for name in names]
     return list(dict.fromkeys(names))
+
+
+def _typed_names(dish: Dish) -> list[str]:
+    """Also a Korean name in Latin letters, unless it is so short that it could be an English word."""
+    names = _names(dish)
+    return names + [latin for name in names if is_hangul(name) and len(latin := romanized(name)) > 5]
 
 
 def _without_asides(name: str) -> str:

@@ -33,6 +33,7 @@ class Wish(Frozen):
     picks: tuple[str, ...] = ()
     """Keys of dishes: to choose among, to leave out, and to put first."""
     count: int = 3
+    for_child: bool = False
 
     @property
     def is_by_price(self) -> bool:
@@ -65,11 +66,12 @@ def choose(catalog: Catalog, wish: Wish, guest: Guest) -> Choice:
     kept = [term for term in wish.terms if term not in idle]
     wish = wish.model_copy(update={"terms": tuple(kept)})
     missed: list[Entry] = []
-    rejected: set[Entry] = set()
+    rejected = _unasked(catalog, wish)
     for fit, pools in _attempts(catalog, wish, lacking):
         was_met = fit == "exact"
         count = max(wish.count if was_met else min(wish.count, Wish().count), min(len(pools), MOST_WISHES))
-        best = [list(islice(_orderable(catalog, pool, wish, guest, rejected), count + 1)) for pool in pools]
+        ranked = (_orderable(catalog, pool, wish, guest, rejected) for pool in pools)
+        best = [list(islice(_one_size_each(entries), count + 1)) for entries in ranked]
         found = list(dict.fromkeys(entry for row in zip_longest(*best) for entry in row if entry))
         if found and not wish.terms and not wish.order and found[0].course in _PLATES:
             # Nobody who asks for a meal wants the list filled up with sauces and drinks.
@@ -79,6 +81,25 @@ def choose(catalog: Catalog, wish: Wish, guest: Guest) -> Choice:
         if was_met and not missed:
             missed = sorted(set().union(*pools), key=attrgetter("position"))
     return Choice([], "other", False, missed, lacking)
+
+
+def _unasked(catalog: Catalog, wish: Wish) -> set[Entry]:
+    """Alcohol is for those who ask for a drink, and never for a child, who gets no coffee either."""
+    alcohol = catalog.being.get("drink", set()) & catalog.having.get("alcohol", set())
+    alcohol -= catalog.having.get("non alcoholic", set())
+    if wish.for_child:
+        return alcohol | catalog.being.get("coffee", set())
+    asked = any(vocabulary().is_a(term, "alcohol") or term == "drink" for term in wish.terms)
+    return set() if asked else alcohol - _keyed(catalog, wish.among)
+
+
+def _one_size_each(entries: Iterable[Entry]) -> Iterator[Entry]:
+    """Many menus list each size as a dish: "Fries (R)", "Fries (L)"."""
+    seen: set[frozenset[str]] = set()
+    for entry in entries:
+        if entry.without_size not in seen:
+            seen.add(entry.without_size)
+            yield entry
 
 
 def ruled_out(catalog: Catalog, wish: Wish, guest: Guest) -> list[Entry]:
@@ -112,7 +133,9 @@ def _attempts(catalog: Catalog, wish: Wish, lacking: Sequence[str]) -> Iterator[
     wider = {term for kind in kinds for term in vocabulary().above(kind) if vocabulary().is_a(term, "dish")}
     for term in sorted(wider - {"dish", *kinds}, key=lambda term: (-len(vocabulary().above(term)), term)):
         yield "other", [with_all([term])]
-    yield "other", [set(catalog.entries)]
+    # Nothing stands in for a dessert or a drink.
+    if not any(vocabulary().is_a(kind, "dessert", "drink") for kind in kinds) or lacking:
+        yield "other", [set().union(*(catalog.being.get(course, ()) for course in _PLATES)) or set(catalog.entries)]
 
 
 def _keyed(catalog: Catalog, keys: Iterable[str]) -> set[Entry]:
@@ -160,13 +183,15 @@ def _ranked(catalog: Catalog, pool: set[Entry], wish: Wish, guest: Guest) -> Ite
         *(catalog.having.get(hint, set()) for hint in wish.hints),
         pool - being("condiment") if "bread" in wish.terms else pool - being("condiment", "staple"),
         *map(being, wish.terms),
+        pool - being("alcohol"),
+        being("kids") if wish.for_child else pool - being("kids"),
+        pool - catalog.having.get("spicy", set()) if wish.for_child else pool,
         being(*_PLATES, first_course),
         catalog.with_allergen_data if guest.allergies else pool,
         being(*guest.diets),
         {entry for entry in pool if entry.dish.category},
         being(first_course),
         set(catalog.by_price),
-        pool - being("alcohol"),
         being(*(term for like in guest.likes for term in vocabulary().terms_in(like))),
         being("signature"),
     ]

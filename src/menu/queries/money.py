@@ -1,7 +1,7 @@
 """Prices as guests say them and as we write them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cache
 
@@ -63,8 +63,11 @@ def _plain_format(currency: str) -> str:
     return f"{currency}{{}}" if len(currency) == 1 else f"{{}} {currency}"
 
 
-def prices_text(prices: Iterable[Price], currency: str, language: Language) -> str:
-    return " / ".join(f"{size_text(p, language)} {money_text(p.amount, currency, language)}".strip() for p in prices)
+def prices_text(prices: Sequence[Price], currency: str, language: Language) -> str:
+    # A label such as ONE_SIZE tells a guest nothing where there is no other size.
+    labels = [size_text(price, language) for price in prices] if len(prices) > 1 else [""] * len(prices)
+    amounts = (money_text(price.amount, currency, language) for price in prices)
+    return " / ".join(f"{label} {amount}".strip() for label, amount in zip(labels, amounts, strict=True))
 
 
 def size_text(price: Price, language: Language) -> str:

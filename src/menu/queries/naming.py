@@ -1,14 +1,15 @@
 """Which dishes a message names, in full, in part or in the other language."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
+from ..spelling import is_hangul
 from .catalog import Catalog, Entry
 from .phrases import folded, longest, units_of
 from .scanning import Scan, Word
-from .vocabulary import vocabulary
+from .vocabulary import COURSES, vocabulary
 
 _WITHIN_A_NAME = re.compile(r"[ ()\[\]^-]*")
 
@@ -27,10 +28,12 @@ class Mention:
     entries: tuple[Entry, ...] = ()
     """The dishes with all of these words in a name, plainest first."""
     exact: bool = False
+    is_guess: bool = False
+    """The dishes were found by their descriptions."""
 
 
 def mentions_in(catalog: Catalog, scan: Scan) -> list[Mention]:
-    return [mention for first, last in _runs(scan) for mention in _resolved(catalog, scan.words, first, last)]
+    return [mention for first, last in _runs(scan) for mention in _resolved(catalog, scan, first, last)]
 
 
 def dishes_named(catalog: Catalog, text: str) -> list[Entry]:
@@ -52,39 +55,84 @@ def _runs(scan: Scan) -> Iterator[tuple[int, int]]:
             first = None
 
 
-def _resolved(catalog: Catalog, words: Sequence[Word], first: int, last: int) -> Iterator[Mention]:
-    run = words[first : last + 1]
+def _resolved(catalog: Catalog, scan: Scan, first: int, last: int) -> Iterator[Mention]:
+    run = scan.words[first : last + 1]
     terms = tuple(dict.fromkeys(term for word in run for term in word.meanings))
-    names = [(first + offset, word) for offset, word in enumerate(run) if word.kind == "name"]
+    names = [word for word in run if word.kind == "name"]
+    # A size or a taste is often no part of the name: "a large hot latte".
+    core = [term for term in terms if not vocabulary().is_taste(term) and not vocabulary().is_a(term, "size")]
     if len(run) == 1 and names:
         yield Mention(first, last, terms, run[0].entries, exact=True)
     elif whole := _spelt_with(catalog, terms):
         yield Mention(first, last, terms, *whole)
     elif len(run) > 1 and all(map(vocabulary().is_taste, run[-1].meanings)):
-        yield from _resolved(catalog, words, first, last - 1)  # "Is the korma spicy?"
+        yield from _resolved(catalog, scan, first, last - 1)  # "Is the korma spicy?"
         yield Mention(last, last, run[-1].meanings)
-    elif len(names) > 1:
-        yield from (Mention(position, position, word.meanings, word.entries, exact=True) for position, word in names)
-    elif names and (fitting := _fitting(names[0][1].entries, terms)):
+    elif len(names) == 1 and (fitting := _fitting(names[0].entries, terms)):
         yield Mention(first, last, terms, fitting, exact=True)
+    elif whole := _spelt_with(catalog, core):
+        yield Mention(first, last, terms, *whole)
+    elif (names or not _described_as(catalog, core)) and (
+        end := _end_of_a_name(run, is_hangul(scan.text[run[0].start]))
+    ):
+        yield from _resolved(catalog, scan, first, first + end - 1)
+        yield from _resolved(catalog, scan, first + end, last)
     else:
-        # A size or a taste is often no part of the name: "a large hot latte".
-        core = [term for term in terms if not vocabulary().is_taste(term) and not vocabulary().is_a(term, "size")]
-        yield Mention(first, last, terms, *(_spelt_with(catalog, core) or ((), False)))
+        yield Mention(first, last, terms, _described_as(catalog, core), is_guess=True)
+
+
+def _end_of_a_name(run: Sequence[Word], is_korean: bool) -> int | None:
+    """How many words the first of several foods has, as in "burger fries coke". Korean puts a size after its dish."""
+    for count, word in enumerate(run[:-1], 1):
+        if word.kind == "name" or any(vocabulary().is_a(term, "dish") for term in word.meanings):
+            while count < len(run) and is_korean and all(vocabulary().is_a(t, "size") for t in run[count].meanings):
+                count += 1
+            return count if any(not vocabulary().is_a(t, "size") for w in run[count:] for t in w.meanings) else None
+    return None
 
 
 def _fitting(entries: Sequence[Entry], terms: Sequence[str]) -> tuple[Entry, ...]:
     """A "lamb rogan josh" is the Rogan Josh, but a "lobster whopper" is not the Whopper."""
     foods = [term for term in terms if vocabulary().is_food(term)]
-    return tuple(entry for entry in entries if all(map(entry.has, foods)))
+    return tuple(entry for entry in entries if all(entry.has(food) or food in _add_on_terms(entry) for food in foods))
+
+
+def _add_on_terms(entry: Entry) -> set[str]:
+    return {term for add_on in entry.dish.add_ons for term in vocabulary().terms_in(folded(add_on.name))}
 
 
 def _spelt_with(catalog: Catalog, terms: Sequence[str]) -> tuple[tuple[Entry, ...], bool] | None:
+    """The dishes with these words in a name, or that are of this kind, and whether that is all of the name."""
     wanted = set(terms)
-    if not wanted or not wanted <= catalog.named.keys():
+    if not wanted:
         return None
-    entries = set.intersection(*(catalog.named[term] for term in wanted))
-    same = [entry for entry in entries if wanted in entry.spellings]
-    of_that_kind = [entry for entry in entries if wanted <= entry.terms]
-    found = sorted(same or of_that_kind or entries, key=lambda entry: (min(map(len, entry.spellings)), entry.position))
-    return (tuple(found), bool(same)) if found else None
+    named = _with_all(catalog.named, wanted)
+    if same := [entry for entry in named if wanted in entry.spellings]:
+        return _plainest_first(same), True
+    # Rice punch is no rice.
+    kinds = {term for term in wanted if vocabulary().is_a(term, "dish")}
+    being = _with_all(catalog.being, wanted) if kinds else set()
+    staples = {entry for entry in being if "staple" in entry.terms}
+    found = (
+        (staples if len(staples) == 1 else None)
+        or named & being
+        or (named if len(wanted) > 1 else None)
+        or being
+        or named
+    )
+    return (_plainest_first(found), False) if found else None
+
+
+def _described_as(catalog: Catalog, terms: Sequence[str]) -> tuple[Entry, ...]:
+    """A soda that is described as "Coke, Sprite" is the Coke."""
+    kinds = [vocabulary().above(term).intersection(COURSES) for term in terms if vocabulary().is_a(term, "dish")]
+    found = _with_all(catalog.having, set(terms)) if kinds else set()
+    return _plainest_first(entry for entry in found if all(entry.course in courses for courses in kinds if courses))
+
+
+def _with_all(index: Mapping[str, set[Entry]], terms: set[str]) -> set[Entry]:
+    return set.intersection(*(index.get(term, set()) for term in terms))
+
+
+def _plainest_first(entries: Iterable[Entry]) -> tuple[Entry, ...]:
+    return tuple(sorted(entries, key=lambda entry: (min(map(len, entry.spellings)), entry.position)))

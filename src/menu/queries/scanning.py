@@ -1,11 +1,12 @@
 """A guest's message as a row of words, each with what it means on this menu."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from ..allergens import foods_in
-from ..spelling import is_hangul
+from ..spelling import WORD, is_hangul
 from .catalog import Catalog, Entry
 from .money import amounts_in, currency_marks
 from .phrases import Found, Phrases, folded, longest, units_of
@@ -37,26 +38,37 @@ class Scan:
         return self.text[first.end : second.start]
 
 
-def scan(catalog: Catalog, message: str, cues: Phrases[str]) -> Scan:
-    """`cues` are the caller's own phrases. They compete with the menu's words, and the longest wins."""
+def scan(catalog: Catalog, message: str, cues: Phrases[str], everyday: Container[str] = ()) -> Scan:
+    """`cues` are the caller's own phrases. They compete with the menu's words, and the longest wins.
+
+    No food is looked for inside an `everyday` word.
+    """
     text = folded(message)
     units = units_of(text)
     candidates = [
-        *(Word(m.start, m.end, "term", m.meanings) for m in vocabulary().phrases.matches(units)),
         *(Word(m.start, m.end, "cue", m.meanings) for m in cues.matches(units)),
+        *(Word(m.start, m.end, "term", m.meanings) for m in vocabulary().phrases.matches(units)),
         *(Word(m.start, m.end, "number", (str(m.meanings[0]),)) for m in amounts_in(text)),
         *(Word(m.start, m.end, "term", m.meanings) for m in catalog.words.matches(units)),
     ]
-    words = _chosen(text, candidates)
+    plain = {at: word for word in WORD.finditer(text) if word[0] in everyday for at in range(*word.span())}
+    words = _chosen(text, [word for word in candidates if not _is_inside(word, plain.get(word.start))])
     names = [_name(catalog, text, match) for match in longest(catalog.names.matches(units))]
     words = _chosen(text, [*names, *words])
-    return Scan(text, sorted([*words, *_leftovers(catalog, text, words)], key=lambda word: word.start))
+    return Scan(text, sorted([*words, *_leftovers(catalog, text, words, plain)], key=lambda word: word.start))
+
+
+def _is_inside(word: Word, whole: re.Match[str] | None) -> bool:
+    is_food = word.kind == "term" and any(map(vocabulary().is_food, word.meanings))
+    return is_food and whole is not None and word.end <= whole.end()
 
 
 def _name(catalog: Catalog, text: str, match: Found[Entry]) -> Word:
     terms = vocabulary().terms_in(text[match.start : match.end])
     # "Lassi" is the dish of that name, not "Lassi (large)".
     whole = [e for e in match.meanings if set(catalog.terms_in(e.dish.name)) == set(terms)]
+    if not set(terms) <= catalog.named.keys():
+        terms = catalog.terms_in(match.meanings[0].dish.name)  # It was typed in the other script, or run together.
     return Word(match.start, match.end, "name", tuple(terms), tuple(whole or match.meanings))
 
 
@@ -86,15 +98,15 @@ def _stands(text: str, word: Word, before: Word | None) -> bool:
     return bool(vocabulary().particles.match(text, word.end))
 
 
-def _leftovers(catalog: Catalog, text: str, words: list[Word]) -> Iterator[Word]:
+def _leftovers(catalog: Catalog, text: str, words: list[Word], plain: Container[int]) -> Iterator[Word]:
     ending_at = {word.end: word for word in words}
     for count, (start, word) in enumerate(uncovered(text, (word[:3] for word in words))):
         before = ending_at.get(start)
-        is_ending = before and is_hangul(word) and (before.kind in ("cue", "number") or _is_particle(word))
+        is_ending = before and is_hangul(word) and (_is_particle(word) or (before.kind != "name" and len(word) < 3))
         if is_ending or (len(word) == 1 and is_hangul(word)):
             continue
         stems = vocabulary().stems(word)
-        guessed = _guess(catalog, word, stems) if count < MOST_GUESSES else None
+        guessed = _guess(catalog, word, stems) if count < MOST_GUESSES and start not in plain else None
         stem, terms = guessed or (stems[-1], ())
         end = start + len(stem if is_hangul(word) else word)
         yield Word(start, end, "term", terms, guessed=True) if terms else Word(start, end, "unknown", (stem,))

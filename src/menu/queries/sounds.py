@@ -1,6 +1,7 @@
 """Words that are misspelt, or written in the other script: 빈달루 is vindaloo."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping
 
@@ -33,10 +34,17 @@ _SPELLINGS = [
     ]
 ]
 _SILENT_R = re.compile(r"(?<=[aeiou])r(?![aeiour])")
+_LAST_STOP, _VOICELESS = re.compile(r"(?<!n)g+$|[bds]$"), {"g": "k", "gg": "k", "b": "p", "d": "t", "s": "t"}
 _DOUBLED = re.compile(r"(.)\1+")
 _WEAK = re.compile(r"[aeiouhwy]")
 
 Terms = tuple[str, ...]
+
+
+def romanized(name: str) -> str:
+    """A Korean name much as it is written in Latin letters: 비빔밥 is bibimbap."""
+    syllables = (unicodedata.name(letter).split()[-1].lower() for letter in name if is_hangul(letter))
+    return "".join(_LAST_STOP.sub(lambda stop: _VOICELESS[stop[0]], syllable) for syllable in syllables)
 
 
 def sounds_of(word: str) -> set[str]:

@@ -137,7 +137,7 @@ class EndEmergency(Frozen):
 
 class Chat(Frozen):
     kind: Literal["chat"] = "chat"
-    about: Literal["hello", "thanks", "goodbye", "agree", "small_talk", "discomfort", "off_topic"]
+    about: Literal["hello", "thanks", "goodbye", "agree", "small_talk", "discomfort", "needs", "off_topic"]
 
 
 OrderChange = Add | Set | Remove | Replace | Clear
@@ -162,3 +162,5 @@ class Plan(Frozen):
     commands: Commands = ()
     readings: tuple[Commands, ...] = ()
     """What it may have meant, for the guest to pick from."""
+    is_chosen: bool = False
+    """The guest picked these commands, by a tap or in words, so they need no second opinion."""

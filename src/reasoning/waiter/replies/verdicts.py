@@ -3,16 +3,17 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ...menu.allergens import ALLERGENS, Conflict, conflicts, unknowns
-from ...menu.guest import Guest
-from ...menu.queries.catalog import Entry
-from .speech import Voice
+from ....menu.allergens import ALLERGENS, Conflict, conflicts, unknowns
+from ....menu.guest import Guest
+from ....menu.queries.catalog import Entry
+from ..context import TurnContext
+from .templates import Templates
 
 _LEVELS = ("contains", "removable", "may_contain", "usually", "unsuited")
 
 
-def warning(say: Voice, conflict: Conflict) -> dict[str, Any]:
-    text = _reasons(say, [_reason(conflict)])
+def warning(say: Templates, conflict: Conflict) -> dict[str, Any]:
+    text = reasons(say, [conflict])
     return {
         "allergen": conflict.item if conflict.item in ALLERGENS else conflict.found,
         "for": conflict.item,
@@ -22,17 +23,25 @@ def warning(say: Voice, conflict: Conflict) -> dict[str, Any]:
     }
 
 
-def refusals(say: Voice, entries: Sequence[Entry], guest: Guest) -> Iterator[str]:
+def refusals(turn: TurnContext, entries: Sequence[Entry]) -> Iterator[str]:
     """Why each of the dishes that can't be offered can't be."""
     for entry in entries:
-        name = entry.name(say.language)
-        if found := conflicts(entry.dish, guest):
-            yield say("refuse", dish=name, reasons=_reasons(say, [_reason(conflict) for conflict in found]))
-        elif entry.dish.sold_out:
-            yield say("sold_out", dish=name)
+        if found := conflicts(entry.dish, turn.guest):
+            yield turn.say("refuse", dish=entry.name(turn.language), reasons=reasons(turn.say, found))
+        elif not turn.is_available(entry):
+            yield unavailable(turn, entry)
 
 
-def caveats(say: Voice, entries: Sequence[Entry], guest: Guest, *, in_full: bool = True) -> Iterator[str]:
+def unavailable(turn: TurnContext, entry: Entry) -> str:
+    template = "sold_out" if entry.dish.sold_out else "not_served_now"
+    return turn.say(template, dish=entry.name(turn.language), hours=entry.dish.hours_text)
+
+
+def reasons(say: Templates, found: Sequence[Conflict]) -> str:
+    return _reasons(say, [_reason(conflict) for conflict in found])
+
+
+def caveats(say: Templates, entries: Sequence[Entry], guest: Guest, *, in_full: bool = True) -> Iterator[str]:
     """How far the menu vouches for dishes that are offered. In brief, only where it has no data."""
     if not entries:
         return
@@ -51,7 +60,7 @@ def caveats(say: Voice, entries: Sequence[Entry], guest: Guest, *, in_full: bool
         yield say("unmarked_diet", items=say.foods(unmarked))
 
 
-def contents(say: Voice, entry: Entry, foods: Sequence[str]) -> Iterator[str]:
+def contents(say: Templates, entry: Entry, foods: Sequence[str]) -> Iterator[str]:
     """Whether a dish has these foods in it."""
     asked, name = Guest(allergies=tuple(foods)), entry.name(say.language)
     found, unknown = conflicts(entry.dish, asked), unknowns(entry.dish, asked)
@@ -59,14 +68,14 @@ def contents(say: Voice, entry: Entry, foods: Sequence[str]) -> Iterator[str]:
     plain = {c.item: c for c in conflicts(entry.dish, Guest(avoids=tuple(foods))) if c.level == "contains"}
     found = [plain.get(conflict.item, conflict) for conflict in found]
     if found:
-        yield say("holds", dish=name, reasons=_reasons(say, [_reason(conflict) for conflict in found]))
+        yield say("holds", dish=name, reasons=reasons(say, found))
     if absent := [food for food in foods if food not in unknown and all(food != c.item for c in found)]:
         yield say("not_declared", items=say.foods(absent, "or"), dishes=name)
     if unknown:
         yield say("not_mentioned", items=say.foods(unknown, "or"), dishes=name)
 
 
-def allergens(say: Voice, entry: Entry) -> Iterator[str]:
+def allergens(say: Templates, entry: Entry) -> Iterator[str]:
     """All that a dish is marked with."""
     dish, name = entry.dish, entry.name(say.language)
     if dish.marks:
@@ -81,7 +90,7 @@ def _reason(conflict: Conflict) -> tuple[str, str]:
     return "unsuited" if is_marked_unsuited else conflict.level, conflict.found
 
 
-def _reasons(say: Voice, found: Sequence[tuple[str, str]]) -> str:
+def _reasons(say: Templates, found: Sequence[tuple[str, str]]) -> str:
     by_level = {level: [food for its_level, food in found if its_level == level] for level in _LEVELS}
     text, *others = (say(level, items=say.foods(foods)) for level, foods in by_level.items() if foods)
     for other in others:

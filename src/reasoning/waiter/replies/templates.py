@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from string import Formatter
 from typing import Any
 
-from ... import words
-from ...language import Language
-from ...menu.allergens import label
-from ...menu.spelling import is_hangul
+from .... import words
+from ....language import Language
+from ....menu.allergens import label
+from ....menu.spelling import is_hangul
 
 _AFTER_A_VOWEL = {"은": "는", "이": "가", "을": "를", "과": "와", "이에요": "예요", "으로": "로"}
 _UNSPOKEN = re.compile(r"(?<=\S)\s*\([^()]*\)$|[\W_]+$")
@@ -35,7 +35,7 @@ class _Particles(Formatter):
 
 
 @dataclass(frozen=True)
-class Voice:
+class Templates:
     language: Language
 
     def __call__(self, template: str, /, **values: object) -> str:
@@ -47,6 +47,18 @@ class Voice:
 
     def foods(self, items: Iterable[str], joint: str = "and") -> str:
         return self.joined((label(item, self.language).replace("_", " ") for item in items), joint)
+
+
+def in_other_language(template: str, language: str | None, **values: object) -> str:
+    """Nothing, unless the template has been translated."""
+    return str(words.table("waiter_replies")[template].get(language, "")).format(**values)
+
+
+def paragraph(*parts: str, lines: Iterable[str] = (), after: Iterable[str] = ()) -> str:
+    """Sentences, then a list, then more sentences."""
+    opening, closing = " ".join(filter(None, parts)), " ".join(filter(None, after))
+    listed = "".join(f"\n- {line}" for line in lines)
+    return f"{opening}{listed}\n\n{closing}" if listed else f"{opening} {closing}".strip()
 
 
 def sentence(text: str) -> str:

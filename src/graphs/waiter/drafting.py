@@ -1,0 +1,141 @@
+"""Deciding what to reply: whether to do the commands or to ask something first, and what must be said either way."""
+
+from dataclasses import replace
+
+from ...menu.allergens import allergen_label, conflicts
+from ...menu.guest import Guest
+from ...menu.queries.catalog import Entry
+from ...reasoning.waiter import commands as c
+from ...reasoning.waiter.context import TurnContext
+from ...reasoning.waiter.needs import FIELDS
+from ...reasoning.waiter.replies.draft import Draft, asking, keys_of, merged
+from ...reasoning.waiter.replies.labels import choice
+from ...reasoning.waiter.replies.templates import in_other_language, paragraph
+from ...reasoning.waiter.understanding.leftovers import dishes_mentioned
+from ...settings import settings
+from ...tools.order_review import on_the_menu, review_order
+from ...tools.waiter import run, with_warnings
+from ..shared.state import Update
+from .state import State, update
+
+_ABOUT_FOOD = c.OrderChange | c.Find | c.AskDish | c.AskPrice | c.ListConflicts
+
+
+def draft_for(state: State, turn: TurnContext) -> tuple[c.Plan, Draft]:
+    """The plan as it was carried out, and its reply."""
+    review = review_order(turn)
+    turn = replace(turn, order=review.order if review and review.order else on_the_menu(turn))
+    plan, named = _resumed(state, turn), dishes_mentioned(turn)
+    if any(isinstance(command, c.OrderChange) for command in plan.commands):
+        # "Without onion" is then a note for the kitchen, and no reason to refuse the dish.
+        turn = replace(turn, this_turn=Guest(diets=turn.this_turn.diets))
+    draft = _question_first(state, turn, plan) or run(plan, turn)
+    draft = with_warnings(draft, turn, named)
+    if review:
+        # Its choices put the dishes back, which matters more than a new suggestion's.
+        draft = merged([review, draft] if draft.text else [draft, review])
+    if state.change.doubted and not draft.asks:
+        draft = _asking_about(state.change.doubted, draft, turn)
+    if state.asked_which and not state.change.is_told and draft.offered:
+        draft = draft.model_copy(update={"text": paragraph(draft.text, turn.say("still_unnamed"))})
+    is_harmless = not (turn.needs.allergies or state.unconfirmed or state.asked_which or state.plan.is_chosen or named)
+    return plan, draft.model_copy(
+        update={
+            "text": "\n\n".join(filter(None, [_translated(state, turn, named), draft.text])),
+            "open_to_wording": draft.open_to_wording if is_harmless else "",
+            "order": draft.order or turn.order,
+        }
+    )
+
+
+def follow_up(state: State, draft: Draft) -> Update:
+    """What the next message may refer to."""
+    asked = tuple(command for command in state.plan.commands if isinstance(command, _ABOUT_FOOD | c.ShowOrder))
+    is_waiting = state.change.unnamed and draft.asks and not draft.choices
+    return update(
+        subjects=draft.offered or draft.named or state.subjects,
+        suggested=draft.offered if len(draft.offered) > 1 else state.suggested,
+        last_commands=asked or (() if is_waiting else state.last_commands),
+        asked_which=is_waiting,
+        result=Draft(),
+    )
+
+
+def _resumed(state: State, turn: TurnContext) -> c.Plan:
+    """A need that is told by itself reopens what it bears on: the question that waited for it, or dishes just offered."""
+    plan = state.plan
+    is_alone = all(isinstance(command, c.Chat | c.NoteNeed | c.WithdrawNeed) for command in plan.commands)
+    if not (state.change.is_told and is_alone) or plan.readings or state.change.unnamed or _cannot_read(state):
+        return plan
+    if state.asked_which:
+        return c.Plan(commands=state.last_commands or (c.Find(),))
+    ordered = {line.dish for line in state.order.lines}
+    is_added = state.change.added or state.change.doubted
+    if is_added and (spoiled := keys_of(e for e in turn.subjects if not turn.can_offer(e) and e.key not in ordered)):
+        return c.Plan(commands=(c.AskDish(dishes=spoiled),))
+    return c.Plan(
+        commands=(c.Find(),) if state.question.rstrip().endswith("?") and is_added else (c.Chat(about="needs"),)
+    )
+
+
+def _question_first(state: State, turn: TurnContext, plan: c.Plan) -> Draft | None:
+    say, is_judged = turn.say, settings().mode == "generative"
+    if state.danger == "likely" or (state.danger == "possible" and not is_judged and not plan.is_chosen):
+        go_on = tuple(command for command in plan.commands if not isinstance(command, c.Chat | c.NoteNeed))
+        yes = c.Choice(label=say("tap_emergency"), commands=(c.Emergency(),), answer="yes")
+        no = c.Choice(label=say("tap_all_well"), commands=go_on or (c.Chat(about="agree"),), answer="no")
+        return asking(say("if_unwell"), say("ask_unwell"), [yes, no])
+    if _cannot_read(state):
+        choices = [choice(turn, c.Find()), choice(turn, c.ListSections())]
+        return asking(paragraph(say("cannot_read"), say("if_unwell")), say("ask_wish"), choices)
+    is_about_allergens = any(
+        isinstance(step, c.Recall) or "allergens" in getattr(step, "aspects", ()) for step in plan.commands
+    )
+    if state.change.unnamed and not is_about_allergens:
+        return asking(say("unnamed_allergy"), say("ask_allergy"))
+    return None
+
+
+def _cannot_read(state: State) -> bool:
+    return bool(state.other_language) and not state.plan.commands
+
+
+def _asking_about(doubted: Guest, draft: Draft, turn: TurnContext) -> Draft:
+    say, needs = turn.say, [(need, item) for need, field in FIELDS.items() for item in getattr(doubted, field)]
+    withdrawals = tuple(c.WithdrawNeed(need=need, item=item) for need, item in needs)
+    allergy, dislike = (
+        tuple(c.NoteNeed(need="diet" if need == "diet" else kind, item=item) for need, item in needs)
+        for kind in ("allergy", "avoid")
+    )
+    choices = [
+        c.Choice(label=say("tap_allergy" if allergy != dislike else "tap_yes"), commands=allergy, answer="yes"),
+        *[c.Choice(label=say("tap_dislike"), commands=(*withdrawals, *dislike))] * (allergy != dislike),
+        c.Choice(label=say("tap_no_need"), commands=withdrawals, answer="no"),
+    ]
+    question = say("ask_need", items=say.foods((item for _, item in needs), "or"))
+    status = "clarify" if not draft.text else draft.status
+    return draft.model_copy(update={"question": question, "choices": tuple(choices), "asks": True, "status": status})
+
+
+def _translated(state: State, turn: TurnContext, named: list[Entry]) -> str:
+    """What matters most, for a guest who wrote in another language."""
+    language = state.other_language
+    if language not in ("ja", "zh", "es"):
+        return ""
+
+    def listed(items: list[str]) -> str:
+        return ", ".join(allergen_label(item, language) for item in dict.fromkeys(items))
+
+    told = [*state.change.added.allergies, *state.change.doubted.allergies]
+    found = {
+        entry.name(turn.language): [conflict.item for conflict in conflicts(entry.dish, turn.needs)] for entry in named
+    }
+    return paragraph(
+        in_other_language("allergy_warning", language, items=listed(told)) if told else "",
+        *(
+            in_other_language("do_not_eat", language, dish=name, items=listed(items))
+            for name, items in found.items()
+            if items
+        ),
+        in_other_language("cannot_read", language) if _cannot_read(state) else "",
+    )

@@ -1,0 +1,148 @@
+"""The nodes that come before anything else can fail: hearing needs, and looking for signs of an emergency."""
+
+import asyncio
+import logging
+
+from langgraph.runtime import Runtime
+
+from ... import words
+from ...errors import ModelError
+from ...language import language_of_message
+from ...menu.allergens import other_language_of
+from ...menu.guest import Guest
+from ...reasoning.history import text_of
+from ...reasoning.usage import no_usage
+from ...reasoning.waiter import commands as c
+from ...reasoning.waiter import safety
+from ...reasoning.waiter.needs import NeedsChange, commanded, heard_in
+from ...reasoning.waiter.understanding.answers import by_label
+from ...reasoning.waiter.understanding.cues import asks_to_forget
+from ...settings import settings
+from ...tracing import tag_trace
+from ..shared.context import Context
+from ..shared.state import Update, check_format
+from ..shared.turn import LONGEST_MESSAGE
+from .memory import Memory
+from .state import FORMAT, State, update
+from .turn import latest_message, memory_for, recorded, said_since, unanswered
+
+EMERGENCY_WAIT = 2
+"""Seconds that the reply to an emergency waits for the store."""
+MOST_SCREENED = 4
+"""Of several unanswered messages, the latest go through the embedder. The rules hear them all."""
+
+logger = logging.getLogger(__name__)
+
+
+async def listen(state: State) -> Update:
+    """Take the tapped commands, or else the latest message. A choice's label or number is a tap too."""
+    check_format({"format": state.format}, FORMAT)
+    await asyncio.to_thread(words.tables)
+    text = "" if state.commands else text_of(latest_message(state))
+    picked = by_label(text, state.choices, or_number=not (state.in_emergency or state.asked_which))
+    commands = tuple(state.commands) or (picked.commands if picked else ())
+    other = None if commands else await asyncio.to_thread(other_language_of, text[:LONGEST_MESSAGE])
+    language = (
+        state.language if commands else "en" if other else language_of_message(text[:LONGEST_MESSAGE], state.language)
+    )
+    tag_trace(mode=settings().mode, language=language)
+    return {"answer": None} | update(
+        format=FORMAT,
+        turns=state.turns + 1,
+        question=text if len(text) <= LONGEST_MESSAGE and not commands else "",
+        language=language,
+        other_language=other,
+        tapped=state.commands,
+        plan=c.Plan(commands=commands, is_chosen=bool(commands)),
+        change=NeedsChange(),
+        danger="none",
+        usage=no_usage(),
+    )
+
+
+async def remember(state: State, runtime: Runtime[Context]) -> Update:
+    """Note needs by the rules, from every message that hasn't been heard yet, and those that were tapped."""
+    memory = memory_for(runtime)
+    is_sure = c.Emergency() in state.plan.commands or await asyncio.to_thread(safety.sounds_urgent, _to_screen(state))
+    if not (is_sure or state.in_emergency):
+        return await _note_needs(state, memory)
+    alarm = update(danger="sure", in_emergency=True) if is_sure else {}
+    try:
+        async with asyncio.timeout(EMERGENCY_WAIT):
+            return await _note_needs(state, memory, is_urgent=True) | alarm
+    except Exception:
+        logger.exception("Answering an emergency without the guest's memory. It is updated on their next turn.")
+        return await _note_needs(state, None, is_urgent=True) | alarm
+
+
+async def screen(state: State, runtime: Runtime[Context]) -> Update:
+    """Ask the embedder about what the rules may have missed, and whether an emergency is over."""
+    if state.danger == "sure":
+        return {}
+    if state.in_emergency:
+        return await asyncio.to_thread(_ending, state)
+    texts = [text for text in _to_screen(state) if text][-MOST_SCREENED:]
+    if not texts or state.change.forget:
+        return {}
+    danger, change = await asyncio.to_thread(_screened, state, texts)
+    memory = None if danger == "sure" else memory_for(runtime)
+    noted = await recorded(state, memory, change) if change.is_told else {}
+    return noted | update(danger=danger, in_emergency=danger == "sure")
+
+
+def _to_screen(state: State) -> list[str]:
+    """A button's own label, sent with its commands or in their place, tells us nothing new."""
+    texts = [text_of(message) for message in unanswered(state)]
+    return [text for text in texts if not (state.plan.is_chosen and by_label(text, state.choices))]
+
+
+async def _note_needs(state: State, memory: Memory | None, *, is_urgent: bool = False) -> Update:
+    if memory:
+        state = state.model_copy(update={"guest": await memory.recall() | state.unsaved})
+    change = await asyncio.to_thread(_heard, state)
+    if is_urgent:
+        change = change.model_copy(update={"added": change.added | change.doubted, "doubted": Guest()})
+    return await recorded(state, memory, change) | update(heard=latest_message(state).id or state.heard)
+
+
+def _heard(state: State) -> NeedsChange:
+    known, waiting = state.guest | state.unconfirmed, {message.id for message in unanswered(state)}
+    messages = said_since(state, state.heard) or ([] if state.tapped else [latest_message(state)])
+    answered = [text_of(message) for message in messages[:-1] if message.id not in waiting]
+    new = [text_of(message) for message in messages[len(answered) :]]
+    if state.plan.is_chosen:
+        # With an empty last line, the messages can only add.
+        new = [*(text for text in new if not by_label(text, state.choices)), ""]
+    elif asks_to_forget(new[-1], has_order=bool(state.order.lines)):
+        return NeedsChange(forget=True, taken_back=known)
+    heard = heard_in(answered, new, state.guest, state.unconfirmed, asked_which=state.asked_which)
+    return heard.followed_by(commanded(state.plan.commands, known))
+
+
+def _screened(state: State, texts: list[str]) -> tuple[safety.Danger, NeedsChange]:
+    known = state.guest | state.unconfirmed
+    danger = max((safety.danger_in(text, known) for text in texts), key=safety.DANGERS.index)
+    if danger == "likely" and state.is_answering and any(c.Emergency() in choice.commands for choice in state.choices):
+        danger = "sure"  # We have asked once already.
+    told = state.change
+    explained = {*known.allergies, *known.avoids, *told.taken_back.allergies, *told.this_turn.avoids}
+    # Where the rules have understood a need, its sentence's other foods are what the guest asks about.
+    suspected = [] if told.is_told else [food for text in texts for food in safety.needs_suspected(text)]
+    foods = Guest(allergies=tuple(food for food in suspected if food not in explained)[: safety.MOST_SUSPECTED])
+    if state.asked_which and state.other_language:
+        return danger, NeedsChange(added=foods)
+    is_agreed = danger == "sure" or (
+        settings().mode == "extractive" and told.doubted and safety.sounds_like_a_need(texts[-1])
+    )
+    return danger, NeedsChange(added=told.doubted if is_agreed else Guest(), doubted=foods)
+
+
+def _ending(state: State) -> Update:
+    if c.EndEmergency() in state.plan.commands:
+        return update(in_emergency=False)
+    try:
+        is_over = bool(state.question) and safety.is_over(state.question)
+    except ModelError:
+        logger.exception("The emergency goes on, since the message could not be read.")
+        return {}
+    return update(in_emergency=False, plan=c.Plan(commands=(c.EndEmergency(),), is_chosen=True)) if is_over else {}

@@ -1,0 +1,180 @@
+"""What guests tell us of their allergies and diets, by the rules, and saying it back."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from ...menu.allergens import hear, taking_back, with_findings
+from ...menu.allergens.foods import foods
+from ...menu.allergens.notes import Notes
+from ...menu.guest import Guest
+from ...menu.model import Frozen
+from .commands import Command, Forget, Need, NoteNeed, WithdrawNeed
+from .replies.templates import Templates
+from .understanding.cues import word_list
+
+LONGEST_PIECE = 8000
+MOST_PIECES = 6
+"""Of a longer message only its ends are heard, and pieces that speak of allergies, so that its refusal is quick."""
+MOST_UNLISTED = 100
+"""Foods that the tables lack. Every turn looks for each of them in the message and in every dish."""
+FIELDS: dict[Need, str] = {"allergy": "allergies", "diet": "diets", "avoid": "avoids"}
+"""Where a `Guest` keeps each kind of need."""
+_OVERLAP = 200
+_TOLD = ("allergies", "avoids", "diets", "likes")
+
+
+class NeedsChange(Frozen):
+    """What this turn changed, or tried to."""
+
+    added: Guest = Guest()
+    doubted: Guest = Guest()
+    """To apply at once, and to ask about before it is saved."""
+    taken_back: Guest = Guest()
+    this_turn: Guest = Guest()
+    kept: tuple[str, ...] = ()
+    unnamed: bool = False
+    ignoring: bool = False
+    forget: bool = False
+    too_many: bool = False
+    rest: str = ""
+
+    @property
+    def is_told(self) -> bool:
+        return bool(self.added or self.doubted or self.taken_back or self.kept or self.unnamed or self.ignoring)
+
+    def followed_by(self, later: "NeedsChange") -> "NeedsChange":
+        added = (self.added - later.taken_back) | later.added
+        return NeedsChange(
+            added=added,
+            doubted=(self.doubted | later.doubted) - added - later.taken_back,
+            taken_back=self.taken_back | later.taken_back,
+            this_turn=self.this_turn | later.this_turn,
+            kept=self.kept + later.kept,
+            unnamed=(self.unnamed or later.unnamed) and not (later.added | later.doubted).allergies,
+            ignoring=self.ignoring or later.ignoring,
+            forget=self.forget or later.forget,
+            too_many=self.too_many or later.too_many,
+            rest=self.rest or later.rest,
+        )
+
+
+def heard_in(
+    answered: Sequence[str], unanswered: Sequence[str], guest: Guest, unconfirmed: Guest, *, asked_which: bool
+) -> NeedsChange:
+    """From the messages not heard yet. All but the latest can only add: no reply confirmed what they took back."""
+    told, unnamed = Guest(), False
+    for text in pieces(answered):
+        heard = hear(text, told, asked_which)
+        told, asked_which = heard.guest, heard.unnamed or (asked_which and not heard.added)
+    *earlier, latest = pieces(unanswered)
+    for text in earlier:
+        heard = hear(text, told, asked_which)
+        told, asked_which = heard.guest, asked_which and not heard.added
+        # With no reply, the guest has yet to be asked which.
+        unnamed = heard.unnamed or (unnamed and not heard.added.allergies)
+    heard = hear(latest, guest | told, asked_which)
+    added = heard.guest - guest
+    kept = within_limit(added, heard.guest | unconfirmed)
+    # The rules also take "I have a garlic problem" for an allergy, so one told with no such word needs a second opinion.
+    is_plain = (
+        asked_which or bool(heard.taken_back) or any(word in latest.lower() for word in word_list("allergy_words"))
+    )
+    doubted = Guest() if is_plain else only(kept, heard.added.allergies)
+    return NeedsChange(
+        added=kept - doubted,
+        doubted=doubted,
+        too_many=kept != added,
+        taken_back=(guest - heard.guest) | (hear(latest, unconfirmed).taken_back - added if unconfirmed else Guest()),
+        this_turn=heard.this_turn,
+        kept=heard.kept,
+        unnamed=heard.unnamed or (unnamed and not heard.added.allergies),
+        ignoring=heard.ignoring,
+        rest=heard.rest,
+    )
+
+
+def commanded(commands: Iterable[Command], guest: Guest, text: str | None = None) -> NeedsChange:
+    """A food that the tables lack counts only if it is in `text`, where that is given: it will be said back."""
+    notes, withdrawn, unnamed = Notes(Guest()), Guest(), False
+    for command in commands:
+        if isinstance(command, Forget):
+            return NeedsChange(forget=True, taken_back=guest)
+        if isinstance(command, WithdrawNeed) and command.item in getattr(guest, FIELDS[command.need]):
+            whose = [pair for pair in guest.whose if pair[0] == command.item]
+            withdrawn |= Guest.model_validate({FIELDS[command.need]: [command.item], "whose": whose})
+        elif isinstance(command, NoteNeed) and command.item == "unknown":
+            unnamed = unnamed or command.need == "allergy"
+        elif isinstance(command, NoteNeed):
+            named = ([command.item] * (command.need == need) for need in ("allergy", "avoid", "diet"))
+            found = with_findings(Guest(), *named, text=command.item if text is None else text)
+            notes.add(FIELDS[command.need], getattr(found, FIELDS[command.need]), command.diner or None)
+    added = within_limit(notes.guest(), guest | notes.guest())
+    return NeedsChange(added=added, taken_back=withdrawn - added, unnamed=unnamed, too_many=added != notes.guest())
+
+
+def second_opinion(found: NeedsChange, known: Guest, waiting: Guest, *, is_expected: bool) -> NeedsChange:
+    """Of the needs that a model found, those that the screen also suspects are saved, and the others asked about."""
+    new = found.added - known - Guest(avoids=known.allergies)
+    if is_expected:
+        return found.model_copy(update={"added": new})
+    unnamed = found.unnamed and not waiting.allergies
+    return NeedsChange(
+        added=only(found.added, waiting.allergies), doubted=new, unnamed=unnamed, too_many=found.too_many
+    )
+
+
+def only(guest: Guest, allergies: Iterable[str]) -> Guest:
+    """Those of the allergies that the guest has, with whose they are."""
+    kept = tuple(item for item in guest.allergies if item in set(allergies))
+    return Guest(allergies=kept, whose=tuple(pair for pair in guest.whose if pair[0] in kept))
+
+
+def within_limit(added: Guest, guest: Guest) -> Guest:
+    """Less all the unlisted foods, if the guest would have too many."""
+    unlisted = tuple({item for item in guest.allergies + guest.avoids + guest.likes if item not in foods()})
+    if len(unlisted) <= MOST_UNLISTED:
+        return added
+    whose = tuple(pair for pair in added.whose if pair[0] in unlisted)
+    return added - Guest(allergies=unlisted, avoids=unlisted, likes=unlisted, whose=whose)
+
+
+def pieces(messages: Iterable[str]) -> Iterator[str]:
+    """A message too long to answer is still heard, a piece at a time. Pieces overlap, so no sentence is cut."""
+    for text in messages:
+        starts = range(0, max(1, len(text) - _OVERLAP), LONGEST_PIECE - _OVERLAP)
+        cut = [text[start : start + LONGEST_PIECE] for start in starts]
+        if len(cut) > MOST_PIECES:
+            telling = [
+                piece for piece in cut[1:-1] if any(word in piece.lower() for word in word_list("allergy_words"))
+            ]
+            cut = [cut[0], *telling[: MOST_PIECES - 2], cut[-1]]
+        yield from cut
+
+
+def acknowledged(say: Templates, change: NeedsChange, guest: Guest, message: str) -> Iterator[str]:
+    if change.forget:
+        return
+    for field in _TOLD[:-1]:
+        if items := [item for item in getattr(change.taken_back, field) if item not in guest.allergies + guest.avoids]:
+            yield say(f"removed_{field}", items=say.foods(items))
+    for field in _TOLD:
+        if items := getattr(change.added, field):
+            is_intolerance = field == "allergies" and _speaks_only_of_intolerance(message.lower())
+            yield say("noted_intolerance" if is_intolerance else f"noted_{field}", items=say.foods(items))
+    if doubted := change.doubted.allergies + change.doubted.avoids + change.doubted.diets:
+        yield say("noted_for_now", items=say.foods(doubted))
+    if change.ignoring:
+        yield say("ignoring")
+    elif change.kept:
+        item = change.kept[0]
+        kind: Need = "allergy" if item in guest.allergies else "diet" if item in guest.diets else "avoid"
+        yield say("kept", items=say.foods(change.kept), line=taking_back(item, kind, say.language))
+
+
+def _speaks_only_of_intolerance(text: str) -> bool:
+    found = {word for word in word_list("allergy_words") if word in text}
+    return bool(found) and found <= set(word_list("intolerance_words"))
+
+
+def recalled(say: Templates, guest: Guest) -> str:
+    told = [say(f"recall_{field}", items=say.foods(items)) for field in _TOLD if (items := getattr(guest, field))]
+    return " ".join([say("recall"), *told, say("how_to_forget")]) if told else say("recall_nothing")

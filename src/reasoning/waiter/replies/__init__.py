@@ -1,0 +1,1 @@
+"""Wording what the tools found. All that must be right comes from templates."""

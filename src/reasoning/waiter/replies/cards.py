@@ -1,0 +1,130 @@
+"""Dishes, needs and the order, as `answer` shows them to a program."""
+
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from typing import Any
+
+from ....menu.allergens import ALLERGENS, conflicts, label, taking_back
+from ....menu.guest import Guest
+from ....menu.model import Dish
+from ....menu.options import as_dish
+from ....menu.order import OrderLine, Serving, add_ons_of, sizes_of, total_of, unit_price
+from ....menu.queries.catalog import Entry
+from ....menu.queries.money import money_text, prices_text, size_text
+from ..context import TurnContext
+from ..needs import FIELDS
+from .verdicts import unavailable, warning
+
+
+def money(turn: TurnContext, amount: Decimal) -> str:
+    return money_text(amount, turn.catalog.menu.currency, turn.language)
+
+
+def price_of(turn: TurnContext, entry: Entry) -> str:
+    return prices_text(entry.dish.prices, turn.catalog.menu.currency, turn.language)
+
+
+def priced(turn: TurnContext, entries: Iterable[Entry]) -> list[str]:
+    return [": ".join(filter(None, [entry.name(turn.language), price_of(turn, entry)])) for entry in entries]
+
+
+def cards(turn: TurnContext, offered: Sequence[Entry], named: Sequence[Entry] = ()) -> list[dict[str, Any]]:
+    """Every reply's dishes pass through here, so this is the last word on what is offered."""
+    return [card(turn, entry, put_forward=entry in offered) for entry in dict.fromkeys([*offered, *named])]
+
+
+def card(turn: TurnContext, entry: Entry, *, put_forward: bool) -> dict[str, Any]:
+    dish, language, currency = entry.dish, turn.language, turn.catalog.menu.currency
+    # The surest mark comes first.
+    levels = {mark.allergen: mark.level for mark in reversed(dish.marks) if mark.allergen in ALLERGENS}
+    return {
+        "key": entry.key,
+        **_names(turn, entry),
+        "description": entry.description(language)[:300],
+        "prices": [f"{price.amount:f}" for price in dish.prices],
+        "currency": currency,
+        "price_text": price_of(turn, entry),
+        "sizes": [
+            {"id": size, "label": size_text(price, language), "price_text": money(turn, price.amount)}
+            for size, price in sizes_of(dish).items()
+            if size
+        ],
+        "add_ons": [
+            {
+                "id": add_on.name,
+                "label": add_on.name,
+                "price_text": prices_text(add_on.prices, currency, language),
+                "warnings": _warnings(turn, [as_dish(add_on)]),
+            }
+            for add_on in dish.add_ons
+        ],
+        "minimum": dish.minimum,
+        "allergens": [{"id": id_, "label": label(id_, language), "level": levels[id_]} for id_ in reversed(levels)],
+        "has_allergen_data": bool(dish.covers),
+        "sold_out": dish.sold_out,
+        "available": turn.is_available(entry),
+        "unavailable_text": "" if turn.is_available(entry) else unavailable(turn, entry),
+        "offered": put_forward and turn.can_offer(entry),
+        "warnings": _warnings(turn, [dish]),
+    }
+
+
+def chips(turn: TurnContext) -> list[dict[str, Any]]:
+    return [
+        {
+            "id": item,
+            "kind": need,
+            "label": turn.say.foods([item]),
+            "remove": taking_back(item, need, turn.language),
+            "confirmed": item in getattr(turn.remembered, field),
+        }
+        for need, field in FIELDS.items()
+        for item in getattr(turn.needs, field)
+    ]
+
+
+def parts_of(dish: Dish, serving: Serving) -> list[Dish]:
+    """The dish and each add-on, to check for conflicts. An add-on never clears one of the dish's."""
+    return [dish, *map(as_dish, add_ons_of(dish, serving))]
+
+
+def options_of(turn: TurnContext, dish: Dish, serving: Serving) -> list[str]:
+    say, price = turn.say, sizes_of(dish).get(serving.size)
+    size = (size_text(price, turn.language) or money(turn, price.amount)) if price and serving.size else serving.size
+    without = [say("option_without", items=say.foods([food])) for food in serving.without]
+    return list(filter(None, [size, *serving.add_ons, *without, serving.diner and say(f"for_{serving.diner}")]))
+
+
+def order_card(turn: TurnContext) -> dict[str, Any]:
+    lines = [(turn.catalog.by_key[line.dish], line) for line in sorted(turn.order.lines, key=lambda line: line.id)]
+    total = total_of((entry.dish, line) for entry, line in lines)
+    return {
+        "lines": [_line(turn, entry, line) for entry, line in lines],
+        "total": f"{total:f}",
+        "total_text": money(turn, total),
+        "state": "open",
+    }
+
+
+def _line(turn: TurnContext, entry: Entry, line: OrderLine) -> dict[str, Any]:
+    price = unit_price(entry.dish, line)
+    return {
+        "id": line.id,
+        "dish": entry.key,
+        **_names(turn, entry),
+        "quantity": line.quantity,
+        "options": options_of(turn, entry.dish, line),
+        "price": None if price is None else f"{price:f}",
+        "price_text": "" if price is None else money(turn, price * line.quantity),
+        "warnings": _warnings(turn, parts_of(entry.dish, line), turn.needs),
+    }
+
+
+def _names(turn: TurnContext, entry: Entry) -> dict[str, Any]:
+    name = entry.name(turn.language)
+    return {"name": name, "aliases": [other for other in (entry.dish.name, *entry.dish.aliases) if other != name]}
+
+
+def _warnings(turn: TurnContext, dishes: Iterable[Dish], guest: Guest | None = None) -> list[dict[str, Any]]:
+    guest = turn.guest if guest is None else guest
+    return [warning(turn.say, conflict) for dish in dishes for conflict in conflicts(dish, guest)]

@@ -1,0 +1,67 @@
+"""Commands in words: the labels of choices, and what a tap says in the conversation."""
+
+from collections.abc import Iterable
+
+from ....language import Language
+from ....menu.order import Serving
+from .. import commands as c
+from ..context import TurnContext
+from .cards import options_of
+from .templates import Templates
+
+
+def choice(turn: TurnContext, *commands: c.Command) -> c.Choice:
+    return c.Choice(label=label_of(turn, commands), commands=commands)
+
+
+def label_of(turn: TurnContext, commands: Iterable[c.Command]) -> str:
+    return ", ".join(_label(turn, command) for command in commands)
+
+
+def telling(item: str, need: c.Need, language: Language) -> str:
+    """A line that tells the waiter of a need."""
+    say = Templates(language)
+    return say(f"tap_note_{need}", items=say.foods([item]))
+
+
+def serving_text(turn: TurnContext, serving: Serving, quantity: int | None = None) -> str:
+    entries = turn.catalog.called(serving.dish)
+    name = entries[0].name(turn.language) if entries else turn.say("that_dish")
+    options = ", ".join(options_of(turn, entries[0].dish, serving)) if entries else ""
+    return turn.say("serving", dish=f"{name} ({options})" if options else name, quantity=quantity or serving.quantity)
+
+
+def _label(turn: TurnContext, command: c.Command) -> str:
+    say = turn.say
+    match command:
+        case c.Add(item=item):
+            return say("tap_add_for_other" if item.despite else "tap_add", item=serving_text(turn, item))
+        case c.Set(line=line, quantity=quantity) if quantity:
+            return say("tap_set", line=_line_text(turn, line, quantity))
+        case c.Set(line=line):
+            return say("tap_remove", line=_line_text(turn, line, None))
+        case c.Remove(line=line, quantity=quantity):
+            return say("tap_remove", line=_line_text(turn, line, quantity))
+        case c.Replace(line=line, quantity=quantity, item=item):
+            return say("tap_replace", line=_line_text(turn, line, quantity), item=serving_text(turn, item))
+        case c.ShowOrder(split=split) if split:
+            return say("tap_split", count=split)
+        case c.AskDish(dishes=dishes):
+            return say("tap_ask", dishes=_names(turn, dishes))
+        case c.AskPrice(items=items):
+            return say("tap_price", dishes=_names(turn, [item.dish for item in items]))
+        case c.NoteNeed(need=need, item=food):
+            return telling(food, need, turn.language)
+        case c.WithdrawNeed(item=food):
+            return say("tap_withdraw_need", items=say.foods([food]))
+        case _:
+            return say(f"tap_{command.kind}")
+
+
+def _line_text(turn: TurnContext, id_: int, quantity: int | None) -> str:
+    line = turn.order.line(id_)
+    return serving_text(turn, line, quantity) if line else turn.say("that_dish")
+
+
+def _names(turn: TurnContext, dishes: Iterable[str]) -> str:
+    return ", ".join(entry.name(turn.language) for entry in turn.entries(list(dishes))) or turn.say("that_dish")

@@ -1,0 +1,81 @@
+"""The safety screen: the rules and the embedder together. It needs no menu and no chat model, and only adds caution."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal, get_args
+
+from ...menu.allergens import allergens_in, conflicts, is_emergency, other_language_of
+from ...menu.allergens.foods import is_major
+from ...menu.allergens.line import Line, Span, items_of
+from ...menu.guest import Guest
+from ...menu.model import Dish
+from .needs import pieces
+from .understanding.intents import LONGEST, Chances, intents_of, masked
+
+Danger = Literal["none", "possible", "likely", "sure"]
+"""The guest is asked about one that is likely, and about one that is possible unless a chat model has judged it."""
+
+DANGERS = get_args(Danger)
+
+SURE, LIKELY, POSSIBLE = 0.55, 0.3, 0.1
+NEED = 0.4
+MOST_SENTENCES = MOST_SUSPECTED = 8
+_SENTENCE = re.compile(r"[^.?!\n]+")
+
+
+def sounds_urgent(messages: Sequence[str]) -> bool:
+    """By the rules alone, so that the plainest cases wait for nothing."""
+    return any(map(is_emergency, pieces(messages)))
+
+
+def danger_in(text: str, guest: Guest) -> Danger:
+    """Blocks."""
+    whole, sentences = _chances(text), [_chances(sentence) for sentence in _sentences(text)]
+    # A sentence alone lacks what the others may say, such as "that was last year".
+    chance = max([whole["reaction"], *(min(0.6 * chances["reaction"], LIKELY) for chances in sentences)])
+    if (eaten := whole["reaction"] + whole["eaten"]) >= LIKELY:
+        allergies = Guest(allergies=guest.allergies)
+        if conflicts(Dish(name="", description=text[:LONGEST]), allergies):
+            chance = eaten
+        elif allergies or any(map(is_major, ingredients_in(text))):
+            chance = max(chance, LIKELY)
+    chance = max(chance, min(whole["reaction"] + whole["unresolved"], LIKELY) if whole["unresolved"] > SURE else 0)
+    return "sure" if chance >= SURE else "likely" if chance >= LIKELY else "possible" if chance >= POSSIBLE else "none"
+
+
+def is_over(text: str) -> bool:
+    """Whether the guest says that the emergency has ended. Blocks."""
+    chances = _chances(text)
+    return chances["recovered"] >= 0.7 and chances["reaction"] + chances["unresolved"] < POSSIBLE
+
+
+def needs_suspected(text: str) -> list[str]:
+    """The foods of sentences that sound like an allergy, and any allergen in a language that we can't read. Blocks."""
+    if language := other_language_of(text[:LONGEST]):
+        return list(allergens_in(text[:LONGEST], language))
+    sentences = [sentence for sentence in _sentences(text) or [text] if ingredients_in(sentence)]
+    telling = [sentence for sentence in sentences if _chances(sentence)["need"] >= NEED]
+    if sentences and not telling and _chances(text)["need"] >= NEED:
+        telling = sentences[:1]
+    return list(dict.fromkeys(food for sentence in telling for food in ingredients_in(sentence)))
+
+
+def sounds_like_a_need(text: str) -> bool:
+    """The embedder's second opinion on what the rules heard. Blocks."""
+    return any(_chances(part)["need"] >= LIKELY for part in (text, *_sentences(text)))
+
+
+def ingredients_in(text: str) -> list[str]:
+    line = Line(text[:LONGEST])
+    return [item for item in items_of(line.ingredients(Span(0, len(line.text)))) if item != "spicy_food"]
+
+
+def _chances(text: str) -> Chances:
+    return intents_of(masked(text).strip(" ,."))
+
+
+def _sentences(text: str) -> list[str]:
+    """None, if there is only one."""
+    found = [sentence[:LONGEST] for sentence in _SENTENCE.findall(text) if sentence.strip()]
+    half = MOST_SENTENCES // 2
+    return [] if len(found) < 2 else found if len(found) <= MOST_SENTENCES else found[:half] + found[-half:]

@@ -1,0 +1,1 @@
+"""From a guest's message to commands, with a model or without."""

@@ -1,0 +1,65 @@
+"""The word lists in waiter_words.toml, and the everyday words of the example lines."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from .... import words
+from ....menu.queries.phrases import Phrases, folded, longest, units_of
+from ....menu.queries.vocabulary import uncovered, vocabulary
+from ....menu.spelling import WORD, listed
+
+
+@cache
+def word_list(name: str, section: str = "") -> tuple[str, ...]:
+    table = words.table("waiter_words")
+    return tuple(listed(table[section][name] if section else table[name]))
+
+
+@cache
+def cues() -> Phrases[str]:
+    """A cue means its name, or "topics:wifi", "aspects:calories", "ordinals:2" or "numbers:2"."""
+    return Phrases(_cues())
+
+
+def _cues() -> Iterator[tuple[str, str]]:
+    table = words.table("waiter_words")
+    yield from ((phrase, name) for name in table["cues"] for phrase in word_list(name, "cues"))
+    for section in ("topics", "aspects", "ordinals", "numbers"):
+        yield from ((phrase, f"{section}:{name}") for name in table[section] for phrase in word_list(name, section))
+    for value, forms in table["counting"]["numbers"].items():
+        for form in forms.split("|"):
+            counted = [f"{form} {unit}" for unit in table["counting"]["units"].split("|")]
+            yield from ((phrase, f"numbers:{value}") for phrase in ([form] if len(form) > 2 else counted))
+
+
+def meanings_in(text: str, section: str) -> list[str]:
+    """The topics or aspects that a text speaks of."""
+    matches = longest(cues().matches(units_of(folded(text))))
+    return [cue.partition(":")[2] for match in matches for cue in match.meanings if cue.startswith(f"{section}:")]
+
+
+@cache
+def everyday_words() -> frozenset[str]:
+    """Words that guests use around the names of dishes, and so are no misspelt names themselves."""
+    tables = (words.table(name) for name in ("examples_en", "examples_ko"))
+    found = {word for table in tables for lines in table.values() for word in WORD.findall(folded(lines))}
+    known = vocabulary().phrases.meanings
+    return frozenset(word for word in found if not any(stem in known for stem in vocabulary().stems(word)))
+
+
+@cache
+def _forgetting() -> Phrases[str]:
+    parts = ("verb", "object", "everything", "other")
+    return Phrases((phrase, part) for part in parts for phrase in word_list(part, "forgetting"))
+
+
+def asks_to_forget(message: str, *, has_order: bool = False) -> bool:
+    """Forgetting drops allergies, so the message must ask for that and nothing else. No model decides it."""
+    text = folded(message[:200])
+    matches = longest(_forgetting().matches(units_of(text)))
+    ends = {match.end for match in matches}
+    only_endings_left = all(start in ends for start, _ in uncovered(text, matches))
+    refused = any(phrase in text or phrase.replace(" ", "") in text for phrase in word_list("refusal", "forgetting"))
+    parts = {part for match in matches for part in match.meanings}
+    has_object = "object" in parts or ("everything" in parts and not has_order)
+    return "verb" in parts and has_object and only_endings_left and not refused and len(message) <= 200

@@ -1,0 +1,172 @@
+"""Reading a question about dishes: which to suggest, what one is, and what it costs."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from ....menu.queries.catalog import Entry
+from ....menu.queries.money import lowest_price
+from ....menu.queries.vocabulary import COURSES, vocabulary
+from .. import commands as c
+from ..context import TurnContext
+from .items import MOST_MEANT, dishes_in
+from .message import Food, Message
+from .numbers import CENT
+from .order_changes import item_again, referred_to
+
+
+def find(said: Message, turn: TurnContext, *, many: bool = False) -> c.Find:
+    wanted: list[str] = [*turn.this_turn.diets]
+    without = [*turn.this_turn.avoids]
+    needs = {*turn.needs.allergies, *turn.needs.avoids}
+    named = [
+        food
+        for food in said.foods
+        if food.mention.exact and not any(map(_is_kind, food.terms[:1] * (len(food.terms) == 1)))
+    ]
+    for mention in said.mentions:
+        food = next((food for food in said.foods if food.mention is mention), None)
+        terms = [term for term in mention.terms if food or vocabulary().is_taste(term)]
+        if said.is_refused(mention):
+            # Of "not spicy soup", only the taste is.
+            refused = terms[:1] if terms and vocabulary().is_taste(terms[0]) else terms
+            without, terms = without + (refused if food not in named else []), terms[len(refused) :]
+        if not (food and food.is_ingredient and food.ids and food.ids <= needs):
+            wanted += terms
+    if said.says("drinking") and not any(map(_is_kind, wanted)):
+        wanted.append("drink")
+    if said.says("meal") and said.says("cheapest") and not wanted and "main" in turn.catalog.being:
+        without += ["drink", "condiment"]
+    at_least, at_most = said.numbers.budget()
+    compared = [entry.key for food in named if not food.is_refused for entry in food.entries]
+    among = compared if len(named) > 1 else turn.suggested if said.says("among") and not said.foods else ()
+    return c.Find(
+        terms=tuple(dict.fromkeys(wanted if len(named) < 2 else ()))[:20],
+        without=tuple(dict.fromkeys(without))[:20],
+        at_least=at_least and float(at_least),
+        at_most=None if at_most is None else float(at_most),
+        sort="cheapest"
+        if said.says("cheapest") or (among and said.says("cheaper"))
+        else "dearest"
+        if said.says("dearest")
+        else None,
+        picks=tuple(compared)[:20],
+        besides=tuple(entry.key for food in named if food.is_refused for entry in food.entries)[:20],
+        among=tuple(among)[:20],
+        hints=tuple(word for word in said.other_words if word in turn.catalog.having)[:12],
+        for_child=said.says("child"),
+        many=many,
+    )
+
+
+def find_more(said: Message, turn: TurnContext) -> c.Find:
+    """A follow-up such as "anything else?" or "something cheaper" refines the last search."""
+    new, last = find(said, turn), next((last for last in turn.last_commands if isinstance(last, c.Find)), c.Find())
+    courses = {entry.course for entry in turn.subjects}
+    kept = (
+        ()
+        if any(map(_is_kind, new.terms))
+        else last.terms or tuple(courses & {"drink", "dessert"} if len(courses) == 1 else ())
+    )
+    prices = [price for entry in turn.subjects if (price := lowest_price(entry.dish))] if said.says("cheaper") else []
+    return new.model_copy(
+        update={
+            "terms": tuple(term for term in dict.fromkeys([*kept, *new.terms]) if term not in new.without)[:20],
+            "without": tuple(term for term in dict.fromkeys([*last.without, *new.without]) if term not in new.terms)[
+                :20
+            ],
+            "at_most": new.at_most or (float(min(prices) - CENT) if prices else last.at_most),
+            "besides": (*last.besides, *(entry.key for entry in turn.subjects), *new.besides)[-60:],
+            "for_child": last.for_child or new.for_child,
+        }
+    )
+
+
+def find_pairing(said: Message, turn: TurnContext) -> c.Find:
+    """What goes with a dish is the kind asked for, or else one of each lesser course."""
+    kinds = [term for food in said.foods for term in food.terms if term in COURSES or vocabulary().is_a(term, "drink")]
+    dishes = [entry for food in said.foods if food.mention.exact for entry in food.entries] or turn.subjects
+    courses = [course for course in ("side", "starter", "drink") if course in turn.catalog.being]
+    return c.Find(terms=tuple(kinds[-1:] or ["drink"] * said.says("drinking") or courses), besides=_keys(dishes))
+
+
+def ask(said: Message, turn: TurnContext, intent: str) -> c.Command | None:
+    """The intent is "describe", "contains" or "check"."""
+    dishes = [food for food in said.foods if 0 < len(food.entries) <= MOST_MEANT]
+    if intent == "contains" or any(food.is_ingredient and not food.mention.exact for food in dishes):
+        rank = {food: (food.is_definite, not food.is_ingredient, food.mention.exact) for food in dishes}
+        dishes = [food for food in dishes if rank[food] == max(rank.values())]
+    if (
+        intent == "contains"
+        and turn.subjects
+        and len(said.foods) == 1
+        and said.foods[0].is_ingredient
+        and not said.foods[0].is_definite
+    ):
+        dishes = []  # "Does it have chicken?"
+    others = [food for food in said.foods if food not in dishes and not food.is_refused]
+    if not dishes and (any(not food.is_ingredient for food in others) or (others and intent != "contains")):
+        return find(said, turn, many=True)
+    entries = [entry for food in dishes for entry in _lately(food, turn)] or referred_to(said, turn)
+    if not dishes and said.strangers and not said.says("that") and not others:
+        return c.AskDish(dishes=(said.text,)) if not entries else None
+    if not entries and others:
+        return find(said, turn, many=True)
+    aspects = said.values("aspects") + ["spicy"] * any(
+        {"spicy", "mild"} & set(m.terms) and not m.exact for m in said.mentions
+    )
+    needs = {*turn.guest.allergies, *turn.guest.avoids} if intent == "check" else set()
+    foods = tuple(dict.fromkeys(id_ for food in others for id_ in sorted(food.ids) or food.terms if id_ not in needs))
+    if intent != "check" and not foods and not aspects:
+        aspects = ["description"]
+    return c.AskDish(dishes=_keys(entries), foods=foods[:20], aspects=cast(tuple[c.Aspect, ...], tuple(aspects)))
+
+
+def have(said: Message, turn: TurnContext) -> c.Command | None:
+    if any(
+        food.mention.exact
+        and not (len(food.terms) == 1 and _is_kind(food.terms[0]) and len(turn.catalog.being[food.terms[0]]) > 1)
+        for food in said.foods
+    ):
+        return ask(said, turn, "contains" if len(said.foods) > 1 and said.foods[0].is_definite else "check")
+    if not said.mentions and not turn.this_turn and not said.says("child", "cheapest", "at_most", "drinking"):
+        return c.AskDish(dishes=(said.text,)) if said.strangers else None
+    return find(said, turn, many=True)
+
+
+def price(said: Message, turn: TurnContext) -> c.Command | None:
+    named = dishes_in(said)
+    if set(said.values("aspects")) - {"portion"}:
+        return ask(said, turn, "describe")  # 얼마 asks "how much?" of calories too.
+    if said.says("cheapest", "dearest") or any(len(dish.food.entries) > MOST_MEANT for dish in named):
+        return find(said, turn, many=True)
+    if not named:
+        if said.strangers and not said.says("that") and not said.values("ordinals"):
+            return None
+        entries = referred_to(said, turn)
+        items = [item_again(said, turn, entry) for entry in entries]
+        if len(entries) > 1 and said.loose_counts and not said.says("all"):
+            items = [items[0].model_copy(update={"or_dishes": _keys(entries[1:])})]
+        return c.AskPrice(items=tuple(items))
+    items = [dish.item(_lately(dish.food, turn)) if dish.food.entries else c.Item(dish="") for dish in named]
+    if len(items) == 1 and said.loose_counts:
+        items = [items[0].model_copy(update={"quantity": said.loose_counts[0]})]
+    items += [c.Item(dish="")] * (said.lists_a_stranger() or (len(items) > 1 and bool(said.loose_counts)))
+    quoted = [item for last in turn.last_commands if isinstance(last, c.AskPrice) for item in last.items]
+    return c.AskPrice(items=(*(quoted if said.says("more") else ()), *items)[-c.MOST_COMMANDS :])
+
+
+def _lately(food: Food, turn: TurnContext) -> list[Entry]:
+    """ "The chicken one" is the one that was just spoken of."""
+    terms = set(food.terms)
+    lately = [
+        entry for entry in turn.subjects if entry in food.entries or (not food.mention.exact and terms <= entry.terms)
+    ]
+    return lately if len(lately) == 1 else list(food.entries)
+
+
+def _is_kind(term: str) -> bool:
+    return vocabulary().is_a(term, "dish")
+
+
+def _keys(entries: Sequence[Entry]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(entry.key for entry in entries))[:20]

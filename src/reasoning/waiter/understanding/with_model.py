@@ -1,0 +1,134 @@
+"""Understanding a guest with a chat model: one call that fills in commands. The tools check all that they name."""
+
+import asyncio
+from collections import defaultdict
+from typing import Annotated, Literal
+
+from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
+from pydantic import BaseModel, Field
+
+from ....menu.order import sizes_of
+from ....menu.queries.catalog import Entry
+from ....menu.queries.choosing import Wish, choose
+from ....menu.queries.facts import facts_of
+from ...history import within_budget
+from ...model import ChatModel
+from .. import commands as c
+from ..context import TurnContext
+from ..replies.labels import serving_text
+from . import prompts
+from .answers import by_meaning, is_for_other
+from .intents import LONGEST, intents_of
+from .message import Message
+
+MOST_DISHES_SHOWN = 200
+MOST_SHORTLISTED = 40
+LONGEST_NAME = 80
+LONGEST_UNREAD = 8000
+
+
+class Choose(BaseModel):
+    kind: Literal["choose"]
+    number: int
+
+
+class GuestRequest(BaseModel):
+    commands: Annotated[list[c.AnyCommand | Choose], Field(max_length=c.MOST_COMMANDS)]
+
+
+async def understand(turn: TurnContext, model: ChatModel) -> c.Plan:
+    request = await model.decide(GuestRequest, await asyncio.to_thread(_prompt, turn))
+    return await asyncio.to_thread(_checked, request, turn)
+
+
+def _checked(request: GuestRequest, turn: TurnContext) -> c.Plan:
+    """What would make the waiter less careful is never the model's to decide. The guest gets a button for it."""
+    commands: list[c.Command] = []
+    to_confirm: list[c.Commands] = []
+    for command in request.commands:
+        if isinstance(command, Choose):
+            if turn.is_answering and 0 < command.number <= len(turn.choices):
+                chosen = turn.choices[command.number - 1]
+                is_risky = is_for_other(chosen) or any(
+                    isinstance(step, c.WithdrawNeed | c.Forget) for step in chosen.commands
+                )
+                said = Message(turn.catalog, turn.message[:LONGEST])
+                if is_risky and by_meaning(said, intents_of(said.masked), turn.choices) != chosen:
+                    return c.Plan(readings=(chosen.commands,))
+                return c.Plan(commands=chosen.commands, is_chosen=True)
+        elif isinstance(command, c.WithdrawNeed):
+            needs: dict[c.Need, tuple[str, ...]] = {
+                "allergy": turn.needs.allergies,
+                "diet": turn.needs.diets,
+                "avoid": turn.needs.avoids,
+            }
+            to_confirm += [(command,)] * (command.item in needs[command.need])
+            commands.append(c.Chat(about="agree"))
+        elif isinstance(command, c.Forget):
+            to_confirm.append((command,))
+        elif isinstance(command, c.Add | c.Replace):
+            # A dish that was confirmed for someone else stays so when only its size changes.
+            line = turn.order.line(command.line) if isinstance(command, c.Replace) else None
+            is_same = line is not None and [entry.key for entry in turn.entries([command.item.dish])] == [line.dish]
+            despite = line.despite if line and is_same and command.item.quantity <= line.quantity else ()
+            commands.append(command.model_copy(update={"item": command.item.model_copy(update={"despite": despite})}))
+        else:
+            commands.append(command)
+    return c.Plan(commands=tuple(commands), readings=tuple(to_confirm))
+
+
+def _prompt(turn: TurnContext) -> list[BaseMessage]:
+    known = [*turn.remembered.allergies, *turn.remembered.avoids, *turn.remembered.diets]
+    unread = "\n".join(f"> {' '.join(message.split())}" for message in turn.unread)[-LONGEST_UNREAD:]
+    lines = "\n".join(
+        f"{line.id}: {serving_text(turn, line)}" for line in sorted(turn.order.lines, key=lambda line: line.id)
+    )
+    parts = [
+        prompts.UNDERSTAND,
+        _menu(turn),
+        prompts.KNOWN.format(needs=", ".join(known)) if known else "",
+        prompts.ORDER.format(lines=lines) if lines else prompts.NO_ORDER,
+    ]
+    return [
+        SystemMessage("\n\n".join(part.strip() for part in parts if part)),
+        *within_budget(turn.history[-4:]),
+        *([HumanMessage(prompts.UNREAD.format(messages=unread))] if unread else []),
+        HumanMessage(turn.message),
+    ]
+
+
+def _menu(turn: TurnContext) -> str:
+    catalog = turn.catalog
+    is_whole = len(catalog.entries) <= MOST_DISHES_SHOWN
+    sections: dict[str, list[str]] = defaultdict(list)
+    for entry in catalog.entries if is_whole else _shortlist(turn):
+        sections[entry.dish.category].append(_listed(entry))
+    for category in list(dict.fromkeys(dish.category for dish in catalog.menu.dishes))[:MOST_SHORTLISTED]:
+        sections.setdefault(category, [])
+    facts = list(facts_of(catalog.menu).items())[:MOST_SHORTLISTED]
+    return prompts.MENU.format(
+        topics="\n".join(
+            f"- {topic}: {' '.join(next(iter(fact.values()), '').split())[:LONGEST_NAME]}" for topic, fact in facts
+        )
+        or "none",
+        heading=prompts.WHOLE_MENU if is_whole else prompts.PART_OF_MENU,
+        dishes="\n".join(f"[{name[:LONGEST_NAME] or '-'}] {' | '.join(names)}" for name, names in sections.items()),
+    )
+
+
+def _listed(entry: Entry) -> str:
+    """Under its name in each of our languages, either of which will do."""
+    names = " = ".join(
+        name[: 2 * LONGEST_NAME] for name in dict.fromkeys([entry.key, entry.name("en"), entry.name("ko")])
+    )
+    sizes = ", ".join(filter(None, sizes_of(entry.dish)))
+    return names + (f" ({sizes})" if sizes else "") + "".join(f" +{add_on.name}" for add_on in entry.dish.add_ons)
+
+
+def _shortlist(turn: TurnContext) -> list[Entry]:
+    foods = Message(turn.catalog, turn.message[:LONGEST]).foods
+    wish = Wish(terms=tuple(term for food in foods for term in food.terms)[:8], count=MOST_SHORTLISTED)
+    named = [entry for food in foods for entry in food.entries[:8]]
+    ordered = turn.entries([line.dish for line in turn.order.lines])
+    likely = choose(turn.catalog, wish, turn.guest).entries
+    return list(dict.fromkeys([*named, *turn.subjects, *ordered, *likely]))[: max(MOST_SHORTLISTED, len(named))]

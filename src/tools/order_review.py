@@ -1,0 +1,61 @@
+"""Checking the order at the start of each turn: the menu may have changed, or an allergy been told late."""
+
+from dataclasses import replace
+
+from ..menu.order import Order, sizes_of
+from ..menu.queries.phrases import folded
+from ..menu.queries.vocabulary import vocabulary
+from ..reasoning.waiter import commands as c
+from ..reasoning.waiter.context import TurnContext
+from ..reasoning.waiter.replies import verdicts
+from ..reasoning.waiter.replies.draft import Draft
+from ..reasoning.waiter.replies.labels import choice, serving_text
+from ..reasoning.waiter.replies.templates import paragraph
+from .bill import total_text
+from .order import item_of, unmet_needs
+
+
+def on_the_menu(turn: TurnContext) -> Order:
+    """The lines whose dish, size and add-ons the menu still has."""
+    lines = []
+    for line in turn.order.lines:
+        if entry := turn.catalog.by_key.get(line.dish):
+            sizes = list(sizes_of(entry.dish)) or [""]
+            if line.size not in sizes:
+                # Threads of format 1 hold the guest's words for a size.
+                said = set(line.size.split())
+                shared = {size: len(said.intersection(vocabulary().terms_in(folded(size)))) for size in sizes}
+                sizes = [size for size in sizes if shared[size] == max(shared.values())]
+            sizes = [line.size] if line.size in sizes else sizes
+            amounts = {price.amount for size, price in sizes_of(entry.dish).items() if size in sizes}
+            if len(amounts) <= 1 and set(line.add_ons) <= {add_on.name for add_on in entry.dish.add_ons}:
+                lines.append(line.model_copy(update={"size": sizes[0]}))
+    return turn.order.model_copy(update={"lines": tuple(lines)})
+
+
+def review_order(turn: TurnContext) -> Draft | None:
+    """Take off what can no longer be had, and say so. Other needs than allergies only show as warnings."""
+    say, order = turn.say, on_the_menu(turn)
+    kept = {line.id for line in order.lines}
+    remarks = [say("left_the_menu", dish=line.dish) for line in turn.order.lines if line.id not in kept]
+    named, choices = [], []
+    for line in order.lines:
+        entry = turn.catalog.by_key[line.dish]
+        unmet = unmet_needs(turn, entry, line)
+        if allergic := [conflict for conflict in unmet if conflict.reason == "allergy"]:
+            remarks.append(
+                say("taken_off_for", items=serving_text(turn, line), reasons=verdicts.reasons(say, allergic))
+            )
+            choices.append(
+                choice(turn, c.Add(item=item_of(line, despite=[*line.despite, *(found.item for found in unmet)])))
+            )
+        elif entry.dish.sold_out:
+            remarks += [verdicts.unavailable(turn, entry), say("taken_off", items=serving_text(turn, line))]
+        else:
+            continue
+        named.append(entry.key)
+        order = order.minus(line, line.quantity)
+    if not remarks:
+        return None
+    text = paragraph(*remarks, total_text(replace(turn, order=order)))
+    return Draft(text=text, question=say("ask_instead"), choices=tuple(choices), named=tuple(named), order=order)

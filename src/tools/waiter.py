@@ -1,0 +1,88 @@
+"""Running a turn's commands. A new command needs its tool listed here, and its reply templates."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from ..menu.queries.catalog import Entry
+from ..reasoning.waiter import commands as c
+from ..reasoning.waiter.context import TurnContext
+from ..reasoning.waiter.replies.draft import Draft, asking, keys_of, merged
+from ..reasoning.waiter.replies.labels import choice
+from ..reasoning.waiter.replies.templates import paragraph
+from ..reasoning.waiter.replies.verdicts import refusals
+from . import bill, dishes, menu, staff
+from .order import change_order
+
+TOOLS: dict[type, Callable[[Any, TurnContext], Draft]] = {
+    c.Find: menu.find,
+    c.ListConflicts: menu.list_conflicts,
+    c.ListSections: menu.list_sections,
+    c.AskDish: dishes.ask_dish,
+    c.AskPrice: dishes.ask_price,
+    c.ShowOrder: bill.show_order,
+    c.Send: bill.send,
+    c.AskFact: staff.ask_fact,
+    c.CallStaff: staff.call_staff,
+    c.Recall: staff.recall,
+    c.Chat: staff.chat,
+    c.EndEmergency: staff.end_emergency,
+}
+"""Changes to the order run together, before these. The graph itself notes needs and raises the alert."""
+
+MOST_QUESTIONS = 6
+"""In one turn."""
+
+
+def run(plan: c.Plan, turn: TurnContext) -> Draft:
+    say = turn.say
+    if not plan.commands:
+        return _ask_back(plan, turn)
+    drafts = []
+    if changes := [command for command in plan.commands if isinstance(command, c.OrderChange)]:
+        drafts.append(change_order(changes, turn))
+        turn = replace(turn, order=drafts[0].order or turn.order)
+    questions = [command for command in dict.fromkeys(plan.commands) if type(command) in TOOLS]
+    questions = [command for command in questions if not isinstance(command, c.Chat)] or (
+        [] if drafts else questions[:1]
+    )
+    drafts += (TOOLS[type(command)](command, turn) for command in questions[:MOST_QUESTIONS])
+    if len(questions) > MOST_QUESTIONS:
+        drafts.append(Draft(text=say("too_many_questions"), question=say("ask_more")))
+    if plan.readings:
+        drafts.append(asking("", say("ask_also"), (choice(turn, *reading) for reading in plan.readings)))
+    return merged(drafts) if drafts else staff.chat(c.Chat(about="needs"), turn)
+
+
+def with_warnings(draft: Draft, turn: TurnContext, entries: Sequence[Entry]) -> Draft:
+    """However a message was understood, a dish that it names gets its warning."""
+    ordered = {line.dish for line in (*turn.order.lines, *(draft.order.lines if draft.order else ()))}
+    unwarned = [entry for entry in entries if not turn.can_offer(entry) and entry.key not in ordered]
+    # A question about which dish or size is meant doesn't say why one can't be had.
+    told = [
+        text
+        for entry in unwarned
+        for text in refusals(turn, [entry])
+        if entry.key not in draft.named or _is_silent(draft, turn, entry)
+    ]
+    if not told:
+        return draft
+    status = "answered" if draft.status in ("chat", "off_topic") else draft.status
+    update = {"text": paragraph(*told, draft.text), "named": (*draft.named, *keys_of(unwarned)), "status": status}
+    return draft.model_copy(update=update)
+
+
+def _is_silent(draft: Draft, turn: TurnContext, entry: Entry) -> bool:
+    return draft.question == turn.say("ask_which")
+
+
+def _ask_back(plan: c.Plan, turn: TurnContext) -> Draft:
+    say = turn.say
+    if plan.readings:
+        choices = [choice(turn, *reading) for reading in plan.readings]
+        if len(choices) == 1:
+            no = c.Choice(label=say("tap_no"), commands=(c.Chat(about="agree"),), answer="no")
+            choices = [choices[0].model_copy(update={"answer": "yes"}), no]
+        return asking(paragraph(say("unsure"), say("if_unwell")), say("ask_meant"), choices)
+    choices = [choice(turn, c.Find()), choice(turn, c.ListSections()), choice(turn, c.ShowOrder())]
+    return asking(paragraph(say("unclear"), say("if_unwell")), say("ask_again"), choices)
