@@ -13,11 +13,12 @@ from playwright.async_api import Browser
 from tests.support.browser import PHONE, Chat, chromium
 from tests.support.server import ROOT, dev_server
 
-# Assistant, locale, colour scheme, messages.
+# Assistant, locale, colour scheme, messages, and whether to go on to the menu.
 SCREENS = [
-    ("waiter", "ko-KR", "light", []),
-    ("waiter", "en-US", "light", ["I'm allergic to shrimp.", "Can I have the Seafood Pancake?"]),
-    ("router_rag", "en-US", "dark", ["반려동물 요금은 얼마인가요?", "When do miles expire?"]),
+    ("waiter", "ko-KR", "light", [], False),
+    ("waiter", "en-US", "light", ["I'm allergic to shrimp."], True),
+    ("waiter", "en-US", "dark", ["I'm allergic to shrimp.", "Can I have the Seafood Pancake?"], False),
+    ("router_rag", "en-US", "dark", ["반려동물 요금은 얼마인가요?", "When do miles expire?"], False),
 ]
 SCALE = 1.5
 CLEAR = 255
@@ -28,13 +29,20 @@ NO_KEYS = dict.fromkeys(
 )
 
 
-async def screen(browser: Browser, url: str, assistant: str, locale: str, scheme: str, messages: list[str]) -> bytes:
+async def screen(
+    browser: Browser, url: str, assistant: str, locale: str, scheme: str, messages: list[str], menu: bool
+) -> bytes:
     options = {"locale": locale, "color_scheme": scheme, "device_scale_factor": SCALE, "reduced_motion": "reduce"}
     chat = Chat(await browser.new_page(**PHONE, **options))
     await chat.page.goto(f"{url}/chat?assistant={assistant}", wait_until="networkidle")
     for message in messages:
         await chat.ask(message)
     await chat.box.blur()
+    if menu:
+        await chat.open("menu")
+        await chat.button("Add Potato Pancake").click()
+        await chat.settled()
+        await chat.page.locator("#pane").evaluate("pane => pane.scrollTop = 0")
     return await chat.page.screenshot()
 
 

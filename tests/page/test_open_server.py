@@ -3,7 +3,6 @@
 import re
 
 import pytest
-from axe_playwright_python.async_playwright import Axe
 from playwright.async_api import expect
 
 from tests.support.browser import DESKTOP, PHONE
@@ -44,6 +43,7 @@ async def test_removing_a_chip_tells_the_waiter_and_leaves_the_others(visit, loc
     await chat.ask(message)
     await expect(chat.chips).to_have_count(2)
     await chat.button(button).click()
+    await chat.popup.locator(".danger").click()
     await expect(chat.chips).to_have_text([re.compile(left)])
     await expect(chat.own).to_have_count(2)
 
@@ -168,20 +168,14 @@ async def test_every_kind_of_screen_passes_the_accessibility_scan_and_fits_the_w
     tall = {**device, "viewport": {**device["viewport"], "height": 3000}}
     chat = await visit("", device=tall, locale=locale, color_scheme=scheme)
 
-    async def scan():
-        results = await Axe().run(chat.page)
-        assert results.violations_count == 0, results.generate_report()
-        overflow = "[...document.querySelectorAll('html, main')].filter(e => e.scrollWidth > e.clientWidth).length"
-        assert await chat.page.evaluate(overflow) == 0
-
     await expect(chat.page.locator("#welcome")).to_be_visible()
-    await scan()
+    await chat.check_screen()
     await chat.ask("I'm vegan and allergic to peanuts. Can I have the Chilled Soy Noodles or the Soy-Marinated Crab?")
     await chat.ask("숨을 못 쉬겠어요 " + "아" * 100)
-    await scan()
+    await chat.check_screen()
     await chat.page.locator("#assistants").select_option("router_rag")
     await (await chat.ask("When do miles expire?")).locator("summary").first.click()
     await chat.page.context.set_offline(True)
     await chat.send("Hello")
     await expect(chat.trouble.get_by_role("button")).to_be_visible()
-    await scan()
+    await chat.scan()

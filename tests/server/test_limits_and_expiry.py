@@ -50,6 +50,12 @@ def test_empty_threads_are_limited_too(strict):
     assert [guest.post("/threads", json={}).status_code for _ in range(4)] == [200, 200, 200, 429]
 
 
+def test_reading_the_menu_is_limited_by_the_minute_and_not_by_the_day(strict):
+    for guest in (strict.http(strict.token()), strict.http(strict.token())):
+        answers = [guest.post("/chat/table", json={"assistant_id": "waiter"}) for _ in range(4)]
+        assert [answer.status_code for answer in answers] == [200, 200, 200, 429]
+
+
 async def test_guests_threads_expire_but_not_one_in_use_nor_the_owners_unless_asked(strict, monkeypatch):
     monkeypatch.setattr(engine, "is_aegra", lambda: strict.engine == "aegra")
     monkeypatch.setattr(retention, "PAGE", 2)

@@ -13,6 +13,7 @@ from ...settings import Settings
 
 # One run of it makes many model calls.
 NEVER_PUBLIC = "user_simulator"
+WAITER = "waiter"
 PAGE = 100
 
 
@@ -47,6 +48,11 @@ async def graph_and_context(assistant_id: str, client: LangGraphClient) -> tuple
     except ValueError:
         return assistant_id, {}
     return assistant["graph_id"], cast(dict[str, Any], assistant["context"] or {})
+
+
+async def is_a_waiter(assistant_id: str, client: LangGraphClient) -> bool:
+    graph, _ = await graph_and_context(assistant_id, client)
+    return graph == WAITER
 
 
 def _is_public(assistant: Assistant, current: Settings) -> bool:

@@ -15,14 +15,14 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ...settings import Settings, settings
 from .. import engine
-from ..lost_messages import with_lost_messages
+from ..lost_messages import MOST_RUNS, sent_in, with_lost_messages
 from . import guest_requests, quotas
-from .assistants import may_talk_to
+from .assistants import is_a_waiter, may_talk_to
 from .bodies import limited_body, with_body
 from .callers import OWNER, Caller, admitted, identify, no_credentials
 from .client_address import address_of
 from .guest_errors import WithoutCauses
-from .guest_requests import NewThread, Turn
+from .guest_requests import NewThread, TableRequest, Turn
 from .local import check_local
 from .refusal import Refusal, busy, unavailable
 
@@ -96,7 +96,9 @@ async def _owners_turn(request: Request, thread_id: str) -> bytes:
     # The engine explains a body that isn't JSON, and an assistant or a thread that isn't there.
     with suppress(ValueError, HTTPStatusError):
         match turn := from_json(body):
-            case {"assistant_id": str(), "input": {"messages": _}} if not any(map(turn.get, CHOOSES_A_STATE)):
+            case {"assistant_id": str(), "input": {"messages": _} | {"commands": _}}:
+                if any(map(turn.get, CHOOSES_A_STATE)):
+                    return body
                 whole = await with_lost_messages(turn, await client.threads.get(thread_id), None, client)
                 return body if whole is turn else json.dumps(whole).encode()
     return body
@@ -110,18 +112,37 @@ async def _guests_body(scope: Scope, receive: Receive, guest_id: str, current: S
     sent = await limited_body(request)
     fields = guest_requests.parsed(model, sent) if model else None
     body = fields.for_engine(guest_id) if fields else {}
+    if isinstance(fields, TableRequest):
+        thread_id = fields.thread_id
     thread = await _own_thread(thread_id, run_id, guest_id, client) if thread_id else None
+    if isinstance(fields, Turn | TableRequest) and not await may_talk_to(fields.assistant_id, client, current):
+        raise Refusal("not_public", "The owner has not made this assistant public.")
+    if isinstance(fields, TableRequest):
+        await quotas.spend("menus", guest_id, address_of(request), current)
     if isinstance(fields, NewThread):
         await quotas.spend("threads", guest_id, address_of(request), current)
     if isinstance(fields, Turn) and thread:
-        if not await may_talk_to(fields.assistant_id, client, current):
-            raise Refusal("not_public", "The owner has not made this assistant public.")
+        if fields.input.is_for_the_waiter and not await is_a_waiter(fields.assistant_id, client):
+            raise Refusal("forbidden", "Only the waiter takes more than a message.")
         # The engine settles a close race. Looking first keeps a refused message from counting as a turn.
         if thread["status"] == "busy":
             raise busy()
+        if fields.input.tap_id:
+            await _refuse_a_repeat(fields.input.tap_id, thread, client)
         await quotas.spend("turns", guest_id, address_of(request), current)
         body = await with_lost_messages(body, thread, guest_id, client)
     return json.dumps(body).encode() if fields else b""
+
+
+async def _refuse_a_repeat(tap_id: str, thread: Thread, client: LangGraphClient) -> None:
+    """A client that lost its connection can't tell whether its tap arrived, and must be able to send it again."""
+    for run in await client.runs.list(thread["thread_id"], limit=MOST_RUNS):
+        if sent_in(run).get("tap_id") != tap_id:
+            continue
+        if run["status"] == "success":
+            raise Refusal("already_done", "A run with this tap_id has been answered. Its reply is in the thread.")
+        if run["status"] in ("pending", "running"):
+            raise busy()
 
 
 async def _own_thread(thread_id: str, run_id: str | None, guest_id: str, client: LangGraphClient) -> Thread:

@@ -12,7 +12,7 @@ from starlette.types import Message, Send
 
 from ... import words
 from ...language import Language, language_of_message
-from ..lost_messages import said_in
+from ..lost_messages import language_in, said_in
 from .guest_requests import THREAD
 
 _HOLDS_AN_ERROR = re.compile(rb'error(?:__|_message)?":\s*["{]')
@@ -58,13 +58,14 @@ class WithoutCauses:
         return _DATA_LINES.sub(lambda _: b"data: %s\n" % data, event)
 
     async def _sentence(self) -> str:
-        """In the language of the thread's latest message."""
+        """In the language of the thread's latest message or tap."""
         language: Language = "en"
         thread = re.search(THREAD, self._route)
         with suppress(HTTPStatusError):
             for run in reversed(await self._client.runs.list(thread["thread"], limit=3) if thread else []):
                 for _, text in said_in(run):
                     language = language_of_message(text, language)
+                language = language_in(run) or language
         return str(words.table("turn")["failed"][language])
 
 

@@ -2,13 +2,15 @@
 
 import re
 import uuid
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 from pydantic_core import from_json
 from starlette.datastructures import QueryParams
 
 from ...graphs.shared.turn import LONGEST_MESSAGE
+from ...language import Language
+from ...reasoning.waiter.commands import MOST_COMMANDS, Command
 from .refusal import Refusal
 
 LARGEST_BODY = 128 * 1024
@@ -16,6 +18,8 @@ LARGEST_BODY = 128 * 1024
 
 # LangGraph copies other headers into a run's config and traces.
 HEADERS = (b"host", b"accept", b"origin", b"user-agent", b"last-event-id")
+
+_ID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 
 StreamMode = Literal["values", "updates", "messages", "messages-tuple", "custom"]
 
@@ -71,7 +75,30 @@ class Message(Fields):
 
 
 class Input(Fields):
-    messages: tuple[Message]
+    messages: tuple[Message] | None = None
+    commands: Annotated[list[Command], Field(max_length=MOST_COMMANDS)] | None = None
+    language: Language | None = None
+    tap_id: str | None = Field(None, pattern=r"^[0-9A-Za-z_-]{1,64}$")
+
+    @model_validator(mode="after")
+    def _asks_for_something(self) -> Self:
+        if not (self.messages or self.commands):
+            raise ValueError("send one message, or commands")
+        return self
+
+    @property
+    def is_for_the_waiter(self) -> bool:
+        return bool(self.commands or self.language or self.tap_id)
+
+    def for_engine(self, guest_id: str) -> dict[str, Any]:
+        sent = self.model_dump(mode="json", exclude_unset=True, exclude={"messages"})
+        if not self.messages:
+            return sent
+        text = self.messages[0].text
+        if len(text) > LONGEST_MESSAGE:
+            raise too_long()
+        # With an id, the message is stored once even if the engine runs the turn again after a crash.
+        return {**sent, "messages": [{"type": "human", "content": text, "id": str(uuid.uuid4())}]}
 
 
 class Turn(Fields):
@@ -83,12 +110,13 @@ class Turn(Fields):
     multitask_strategy: Literal["reject"] = "reject"
 
     def for_engine(self, guest_id: str) -> dict[str, Any]:
-        text = self.input.messages[0].text
-        if len(text) > LONGEST_MESSAGE:
-            raise too_long()
-        # With an id, the message is stored once even if the engine runs the turn again after a crash.
-        message = {"type": "human", "content": text, "id": str(uuid.uuid4())}
-        return {**super().for_engine(guest_id), "input": {"messages": [message]}}
+        return {**super().for_engine(guest_id), "input": self.input.for_engine(guest_id)}
+
+
+class TableRequest(Fields):
+    assistant_id: str = Field(max_length=200)
+    thread_id: str | None = Field(None, pattern=f"^{_ID}$")
+    language: Language = "en"
 
 
 class Query(Fields):
@@ -102,12 +130,12 @@ class Query(Fields):
     stream_mode: StreamMode | None = None
 
 
-_ID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 THREAD = f"/threads/(?P<thread>{_ID})"
 _RUN = f"{THREAD}/runs/(?P<run>{_ID})"
 STARTS_A_RUN = f"POST {THREAD}/runs(/stream|/wait)?"
 
 ROUTES: dict[str, type[Fields] | None] = {
+    "POST /chat/table": TableRequest,
     "POST /threads": NewThread,
     "POST /threads/search": ThreadSearch,
     f"(GET|DELETE) {THREAD}": None,

@@ -31,14 +31,16 @@ class Quota(NamedTuple):
     span: str
 
 
-async def spend(what: Literal["turns", "threads"], guest_id: str, address: str, current: Settings) -> None:
+async def spend(what: Literal["turns", "threads", "menus"], guest_id: str, address: str, current: Settings) -> None:
     """Count one, or refuse it. What one limit refuses takes nothing from the others."""
     # All days end together. If the strangers' ended first, they would get a second share of one day's total.
     day, elapsed = divmod(int(time.time()), DAY)
+    # The limits for a day cap the model's bill, to which reading the menu adds nothing.
+    quotas = [quota for quota in _quotas(guest_id, address, current) if what != "menus" or quota.seconds == MINUTE]
     try:
         # A hit settles a close race, and the narrowest limits are hit first.
         for allows in (counter().test, counter().hit):
-            for amount, seconds, whose, code, span in _quotas(guest_id, address, current):
+            for amount, seconds, whose, code, span in quotas:
                 limit, key = RateLimitItemPerSecond(amount, seconds), (what, whose, str(day))
                 if not await allows(limit, *key):
                     window = await counter().get_window_stats(limit, *key)

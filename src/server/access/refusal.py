@@ -12,6 +12,7 @@ STATUS = {
     "no_anonymous_guests": 403,
     "not_found": 404,
     "busy": 409,
+    "already_done": 409,
     "too_long": 413,
     "malformed": 422,
     "guest_limit": 429,

@@ -45,7 +45,7 @@ export function putBack(text) {
 
 /** Catch the focus when the control that had it is gone. On a phone, focusing the box would raise the keyboard. */
 export function regainFocus() {
-  if (document.activeElement !== document.body) return;
+  if (document.activeElement !== document.body || document.querySelector("dialog[open]")) return;
   (matchMedia("(pointer: fine)").matches ? box : byId("scroller")).focus({ preventScroll: true });
 }
 

@@ -1,8 +1,12 @@
-// The course of a turn: sending, stopping, trying again, and picking up after a reload.
+// The course of a turn: sending a message or a tap, stopping, trying again, and picking up after a reload.
 
+import { DOUBLE_TAP_MS } from "./dom.js";
 import { Trouble } from "./http.js";
+import { isAmong } from "./shown.js";
+import { does, isSame, notingTap, queued } from "./taps.js";
 
 const GONE = ["not_found", "expired"];
+const PASSING = ["offline", "unavailable", "busy", "guest_limit", "server_limit"];
 
 export class Conversation {
   /** What the guest sees, which includes their messages that never reached the server. */
@@ -10,7 +14,11 @@ export class Conversation {
   /** `{step, draft}` during a turn. */
   progress = null;
   trouble = null;
+  /** Taps that wait for their turn. */
+  waiting = [];
   #stopper = null;
+  #paused = false;
+  #lastTap = {};
 
   constructor(thread, shown, onChange) {
     Object.assign(this, { thread, shown, onChange });
@@ -20,6 +28,21 @@ export class Conversation {
   get unanswered() {
     const last = this.messages.at(-1);
     return last?.own ? last : null;
+  }
+
+  /** The allergies and diets that are on their way to the waiter. */
+  get pendingNeeds() {
+    return this.#pending.flatMap(({ needs }) => needs);
+  }
+
+  /** A line's quantity, once the taps that are on their way are done. */
+  quantityOf({ id, quantity }) {
+    const commands = this.#pending.flatMap(({ commands }) => commands);
+    return commands.findLast(({ kind, line }) => kind === "set" && line === id)?.quantity ?? quantity;
+  }
+
+  get #pending() {
+    return this.progress ? [this.unanswered, ...this.waiting].filter((message) => message?.commands) : [];
   }
 
   async restore() {
@@ -39,9 +62,31 @@ export class Conversation {
 
   async send(text) {
     if (this.progress) return;
-    this.messages.push({ own: true, text });
-    this.shown.sent(text);
-    await this.#busyWith((signal) => this.#ask(text, signal));
+    this.shown.sent({ text });
+    await this.#say({ own: true, text });
+  }
+
+  async tap(tap, first) {
+    const isDouble = isSame(tap, this.#lastTap) && Date.now() - this.#lastTap.at < DOUBLE_TAP_MS;
+    this.#lastTap = { ...tap, at: Date.now() };
+    // A quantity may rightly go back to one that is on its way.
+    const rivals = does(tap, "set") ? this.#pending.slice(-1) : [...this.#pending, ...this.waiting];
+    const isRepeat = isDouble || rivals.some((other) => isSame(tap, other));
+    // The reply may be all that was lost, so the same tap again is a retry, which the server does only once.
+    const isRetry = !this.progress && isSame(tap, this.unanswered);
+    this.shown.sent(tap);
+    if (!isRepeat && !isRetry) this.waiting = first ? [tap, ...this.waiting] : queued(this.waiting, tap);
+    const isStalled = this.unanswered?.commands && PASSING.includes(this.trouble?.code) && !first;
+    if (this.progress || this.#paused) this.onChange();
+    else await (isRetry || isStalled ? this.retry() : this.#next());
+  }
+
+  /** Keep the taps waiting while the guest reads a reply, whose choices hold only until the next. */
+  async pauseUntil(read) {
+    this.#paused = true;
+    await read;
+    this.#paused = false;
+    await this.#next();
   }
 
   async retry() {
@@ -49,17 +94,18 @@ export class Conversation {
     await this.#busyWith(async (signal) => {
       // The turn may have gone through while the connection was down.
       await this.thread.untilIdle(signal);
-      if (!(await this.#takeReply())) await this.#ask(this.unanswered.text, signal);
+      if (this.unanswered.commands || !(await this.#takeReply())) await this.#ask(this.unanswered, signal);
     });
   }
 
   stop() {
+    this.waiting = [];
     this.#stopper?.abort();
   }
 
   /** Take back the message that has no reply, for the guest to edit or send elsewhere. */
   withdraw() {
-    const text = this.unanswered ? this.messages.pop().text : "";
+    const text = this.unanswered && !this.unanswered.commands ? this.messages.pop().text : "";
     this.shown.withdrawn(text);
     this.trouble = null;
     this.onChange();
@@ -70,6 +116,7 @@ export class Conversation {
     this.thread.forget();
     this.shown.restart();
     this.messages = [];
+    this.waiting = [];
     this.trouble = null;
     this.onChange();
   }
@@ -80,22 +127,35 @@ export class Conversation {
     await this.restore();
   }
 
-  async #ask(text, signal) {
+  async #next() {
+    if (this.waiting.length && !this.progress && !this.#paused) await this.#say(this.waiting.shift());
+  }
+
+  async #say(message) {
+    this.messages.push(message);
+    await this.#busyWith((signal) => this.#ask(message, signal));
+  }
+
+  async #ask(message, signal) {
     try {
-      await this.#stream(text, signal);
+      await this.#stream(message, signal);
     } catch (trouble) {
       if (trouble.code !== "busy") throw trouble;
       await this.thread.untilIdle(signal);
-      await this.#stream(text, signal);
+      await this.#stream(message, signal);
     }
     // The stored reply is the one that counts: the graph checks citations after it has streamed them.
     if (!(await this.#takeReply())) throw new Trouble("unanswered");
   }
 
-  async #stream(text, signal) {
-    for await (const { step, draft } of this.thread.run(text, signal)) {
-      this.progress = { step: step ?? this.progress.step, draft };
-      this.onChange();
+  async #stream(message, signal) {
+    try {
+      for await (const { step, draft } of this.thread.run(message, signal)) {
+        this.progress = { step: step ?? this.progress.step, draft };
+        this.onChange();
+      }
+    } catch (trouble) {
+      if (trouble.code !== "already_done") throw trouble;
     }
   }
 
@@ -106,8 +166,10 @@ export class Conversation {
     const messages = stored.filter((message, at) => !sentAgain(message, at));
     // If the check fails, what follows the last reply that was shown is held back.
     this.messages = messages.slice(0, messages.findIndex(({ id }) => id === this.shown.reply) + 1);
-    this.shown.check(stored);
-    this.messages = [...messages, ...this.shown.unheard.map((text) => ({ own: true, text }))];
+    this.shown.check(stored, this.pendingNeeds);
+    const { unheard, unheardNeeds } = this.shown;
+    const untold = unheardNeeds.filter((need) => !isAmong(need, this.pendingNeeds));
+    this.messages = [...messages, ...unheard.map((text) => ({ own: true, text })), ...(untold.length ? [notingTap(untold)] : [])];
     this.onChange();
   }
 
@@ -116,8 +178,11 @@ export class Conversation {
     const stored = await this.thread.messages();
     const asked = stored.findLastIndex((message) => message.own);
     const replies = stored.slice(asked + 1).filter(({ id }) => !this.messages.some((shown) => shown.id === id));
-    if (!replies.length || stored[asked]?.text !== this.unanswered?.text) return false;
-    this.shown.check(stored);
+    const { text, commands } = this.unanswered ?? {};
+    if (!replies.length || !(commands || stored[asked]?.text === text)) return false;
+    this.shown.check(stored, this.waiting.flatMap(({ needs }) => needs));
+    // The waiter's own words for a tap say what it did.
+    if (commands) this.messages.splice(-1, 1, { ...stored[asked], commands });
     this.messages.push(...replies);
     return true;
   }
@@ -137,6 +202,7 @@ export class Conversation {
     }
     this.progress = null;
     this.onChange();
+    if (!this.trouble) await this.#next();
   }
 
   async #cancel() {

@@ -1,5 +1,7 @@
 // Building elements. Strings become text nodes, so nothing that anyone writes is ever parsed as markup.
 
+export const DOUBLE_TAP_MS = 350;
+
 export const byId = (id) => document.getElementById(id);
 
 export const fileUrl = (name) => new URL(name, import.meta.url).href;
@@ -14,9 +16,21 @@ export function el(tag, attributes = {}, ...children) {
   return fill(element, ...children);
 }
 
+/** If a control with a `data-key` had the focus, its successor gets it, or else what holds it. */
 export function fill(element, ...children) {
+  const key = element.contains(document.activeElement) && document.activeElement.dataset.key;
   element.replaceChildren(...children.flat(Infinity).filter(Boolean));
+  if (key) {
+    const successor = element.querySelector(`[data-key="${CSS.escape(key)}"]`) ?? element.closest("li, [tabindex]");
+    if (successor?.matches("li")) successor.tabIndex = -1;
+    successor?.focus({ preventScroll: true });
+  }
   return element;
+}
+
+/** What has just appeared under a finger must not take the second tap of a double tap. */
+export function pauseTaps(element = document.body) {
+  element.animate({ pointerEvents: ["none", "none"] }, DOUBLE_TAP_MS);
 }
 
 export function icon(name) {

@@ -26,8 +26,11 @@ export function showAssistant(assistant, choices, send) {
   document.title = byId("title").textContent = assistant.title ?? strings().product;
   byId("message").placeholder = words.placeholder;
   byId("note").textContent = words.note;
-  Object.assign(byId("sample"), { hidden: !assistant.onSample, textContent: words.on_sample });
+  for (const notice of document.querySelectorAll(".sample")) {
+    Object.assign(notice, { hidden: !assistant.onSample, textContent: words.on_sample });
+  }
   document.querySelector("footer").hidden = false;
+  byId("help").hidden = byId("dock").hidden = kind !== "waiter";
   showChoices(assistant, choices);
   const example = (text) => el("li", {}, el("button", { type: "button", onclick: () => send(text) }, text));
   fill(

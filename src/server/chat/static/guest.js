@@ -3,6 +3,8 @@
 import { request, Trouble } from "./http.js";
 import { forgetGuest, keep, recall } from "./storage.js";
 
+let firstToken = null;
+
 /** Take a token that the owner's backend put in the link, and out of the address bar, where it could be shared. */
 export function acceptInvitation() {
   const token = new URLSearchParams(location.hash.slice(1)).get("token");
@@ -25,7 +27,8 @@ function guestIn(token) {
 }
 
 export async function asGuest(path, options) {
-  const guest = recall("guest") ?? (await newToken({}));
+  // Two requests at once must not make two guests.
+  const guest = recall("guest") ?? (await (firstToken ??= newToken({}).finally(() => (firstToken = null))));
   try {
     return await request(path, { ...options, token: guest.token });
   } catch (trouble) {

@@ -7,9 +7,13 @@ import { byId } from "./dom.js";
 import { showAssistant, showLabels } from "./frame.js";
 import { acceptInvitation } from "./guest.js";
 import { request, Trouble } from "./http.js";
+import { confirmFirst } from "./popup.js";
+import { Sheet } from "./sheet.js";
 import { Shown } from "./shown.js";
 import { keep, recall } from "./storage.js";
-import { loadStrings, switchLanguage } from "./strings.js";
+import { loadStrings, strings, switchLanguage } from "./strings.js";
+import { Table } from "./table.js";
+import { onTap } from "./taps.js";
 import { Thread } from "./thread.js";
 import { showTranscript } from "./transcript.js";
 import { showTrouble } from "./trouble.js";
@@ -17,6 +21,9 @@ import { showTrouble } from "./trouble.js";
 let choices = [];
 let assistant;
 let conversation;
+/** These two are the waiter's alone. */
+let table;
+let sheet;
 let redraw;
 
 const send = (text) => Promise.all([conversation.send(text), askIfOnSample(assistant)]);
@@ -43,7 +50,9 @@ const waysForward = {
 
 function showConversation() {
   const { messages, progress, trouble } = conversation;
-  showChips(conversation, send);
+  table?.follow();
+  showChips(table?.chips ?? []);
+  sheet?.update();
   showTrouble(trouble, waysForward, assistant.graph === "waiter");
   showBusy(Boolean(progress));
   byId("welcome").hidden = Boolean(messages.length || progress || trouble);
@@ -58,13 +67,16 @@ function open(chosen) {
   const thread = new Thread(chosen.id);
   const shown = new Shown(thread, chosen.graph === "waiter");
   // A conversation that was left midway finishes unseen.
-  const opened = new Conversation(thread, shown, () => opened === conversation && showConversation());
+  const onChange = () => opened === conversation && showConversation();
+  const opened = new Conversation(thread, shown, onChange);
   conversation = opened;
+  table = chosen.graph === "waiter" ? new Table(opened, onChange) : null;
+  sheet = table && new Sheet(table, waysForward);
   redraw = () => {
     showAssistant(assistant, choices, send);
     showConversation();
   };
-  redraw();
+  showAssistant(assistant, choices, send);
   conversation.restore();
   askIfOnSample(chosen);
 }
@@ -85,6 +97,8 @@ showLabels();
 addEventListener("hashchange", () => acceptInvitation() && location.reload());
 startComposer({ send, stop: () => conversation.stop() });
 
+onTap((tap, first) => conversation.tap(tap, first));
+
 byId("language").onclick = () => {
   switchLanguage();
   showLabels();
@@ -92,8 +106,12 @@ byId("language").onclick = () => {
 };
 byId("restart").onclick = () => {
   if (conversation.progress) return;
-  conversation.restart();
-  regainFocus();
+  const restart = () => {
+    conversation.restart();
+    regainFocus();
+  };
+  if (table?.order.lines.length) confirmFirst(strings().confirm.restart, restart);
+  else restart();
 };
 byId("assistants").onchange = ({ target }) => {
   keep("assistant", target.value);

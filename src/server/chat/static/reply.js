@@ -4,16 +4,39 @@ import { citationsView, withMarkers } from "./citations.js";
 import { withCards } from "./dishes.js";
 import { el, icon } from "./dom.js";
 import { strings } from "./strings.js";
+import { tap } from "./taps.js";
 
-export function replyView({ text, answer = {} }) {
+export function replyView(reply) {
+  const { answer = {} } = reply;
   const words = strings(answer.language);
   const speaker = el("span", { class: "unseen" }, words.reply);
-  return el("li", { class: "reply", lang: answer.language }, speaker, partsOf(text, answer, words));
+  return el("li", { class: "reply", lang: answer.language }, speaker, partsOf(withoutChoices(reply), answer, words), choicesView(answer));
 }
 
 export const draftView = (text) => paragraph(withBold(text));
 
+export const stepView = (text) => el("p", { class: "step" }, el("i"), el("i"), el("i"), el("span", {}, text));
+
 export const spokenText = ({ text }) => text.replaceAll("**", "");
+
+export const plainText = (reply) => spokenText({ text: withoutChoices(reply) });
+
+export function choicesView({ choices = [], language }, onChosen) {
+  const choice = ({ label, commands }) => {
+    const onclick = () => {
+      tap(label, commands, { first: true });
+      onChosen?.();
+    };
+    return el("button", { type: "button", class: "pill", onclick }, label);
+  };
+  return choices.length > 0 && el("div", { class: "choices", role: "group", "aria-label": strings(language).choices }, choices.map(choice));
+}
+
+/** A question ends with its choices as numbered lines, for clients that have no buttons. */
+function withoutChoices({ text, answer }) {
+  const lines = (answer?.choices ?? []).map(({ label }, at) => `\n${at + 1}. ${label}`).join("");
+  return lines && text.endsWith(lines) ? text.slice(0, -lines.length).trimEnd() : text;
+}
 
 function partsOf(text, answer, words) {
   if (answer.status === "emergency") return emergency(text, words);

@@ -14,7 +14,7 @@ export function recall(key) {
 
 /** Everything that belongs to a guest, as against the browser's own choices. */
 export function forgetGuest() {
-  const isGuests = (key) => /^(needs$|unheard$|thread\.|shown\.)/.test(key);
+  const isGuests = (key) => /^(needs$|unheard|thread\.|shown\.)/.test(key);
   let keys = [...unsaved.keys()];
   try {
     keys = keys.concat(Object.keys(localStorage).flatMap((key) => (key.startsWith(PREFIX) ? key.slice(PREFIX.length) : [])));

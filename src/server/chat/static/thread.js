@@ -4,6 +4,7 @@ import { eventsOf } from "./events.js";
 import { asGuest } from "./guest.js";
 import { Trouble } from "./http.js";
 import { keep, recall } from "./storage.js";
+import { language } from "./strings.js";
 
 const POLL_MS = 700;
 
@@ -33,11 +34,11 @@ export class Thread {
   }
 
   /** Run a turn, yielding `{step}` and `{draft}`. It goes on if the page goes away, as when a phone is locked. */
-  async *run(text, signal) {
+  async *run({ text, commands, tapId }, signal) {
     this.id ??= keep(this.key, (await (await asGuest("threads", { body: {} })).json()).thread_id);
     const body = {
       assistant_id: this.assistantId,
-      input: { messages: [{ role: "user", content: text }] },
+      input: commands ? { commands, language, tap_id: tapId } : { messages: [{ role: "user", content: text }] },
       stream_mode: ["messages-tuple", "custom"],
       on_disconnect: "continue",
       multitask_strategy: "reject",

@@ -1,7 +1,7 @@
 // The list of messages, and under it the turn in progress.
 
 import { byId, el, fill } from "./dom.js";
-import { draftView, replyView, spokenText } from "./reply.js";
+import { draftView, replyView, spokenText, stepView } from "./reply.js";
 import { strings } from "./strings.js";
 
 const list = byId("messages");
@@ -13,12 +13,13 @@ const MARGIN_PX = 16;
 const views = new WeakMap();
 
 /** Call it last: it scrolls, so everything else must have its height. */
-export function showTranscript({ messages, progress, trouble }) {
+export function showTranscript({ messages, waiting, progress, trouble }) {
   const following = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < NEAR_THE_END_PX;
   const last = messages.at(-1);
   const isNew = last && !views.has(last);
   showMessages(messages, progress);
   showProgress(progress);
+  fill(byId("waiting"), waiting.map(({ text }) => el("li", { class: "own" }, el("p", { class: "text" }, text))));
   if (!last) scroller.scrollTop = 0;
   else if (isNew && !last.own) present(last);
   else if (isNew || trouble || (following && progress)) scroller.scrollTop = scroller.scrollHeight;
@@ -68,7 +69,7 @@ function showProgress(progress) {
   if (progress.draft) return fill(area, draftView(progress.draft));
   const step = strings().steps[progress.step] ?? strings().steps.thinking;
   announce(step);
-  return fill(area, el("p", { class: "step" }, el("i"), el("i"), el("i"), step));
+  return fill(area, stepView(step));
 }
 
 function announce(text) {

@@ -10,21 +10,25 @@ const WAY_FORWARD = { expired: "start_again", too_long: "edit", forgotten: "show
 
 const codeOf = (trouble) => ALIKE[trouble?.code] ?? trouble?.code;
 
-export const isLoss = (trouble) => ["expired", "forgotten"].includes(codeOf(trouble));
+export const isExpiry = (trouble) => codeOf(trouble) === "expired";
+
+export const isLoss = (trouble) => isExpiry(trouble) || codeOf(trouble) === "forgotten";
+
+export function showTrouble(trouble, actions, isWaiter = false) {
+  // The message that has no reply may have been a call for help.
+  const calls = isWaiter && el("p", { class: "detail" }, strings().if_unwell, " ", callsView(strings()));
+  fill(byId("trouble"), trouble && [troubleView(trouble, actions, isWaiter), calls]);
+}
 
 /** `actions` has a function for each way forward. */
-export function showTrouble(trouble, actions, isWaiter = false) {
-  if (!trouble) return fill(byId("trouble"));
+export function troubleView(trouble, actions, isWaiter) {
   const words = strings();
   const code = codeOf(trouble);
   const way = WAY_FORWARD[code] ?? "retry";
   const items = isWaiter && code === "expired" ? knownNeeds().map(({ label }) => label) : trouble.items;
-  return fill(
-    byId("trouble"),
+  return [
     el("p", {}, words.troubles[code] ?? words.troubles.failed),
-    items?.length && el("ul", {}, items.map((item) => el("li", { dir: "auto" }, item))),
-    el("button", { type: "button", onclick: () => actions[way]() }, words.ways[way]),
-    // The message that has no reply may have been a call for help.
-    isWaiter && el("p", { class: "detail" }, words.if_unwell, " ", callsView(words)),
-  );
+    items?.length > 0 && el("ul", {}, items.map((item) => el("li", { dir: "auto" }, item))),
+    el("button", { type: "button", class: "pill solid", onclick: () => actions[way]() }, words.ways[way]),
+  ];
 }
