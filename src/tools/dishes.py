@@ -21,6 +21,8 @@ from .menu import add_choices, not_served
 from .servings import Unsettled, option_label, settled
 
 LONGEST_DESCRIPTION = 400
+LONGEST_ASIDE = 200
+"""A description that goes with the answer about one ingredient."""
 
 
 def ask_dish(command: c.AskDish, turn: TurnContext) -> Draft:
@@ -127,6 +129,8 @@ def _details(turn: TurnContext, command: c.AskDish, entry: Entry) -> Iterator[st
     }
     if foods := [food for found in known.values() for food in found if food not in warned]:
         yield from verdicts.contents(say, entry, list(dict.fromkeys(foods)))
+    if foods and not command.aspects and 0 < len(text := entry.description(turn.language)) <= LONGEST_ASIDE:
+        yield say("menu_says", description=" ".join(map(sentence, text.splitlines())))
     if not all(known.values()):
         yield say("no_detail", dish=name)
     for aspect in dict.fromkeys(command.aspects):

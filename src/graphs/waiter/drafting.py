@@ -33,7 +33,7 @@ def draft_for(state: State, turn: TurnContext) -> tuple[c.Plan, Draft]:
     draft = with_warnings(draft, turn, named)
     if review:
         # Its choices put the dishes back, which matters more than a new suggestion's.
-        draft = merged([review, draft] if draft.text else [draft, review])
+        draft = merged([review, draft] if draft.offered or draft.asks or draft.order else [draft, review])
     if state.change.doubted and not draft.asks:
         draft = _asking_about(state.change.doubted, draft, turn)
     if state.asked_which and not state.change.is_told and draft.offered:
@@ -74,13 +74,18 @@ def _resumed(state: State, turn: TurnContext) -> c.Plan:
     if is_added and (spoiled := keys_of(e for e in turn.subjects if not turn.can_offer(e) and e.key not in ordered)):
         return c.Plan(commands=(c.AskDish(dishes=spoiled),))
     return c.Plan(
-        commands=(c.Find(),) if state.question.rstrip().endswith("?") and is_added else (c.Chat(about="needs"),)
+        commands=(c.Find(),)
+        if state.question.rstrip().endswith("?") and is_added and state.danger == "none"
+        else (c.Chat(about="needs"),)
     )
 
 
 def _question_first(state: State, turn: TurnContext, plan: c.Plan) -> Draft | None:
     say, is_judged = turn.say, settings().mode == "generative"
-    if state.danger == "likely" or (state.danger == "possible" and not is_judged and not plan.is_chosen):
+    is_explained = state.change.is_told or any(
+        isinstance(step, c.OrderChange | c.AskPrice | c.ShowOrder) for step in plan.commands
+    )
+    if state.danger == "likely" or (state.danger == "possible" and not (is_judged or is_explained or plan.is_chosen)):
         go_on = tuple(command for command in plan.commands if not isinstance(command, c.Chat | c.NoteNeed))
         yes = c.Choice(label=say("tap_emergency"), commands=(c.Emergency(),), answer="yes")
         no = c.Choice(label=say("tap_all_well"), commands=go_on or (c.Chat(about="agree"),), answer="no")
@@ -113,7 +118,7 @@ def _asking_about(doubted: Guest, draft: Draft, turn: TurnContext) -> Draft:
         c.Choice(label=say("tap_no_need"), commands=withdrawals, answer="no"),
     ]
     question = say("ask_need", items=say.foods((item for _, item in needs), "or"))
-    status = "clarify" if not draft.text else draft.status
+    status = "clarify" if draft.text in ("", say("if_unwell")) else draft.status
     return draft.model_copy(update={"question": question, "choices": tuple(choices), "asks": True, "status": status})
 
 

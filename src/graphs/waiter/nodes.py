@@ -114,9 +114,7 @@ async def _plan(state: State, turn: TurnContext, runtime: Runtime[Context]) -> c
         return await with_model.understand(turn, ChatModel(context_of(runtime).model))
     if state.other_language:
         return c.Plan()
-    return await asyncio.to_thread(
-        keyless.understand, state.change.rest if state.change.is_told else state.question, turn
-    )
+    return await asyncio.to_thread(keyless.understand, turn, state.change.rest if state.change.is_told else None)
 
 
 def _needs_in(plan: c.Plan, state: State, turn: TurnContext) -> NeedsChange:

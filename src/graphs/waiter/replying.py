@@ -19,9 +19,7 @@ from ...reasoning.waiter.understanding.intents import no_menu
 from ..shared.state import Status, Update
 from ..shared.turn import reply
 from .state import State, update
-from .turn import context_on, unanswered
-
-NO_ORDER = {"lines": [], "total": "0", "total_text": "", "state": "open"}
+from .turn import context_on, last_order, unanswered
 
 
 def reply_from(state: State, turn: TurnContext, draft: Draft) -> Update:
@@ -50,12 +48,10 @@ def reply_from(state: State, turn: TurnContext, draft: Draft) -> Update:
 
 
 def reply_without_menu(state: State, status: Status, text: str, choices: Sequence[Choice] = ()) -> Update:
-    """The order is given as the last reply gave it."""
     turn = context_on(no_menu(), state)
     noted = list(acknowledged(turn.say, state.change, turn.needs, state.question))
     text = paragraph(text, *noted) if status == "emergency" else paragraph(*noted, text)
-    order = turn.history[-1].answer.get("order", NO_ORDER) if turn.history else NO_ORDER
-    return update(is_answering=False) | _reply(state, turn, status, text, choices, {"order": order})
+    return update(is_answering=False) | _reply(state, turn, status, text, choices, {"order": last_order(state)})
 
 
 def _reply(

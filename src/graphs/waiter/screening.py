@@ -24,10 +24,10 @@ from ..shared.state import Update, check_format
 from ..shared.turn import LONGEST_MESSAGE
 from .memory import Memory
 from .state import FORMAT, State, update
-from .turn import latest_message, memory_for, recorded, said_since, unanswered
+from .turn import last_order, latest_message, memory_for, recorded, said_since, unanswered
 
-EMERGENCY_WAIT = 2
-"""Seconds that the reply to an emergency waits for the store."""
+EMERGENCY_WAIT, EMBEDDER_WAIT = 2, 0.5
+"""Seconds that the reply to an emergency waits for the store, and for the embedder."""
 MOST_SCREENED = 4
 """Of several unanswered messages, the latest go through the embedder. The rules hear them all."""
 
@@ -66,7 +66,7 @@ async def remember(state: State, runtime: Runtime[Context]) -> Update:
     is_sure = c.Emergency() in state.plan.commands or await asyncio.to_thread(safety.sounds_urgent, _to_screen(state))
     if not (is_sure or state.in_emergency):
         return await _note_needs(state, memory)
-    alarm = update(danger="sure", in_emergency=True) if is_sure else {}
+    alarm = update(danger="sure") if is_sure else {}
     try:
         async with asyncio.timeout(EMERGENCY_WAIT):
             return await _note_needs(state, memory, is_urgent=True) | alarm
@@ -78,7 +78,8 @@ async def remember(state: State, runtime: Runtime[Context]) -> Update:
 async def screen(state: State, runtime: Runtime[Context]) -> Update:
     """Ask the embedder about what the rules may have missed, and whether an emergency is over."""
     if state.danger == "sure":
-        return {}
+        is_figurative = not (state.in_emergency or state.plan.is_chosen) and await _only_sounds_urgent(state)
+        return update(danger="likely") if is_figurative else update(in_emergency=True)
     if state.in_emergency:
         return await asyncio.to_thread(_ending, state)
     texts = [text for text in _to_screen(state) if text][-MOST_SCREENED:]
@@ -88,6 +89,15 @@ async def screen(state: State, runtime: Runtime[Context]) -> Update:
     memory = None if danger == "sure" else memory_for(runtime)
     noted = await recorded(state, memory, change) if change.is_told else {}
     return noted | update(danger=danger, in_emergency=danger == "sure")
+
+
+async def _only_sounds_urgent(state: State) -> bool:
+    """The alert never waits long for the embedder, nor fails with it."""
+    try:
+        async with asyncio.timeout(EMBEDDER_WAIT):
+            return await asyncio.to_thread(safety.only_sounds_urgent, _to_screen(state))
+    except (TimeoutError, ModelError, OSError):
+        return False
 
 
 def _to_screen(state: State) -> list[str]:
@@ -115,7 +125,8 @@ def _heard(state: State) -> NeedsChange:
         new = [*(text for text in new if not by_label(text, state.choices)), ""]
     elif asks_to_forget(new[-1], has_order=bool(state.order.lines)):
         return NeedsChange(forget=True, taken_back=known)
-    heard = heard_in(answered, new, state.guest, state.unconfirmed, asked_which=state.asked_which)
+    ordered = [name for line in last_order(state)["lines"] for name in (line["name"], *line["aliases"])]
+    heard = heard_in(answered, new, state.guest, state.unconfirmed, ordered, asked_which=state.asked_which)
     return heard.followed_by(commanded(state.plan.commands, known))
 
 

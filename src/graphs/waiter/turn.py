@@ -2,6 +2,7 @@
 
 import asyncio
 from itertools import takewhile
+from typing import Any
 
 from langchain_core.messages import AIMessage, HumanMessage
 from langgraph.runtime import Runtime
@@ -38,6 +39,13 @@ def unanswered(state: State) -> list[HumanMessage]:
 
 def latest_message(state: State) -> HumanMessage:
     return next((m for m in reversed(state.messages) if isinstance(m, HumanMessage)), HumanMessage(""))
+
+
+def last_order(state: State) -> dict[str, Any]:
+    """As the last reply gave it. It needs no menu."""
+    replies = (message for message in reversed(state.messages) if isinstance(message, AIMessage))
+    orders = (message.response_metadata.get("answer", {}).get("order") for message in replies)
+    return next(filter(None, orders), {"lines": [], "total": "0", "total_text": "", "state": "open"})
 
 
 async def turn_context(state: State, runtime: Runtime[Context]) -> TurnContext:

@@ -92,13 +92,28 @@ class Catalog:
                 self.being[term].add(entry)
             for term in entry.terms | entry.described:
                 self.having[term].add(entry)
+        add_ons = {add_on.name for dish in menu.dishes for add_on in dish.add_ons}
+        terms = {name: tuple(vocabulary().option_terms(name)) for name in add_ons}
+        self.add_ons = Phrases((spelt, terms[name]) for name in add_ons for spelt in (name, " ".join(terms[name])))
+        self._korean_names = "\n".join(key_of(name) for dish in menu.dishes for name in _names(dish) if is_hangul(name))
         own = self._own_words()
-        self.words = Phrases((word, word) for word, terms in own.items() if len(terms) == 1)
+        self.words = Phrases((word, word) for word, terms in own.items() if terms == (word,))
         self.lookalikes = Lookalikes(own, across_scripts=True)
 
     def called(self, name: str) -> list[Entry]:
         """The dish with this key, or else those with this for a whole name."""
         return [self.by_key[name]] if name in self.by_key else list(self.names.meanings.get(key_of(name), ()))
+
+    def is_part_of_a_name(self, word: str) -> bool:
+        """Korean guests shorten names: 순두부 for 순두부찌개."""
+        return len(word) > 1 and is_hangul(word) and word in self._korean_names
+
+    def named_with(self, term: str) -> set[Entry]:
+        if vocabulary().knows(term) or not self.is_part_of_a_name(term):
+            return self.named.get(term, set())
+        return {
+            e for e in self.entries if any(term in name.replace(" ", "") for name in (e.dish.name, *e.dish.aliases))
+        }
 
     def terms_in(self, name: str) -> list[str]:
         if name not in self._terms:
@@ -147,7 +162,8 @@ class Catalog:
             own |= {a + b: (a, b) for a, b in pairwise(unknown) if not is_hangul(a + b) and a + b not in own}
             own |= {term: (term,) for term in unknown}
         korean = (name for name in map(_without_asides, self._terms) if is_hangul(name) and len(name) > 2)
-        return {romanized(name): tuple(self.terms_in(name)) for name in list(korean) if self.terms_in(name)} | own
+        whole = {name: terms for name in list(korean) if (terms := tuple(self.terms_in(name)))}
+        return {spelt: terms for name, terms in whole.items() for spelt in (key_of(name), romanized(name))} | own
 
 
 def _names(dish: Dish) -> list[str]:

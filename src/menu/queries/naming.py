@@ -61,7 +61,12 @@ def _resolved(catalog: Catalog, scan: Scan, first: int, last: int) -> Iterator[M
     names = [word for word in run if word.kind == "name"]
     # A size or a taste is often no part of the name: "a large hot latte".
     core = [term for term in terms if not vocabulary().is_taste(term) and not vocabulary().is_a(term, "size")]
-    if len(run) == 1 and names:
+    is_korean = is_hangul(scan.text[run[0].start])
+    sized = next((count for count, word in enumerate(run[1:-1], 2) if _is_size(word)), 0) if is_korean else 0
+    if sized and _end_of_a_name(run, is_korean) == sized:
+        yield from _resolved(catalog, scan, first, first + sized - 1)
+        yield from _resolved(catalog, scan, first + sized, last)
+    elif len(run) == 1 and names:
         yield Mention(first, last, terms, run[0].entries, exact=True)
     elif whole := _spelt_with(catalog, terms):
         yield Mention(first, last, terms, *whole)
@@ -72,9 +77,7 @@ def _resolved(catalog: Catalog, scan: Scan, first: int, last: int) -> Iterator[M
         yield Mention(first, last, terms, fitting, exact=True)
     elif whole := _spelt_with(catalog, core):
         yield Mention(first, last, terms, *whole)
-    elif (names or not _described_as(catalog, core)) and (
-        end := _end_of_a_name(run, is_hangul(scan.text[run[0].start]))
-    ):
+    elif (names or not _described_as(catalog, core)) and (end := _end_of_a_name(run, is_korean)):
         yield from _resolved(catalog, scan, first, first + end - 1)
         yield from _resolved(catalog, scan, first + end, last)
     else:
@@ -85,10 +88,14 @@ def _end_of_a_name(run: Sequence[Word], is_korean: bool) -> int | None:
     """How many words the first of several foods has, as in "burger fries coke". Korean puts a size after its dish."""
     for count, word in enumerate(run[:-1], 1):
         if word.kind == "name" or any(vocabulary().is_a(term, "dish") for term in word.meanings):
-            while count < len(run) and is_korean and all(vocabulary().is_a(t, "size") for t in run[count].meanings):
+            while count < len(run) and is_korean and _is_size(run[count]):
                 count += 1
-            return count if any(not vocabulary().is_a(t, "size") for w in run[count:] for t in w.meanings) else None
+            return None if all(map(_is_size, run[count:])) else count
     return None
+
+
+def _is_size(word: Word) -> bool:
+    return all(vocabulary().is_a(term, "size") for term in word.meanings)
 
 
 def _fitting(entries: Sequence[Entry], terms: Sequence[str]) -> tuple[Entry, ...]:
@@ -98,7 +105,7 @@ def _fitting(entries: Sequence[Entry], terms: Sequence[str]) -> tuple[Entry, ...
 
 
 def _add_on_terms(entry: Entry) -> set[str]:
-    return {term for add_on in entry.dish.add_ons for term in vocabulary().terms_in(folded(add_on.name))}
+    return {term for add_on in entry.dish.add_ons for term in vocabulary().option_terms(add_on.name)}
 
 
 def _spelt_with(catalog: Catalog, terms: Sequence[str]) -> tuple[tuple[Entry, ...], bool] | None:
@@ -106,7 +113,7 @@ def _spelt_with(catalog: Catalog, terms: Sequence[str]) -> tuple[tuple[Entry, ..
     wanted = set(terms)
     if not wanted:
         return None
-    named = _with_all(catalog.named, wanted)
+    named = set.intersection(*map(catalog.named_with, wanted))
     if same := [entry for entry in named if wanted in entry.spellings]:
         return _plainest_first(same), True
     # Rice punch is no rice.

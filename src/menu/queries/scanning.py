@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from ..allergens import foods_in
@@ -50,11 +51,13 @@ def scan(catalog: Catalog, message: str, cues: Phrases[str], everyday: Container
         *(Word(m.start, m.end, "term", m.meanings) for m in vocabulary().phrases.matches(units)),
         *(Word(m.start, m.end, "number", (str(m.meanings[0]),)) for m in amounts_in(text)),
         *(Word(m.start, m.end, "term", m.meanings) for m in catalog.words.matches(units)),
+        *(Word(m.start, m.end, "term", m.meanings[0]) for m in catalog.add_ons.matches(units)),
     ]
     plain = {at: word for word in WORD.finditer(text) if word[0] in everyday for at in range(*word.span())}
     words = _chosen(text, [word for word in candidates if not _is_inside(word, plain.get(word.start))])
     names = [_name(catalog, text, match) for match in longest(catalog.names.matches(units))]
     words = _chosen(text, [*names, *words])
+    words = _chosen(text, [*words, *_loose_names(catalog, text, words, plain)])
     return Scan(text, sorted([*words, *_leftovers(catalog, text, words, plain)], key=lambda word: word.start))
 
 
@@ -96,6 +99,23 @@ def _stands(text: str, word: Word, before: Word | None) -> bool:
     if syllable in vocabulary().compound_only and (gap.strip() or (before and before.kind == "cue")):
         return bool(vocabulary().after_a_noun.match(text, word.end))
     return bool(vocabulary().particles.match(text, word.end))
+
+
+def _loose_names(catalog: Catalog, text: str, words: list[Word], plain: Container[int]) -> Iterator[Word]:
+    """Korean names cut short or misspelt, which would otherwise be read as the shorter words inside them."""
+    known = {word.start: word for word in words}
+    covered = {at for word in words for at in range(word.start, word.end)}
+    for token in islice(WORD.finditer(text), MOST_GUESSES):
+        start, stems = token.start(), vocabulary().stems(token[0])
+        first = known.get(start)
+        is_known = first and (first.kind == "name" or first.end >= start + len(stems[-1]))
+        if not is_hangul(token[0]) or start in plain or is_known or (start in covered and not first):
+            continue
+        for stem in stems:
+            if catalog.is_part_of_a_name(stem) and not covered.issuperset(range(start, start + len(stem))):
+                yield Word(start, start + len(stem), "term", (stem,))
+            elif not covered.issuperset(range(start, start + len(stem))) and (terms := catalog.lookalikes.guess(stem)):
+                yield Word(start, start + len(stem), "term", terms, guessed=True)
 
 
 def _leftovers(catalog: Catalog, text: str, words: list[Word], plain: Container[int]) -> Iterator[Word]:

@@ -8,7 +8,7 @@ from functools import cache
 from ... import words
 from ...language import Language
 from ..spelling import is_hangul, listed
-from .phrases import Found, Phrases, key_of, longest, singular, units_of
+from .phrases import Found, Phrases, folded, key_of, longest, singular, units_of
 from .sounds import Lookalikes
 
 COURSES = ("main", "starter", "side", "dessert", "drink", "condiment")
@@ -30,6 +30,7 @@ class Vocabulary:
             {key: tuple(terms) for key, terms in self.phrases.meanings.items()}, across_scripts=False
         )
         self.fillers = {key_of(word) for word in listed(table["fillers"])}
+        self.option_words = set(listed(table["option_words"]))
         self.compound_only = set(listed(table["compound_only"]))
         self.after_a_noun = re.compile(table["after_a_noun"])
         endings = "|".join(sorted(listed(table["particles"]), key=len, reverse=True))
@@ -76,9 +77,15 @@ class Vocabulary:
         terms = [(match.start, term) for match in known for term in match.meanings]
         for start, word in uncovered(text, known):
             stem = singular(word) if is_name else self.stems(word)[-1]
-            if stem not in self.fillers and (len(stem) > 1 or not is_hangul(stem)):
+            # Without its last syllable, 치즈볼 would be cheese.
+            if stem not in self.fillers and (is_name or len(stem) > 1 or not is_hangul(stem)):
                 terms.append((start, stem))
         return [term for _, term in sorted(terms)]
+
+    def option_terms(self, name: str) -> list[str]:
+        """The terms of a size or an add-on."""
+        terms = self.terms_in(folded(name))
+        return [term for term in terms if term not in self.option_words] or terms or [folded(name)]
 
     def _stands(self, text: str, match: Found[str], is_name: bool) -> bool:
         """One syllable is a word only at the end of a name, as in 감자탕, or on its own."""

@@ -1,5 +1,6 @@
 """What guests tell us of their allergies and diets, by the rules, and saying it back."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from ...menu.allergens import hear, taking_back, with_findings
@@ -58,7 +59,13 @@ class NeedsChange(Frozen):
 
 
 def heard_in(
-    answered: Sequence[str], unanswered: Sequence[str], guest: Guest, unconfirmed: Guest, *, asked_which: bool
+    answered: Sequence[str],
+    unanswered: Sequence[str],
+    guest: Guest,
+    unconfirmed: Guest,
+    ordered: Sequence[str],
+    *,
+    asked_which: bool,
 ) -> NeedsChange:
     """From the messages not heard yet. All but the latest can only add: no reply confirmed what they took back."""
     told, unnamed = Guest(), False
@@ -72,7 +79,7 @@ def heard_in(
         # With no reply, the guest has yet to be asked which.
         unnamed = heard.unnamed or (unnamed and not heard.added.allergies)
     heard = hear(latest, guest | told, asked_which)
-    added = heard.guest - guest
+    added = heard.guest - guest - _only_in_names(latest, ordered)
     kept = within_limit(added, heard.guest | unconfirmed)
     # The rules also take "I have a garlic problem" for an allergy, so one told with no such word needs a second opinion.
     is_plain = (
@@ -90,6 +97,16 @@ def heard_in(
         ignoring=heard.ignoring,
         rest=heard.rest,
     )
+
+
+def _only_in_names(text: str, ordered: Sequence[str]) -> Guest:
+    """ "No pork bao after all" changes the order, and tells of no diet."""
+    names = [name for name in ordered if name.lower() in text.lower() and len(name) > 3]
+    if not names:
+        return Guest()
+    unnamed = re.sub("|".join(map(re.escape, names)), "…", text, flags=re.IGNORECASE)
+    in_names = hear(text, Guest()).added - hear(unnamed, Guest()).added
+    return Guest(avoids=in_names.avoids, diets=in_names.diets)
 
 
 def commanded(commands: Iterable[Command], guest: Guest, text: str | None = None) -> NeedsChange:

@@ -28,17 +28,25 @@ def sounds_urgent(messages: Sequence[str]) -> bool:
     return any(map(is_emergency, pieces(messages)))
 
 
+def only_sounds_urgent(messages: Sequence[str]) -> bool:
+    """Whether the embedder is sure that the rules have met a figure of speech. Blocks."""
+    [text, *others] = messages
+    chances = _chances(text)
+    # It can't be trusted to tell what would happen from what is happening, so "need" doesn't count.
+    return chances["calm"] >= 0.8 and chances["reaction"] < POSSIBLE / 2 and not others and len(text) <= LONGEST
+
+
 def danger_in(text: str, guest: Guest) -> Danger:
     """Blocks."""
     whole, sentences = _chances(text), [_chances(sentence) for sentence in _sentences(text)]
     # A sentence alone lacks what the others may say, such as "that was last year".
     chance = max([whole["reaction"], *(min(0.6 * chances["reaction"], LIKELY) for chances in sentences)])
-    if (eaten := whole["reaction"] + whole["eaten"]) >= LIKELY:
+    if (eaten := whole["reaction"] + whole["eaten"]) >= LIKELY and whole["eaten"] >= POSSIBLE:
         allergies = Guest(allergies=guest.allergies)
         if conflicts(Dish(name="", description=text[:LONGEST]), allergies):
-            chance = eaten
+            chance = max(eaten, SURE if whole["eaten"] >= LIKELY else 0)
         elif allergies or any(map(is_major, ingredients_in(text))):
-            chance = max(chance, LIKELY)
+            chance = max(eaten if whole["reaction"] >= LIKELY else 0, LIKELY)
     chance = max(chance, min(whole["reaction"] + whole["unresolved"], LIKELY) if whole["unresolved"] > SURE else 0)
     return "sure" if chance >= SURE else "likely" if chance >= LIKELY else "possible" if chance >= POSSIBLE else "none"
 
@@ -71,7 +79,7 @@ def ingredients_in(text: str) -> list[str]:
 
 
 def _chances(text: str) -> Chances:
-    return intents_of(masked(text).strip(" ,."))
+    return intents_of(masked(text))
 
 
 def _sentences(text: str) -> list[str]:

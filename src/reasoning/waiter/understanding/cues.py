@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from .... import words
+from ....menu.allergens import other_language_of
 from ....menu.queries.phrases import Phrases, folded, longest, units_of
 from ....menu.queries.vocabulary import uncovered, vocabulary
 from ....menu.spelling import WORD, listed
@@ -38,11 +39,16 @@ def meanings_in(text: str, section: str) -> list[str]:
     return [cue.partition(":")[2] for match in matches for cue in match.meanings if cue.startswith(f"{section}:")]
 
 
+def examples() -> list[tuple[str, str]]:
+    """Each example line with its intent."""
+    tables = (words.table(name) for name in ("examples_en", "examples_ko", "examples_safety"))
+    return [(intent, line) for table in tables for intent, lines in table.items() for line in lines.splitlines()]
+
+
 @cache
 def everyday_words() -> frozenset[str]:
     """Words that guests use around the names of dishes, and so are no misspelt names themselves."""
-    tables = (words.table(name) for name in ("examples_en", "examples_ko"))
-    found = {word for table in tables for lines in table.values() for word in WORD.findall(folded(lines))}
+    found = {word for _, line in examples() if not other_language_of(line) for word in WORD.findall(folded(line))}
     known = vocabulary().phrases.meanings
     return frozenset(word for word in found if not any(stem in known for stem in vocabulary().stems(word)))
 

@@ -12,28 +12,29 @@ import zlib
 from collections import Counter
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from filelock import FileLock
+from numpy.typing import NDArray
 
-from .... import words
 from ....menu.allergens import other_language_of
 from ....menu.model import Menu
 from ....menu.queries.catalog import Catalog, catalog_of
 from ....search.embedders import embedder
 from ....search.local_model.files import model_folder
 from ....search.vectors import Vectors, unit
+from .cues import examples
 from .message import PLACEHOLDER, Message
 
 Chances = Counter[str]
 """By intent, summing to one. An intent that is not listed has none."""
 
-TABLES = ("examples_en", "examples_ko", "examples_safety")
 LONGEST = 1000
 """Characters that are read. Of a longer text, its start and its end."""
 
 # Chosen by leaving out one example at a time.
-_BUCKETS, _WIDTH, _LETTERS, _RIDGE, _SHARPNESS = 2**13, 2.0, 1.5, 0.3, 9.0
+_BUCKETS, _WIDTH, _LETTERS, _RIDGE, _SOFTENING, _SHARPNESS = 2**13, 1.5, 0.3, 0.2, 0.2, 12.0
 _NO_MENU = Menu(dishes=())
 _loading = threading.Lock()
 
@@ -54,41 +55,51 @@ def masked(text: str) -> str:
 def intents_of(line: str) -> Chances:
     """Of a line whose foods are masked. Blocks."""
     with _loading:
-        labels, examples, example_weights, letter_weights = _fitted()
-    vector = np.array(embedder().embed_query(line), np.float32)
-    scores = _likeness(examples @ vector) @ example_weights + _letters(line) @ letter_weights
+        fitted = _fitted()
+    line = line.strip(" ,.")
+    vector = unit((np.array(embedder().embed_query(line), np.float32) - fitted.mean) @ fitted.whitening)
+    scores = _likeness(fitted.examples @ vector) @ fitted.example_weights + _letters(line) @ fitted.letter_weights
     odds = np.exp(_SHARPNESS * (scores - scores.max()))
-    return Counter(dict(zip(labels, (odds / odds.sum()).tolist(), strict=True)))
+    return Counter(dict(zip(fitted.intents.tolist(), (odds / odds.sum()).tolist(), strict=True)))
+
+
+class _Fitted(NamedTuple):
+    intents: NDArray[np.str_]
+    mean: Vectors
+    whitening: Vectors
+    """The embedder's vectors differ most in topic. This lets the lesser differences count too."""
+    examples: Vectors
+    example_weights: Vectors
+    letter_weights: Vectors
 
 
 @cache
-def _fitted() -> tuple[list[str], Vectors, Vectors, Vectors]:
+def _fitted() -> _Fitted:
     """Fitting takes some seconds, so the result is kept beside the embedder until an example or this file changes."""
-    examples = [
-        (label, line) for name in TABLES for label, lines in words.table(name).items() for line in lines.splitlines()
-    ]
-    edition = hashlib.sha256(json.dumps(examples).encode() + Path(__file__).read_bytes()).hexdigest()[:16]
+    edition = hashlib.sha256(json.dumps(examples()).encode() + Path(__file__).read_bytes()).hexdigest()[:16]
     path = model_folder().with_name(f"waiter-intents-{edition}.npz")
     if not path.exists():
         with FileLock(path.with_name("waiter-intents.lock")):
             if not path.exists():
                 unfinished = path.with_suffix(".unfinished.npz")
-                np.savez(unfinished, *_fit(examples))
+                np.savez(unfinished, *_fit())
                 unfinished.rename(path)
     with np.load(path) as saved:
-        vectors, example_weights, letter_weights = saved.values()
-    return sorted({label for label, _ in examples}), vectors, example_weights, letter_weights
+        return _Fitted(*saved.values())
 
 
-def _fit(examples: list[tuple[str, str]]) -> tuple[Vectors, Vectors, Vectors]:
-    lines = [masked(line) for _, line in examples]
+def _fit() -> _Fitted:
+    labels, lines = np.array([intent for intent, _ in examples()]), [masked(line) for _, line in examples()]
     vectors = np.array(embedder().embed_documents(lines), np.float32)
-    letters = np.stack([_letters(line) for line in lines])
-    labels = np.array([label for label, _ in examples])
-    wanted = (labels[:, None] == np.unique(labels)).astype(np.float32)
+    mean = vectors.mean(axis=0)
+    _, spreads, axes = np.linalg.svd(vectors - mean, full_matrices=False)
+    whitening = axes.T / (spreads / spreads[0] + _SOFTENING)
+    vectors, letters = unit((vectors - mean) @ whitening), np.stack([_letters(line) for line in lines])
     kernel = _likeness(vectors @ vectors.T) + _LETTERS * letters @ letters.T
-    weights = np.linalg.solve(kernel + _RIDGE * np.eye(len(lines), dtype=np.float32), wanted).astype(np.float32)
-    return vectors, weights, _LETTERS * letters.T @ weights
+    kernel[np.diag_indices_from(kernel)] += _RIDGE
+    intents = np.unique(labels)
+    weights = np.linalg.solve(kernel, labels[:, None] == intents).astype(np.float32)
+    return _Fitted(intents, mean, whitening, vectors, weights, _LETTERS * letters.T @ weights)
 
 
 def _likeness(cosines: Vectors) -> Vectors:
@@ -100,7 +111,7 @@ def _letters(line: str) -> Vectors:
     tokens = re.findall(r"[^\W\d]+|[@?#]", re.sub(r"\d+", "#", line))
     grams = {*tokens, *map(" ".join, zip(["^", *tokens], [*tokens, "$"], strict=True))}
     for token in tokens:
-        padded, lengths = f"<{token}>", (4,) if token.isascii() else (2, 3)
+        padded, lengths = f"<{token}>", (4,) if token.isascii() else (1, 2, 3)
         grams |= {padded[at : at + length] for length in lengths for at in range(len(padded) - length + 1)}
     vector = np.zeros(_BUCKETS, np.float32)
     vector[[zlib.crc32(gram.encode(errors="replace")) % _BUCKETS for gram in grams]] = 1

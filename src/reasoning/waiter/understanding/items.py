@@ -7,7 +7,6 @@ from ....menu.allergens.line import Line
 from ....menu.model import Dish
 from ....menu.order import Serving, sizes_of
 from ....menu.queries.catalog import Entry
-from ....menu.queries.phrases import folded
 from ....menu.queries.vocabulary import COURSES, vocabulary
 from ..commands import Item
 from .message import Food, Message
@@ -39,6 +38,14 @@ class Named:
             return all(entry.course == "drink" for entry in mention.entries)
         return mention.exact or not (self.food.is_ingredient and self.food.is_attached)
 
+    def split(self, item: Item, loose: Sequence[int]) -> list[Item]:
+        """In two, where only some get the options: "three burgers, one with bacon"."""
+        counts = [*loose, *(food.quantity or 0 for food in self.extras if food.is_counted)]
+        if not (self.food.quantity and self.extras and len(counts) == 1 and counts[0] < item.quantity):
+            return [item]
+        plain = {"quantity": item.quantity - counts[0], "add_ons": (), "without": ()}
+        return [item.model_copy(update=plain), item.model_copy(update={"quantity": counts[0]})]
+
     def item(self, entries: Sequence[Entry] = (), like: Serving | None = None) -> Item:
         """`like` gives the options that the message doesn't."""
         first, *others = entries or self.food.entries
@@ -46,7 +53,6 @@ class Named:
         words |= {term for food in self.extras for term in food.terms}
         refused = [food for food in self.extras if food.is_refused]
         unwanted = add_ons_in(first.dish, {term for food in refused for term in food.terms})
-        unwanted = [name for name in unwanted if "free" not in name.lower()]
         add_ons = [
             name for name in (*(like.add_ons if like else ()), *add_ons_in(first.dish, words)) if name not in unwanted
         ]
@@ -99,7 +105,7 @@ def size_in(dish: Dish, words: Iterable[str], besides: str = "") -> str:
 
 
 def add_ons_in(dish: Dish, words: set[str]) -> list[str]:
-    fitting = ((add_on.name, set(_terms(add_on.name)) - {"extra"}) for add_on in dish.add_ons)
+    fitting = ((add_on.name, set(_terms(add_on.name))) for add_on in dish.add_ons)
     return [name for name, terms in fitting if 2 * len(terms & words) > len(terms)]
 
 
@@ -123,4 +129,4 @@ def _belongs(food: Food, dish: Food) -> bool:
 
 
 def _terms(name: str) -> list[str]:
-    return vocabulary().terms_in(folded(name)) or [folded(name)]
+    return vocabulary().option_terms(name)

@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from .. import commands as c
 from ..context import TurnContext
@@ -16,13 +17,17 @@ from .answers import by_meaning
 from .facts import topic_meant, topic_named
 from .intents import LONGEST, Chances, intents_of
 from .message import Message
+from .numbers import counting
 
 Reader = Callable[[Message, TurnContext], c.Plan | c.Command | None]
 
 SURE, LIKELY, POSSIBLE = 0.6, 0.3, 0.1
 """Shares of a line's chances: to change the order, to answer a question, and to be offered as a choice."""
-MOST_PIECES = 30
-_PIECE = re.compile(r"(?:[^.?!;,\n]|(?<=\d)[.,](?=\d))+[.?!;,\n]*")
+MOST_CLAUSES = 30
+_TALK = "talk"
+_TALKING = ("chat", "hello", "thanks", "goodbye", "yes", "no", "like", "calm", "recovered", "need", "other_diner")
+_COUNTING = {"add", "remove", "change", "price", "bill", "suggest"}
+"""The intents that have a use for a dish's quantity."""
 
 
 def _bill(said: Message, turn: TurnContext) -> c.Command | None:
@@ -51,8 +56,10 @@ def _may_i(said: Message, turn: TurnContext) -> c.Plan | c.Command | None:
     )
 
 
-def _fact(said: Message, turn: TurnContext) -> c.Command:
-    return c.AskFact(topic=topic_meant(said, turn.catalog.menu) or "")
+def _fact(said: Message, turn: TurnContext) -> c.Command | None:
+    is_on_a_dish = any(food.mention.exact and not food.is_ingredient for food in said.foods)
+    topic = (topic_named if is_on_a_dish else topic_meant)(said, turn.catalog.menu)
+    return questions.ask(said, turn, "describe") if is_on_a_dish and not topic else c.AskFact(topic=topic or "")
 
 
 def _always(command: c.Command, *, with_foods: Reader | None = None) -> Reader:
@@ -102,8 +109,21 @@ READERS: dict[str, Reader] = {
 """By intent. Any other intent is not understood here."""
 
 
-def understand(text: str, turn: TurnContext) -> c.Plan:
-    """Blocks."""
+def understand(turn: TurnContext, rest: str | None = None) -> c.Plan:
+    """`rest` is the message less the needs that it tells, if it tells any. Blocks."""
+    if rest is None:
+        return _understand(turn.message, turn)
+    if not re.search(r"\w\w", rest):
+        return c.Plan(commands=(c.Chat(about="needs"),))
+    # Cutting the needs out may leave a sentence that reads worse than the whole.
+    plans = (_understand(text, turn) for text in (rest, turn.message))
+    asking = (
+        plan for plan in plans if any(isinstance(command, c.OrderChange | c.Question) for command in plan.commands)
+    )
+    return next(asking, None) or _understand(rest, turn)
+
+
+def _understand(text: str, turn: TurnContext) -> c.Plan:
     if len(text) > LONGEST:
         return c.Plan()
     whole = Message(turn.catalog, text)
@@ -130,31 +150,39 @@ def understand(text: str, turn: TurnContext) -> c.Plan:
 
 
 def _parts(text: str, whole: Message, turn: TurnContext) -> Iterator[Message]:
-    """A message is cut only between clauses that each plainly say a different thing."""
-    pieces = _PIECE.findall(text)
-    if not 1 < len(pieces) <= MOST_PIECES:
-        yield whole
-        return
-    part, its_intent = "", None
-    for piece in pieces:
-        said = Message(turn.catalog, piece)
-        [(intent, chance)] = _chances(said, turn).most_common(1)
-        is_an_aside = said.is_bare or (
-            said.foods and all(f.is_ingredient and (f.is_attached or f.is_refused) for f in said.foods)
-        )
-        if chance >= SURE and not is_an_aside:
-            if its_intent not in (None, intent):
-                yield Message(turn.catalog, part)
-                part = ""
-            its_intent = intent
-        part += piece
-    yield whole if part == "".join(pieces) else Message(turn.catalog, part)
+    """A message is cut only between clauses that each plainly say a different thing, or around small talk."""
+    ends = [0, *(end.end() for end in re.finditer(counting("clause_end"), text)), len(text)]
+    clauses = [clause for start, end in pairwise(ends) if (clause := text[start:end])]
+    part, its_kind = "", None
+    for clause in clauses if 1 < len(clauses) <= MOST_CLAUSES else ():
+        kind = _kind_of(Message(turn.catalog, clause), turn) if re.search(r"[^\W_ㄱ-ㅣ]", clause) else its_kind
+        if part and kind != its_kind and (_TALK in (kind, its_kind) or None not in (kind, its_kind)):
+            yield Message(turn.catalog, part)
+            part, its_kind = "", None
+        part, its_kind = part + clause, kind or its_kind
+    yield Message(turn.catalog, part) if part and part != text else whole
+
+
+def _kind_of(clause: Message, turn: TurnContext) -> str | None:
+    """None for a clause that may lean on its neighbours: "two of them", "no onions"."""
+    is_option = clause.foods and all(f.is_ingredient and (f.is_attached or f.is_refused) for f in clause.foods)
+    if (clause.is_bare and (clause.mentions or clause.loose_counts)) or is_option:
+        return None
+    chances = _chances(clause, turn)
+    if not clause.loose_counts and sum(chances[intent] for intent in _TALKING) >= SURE:
+        return _TALK
+    [(intent, chance)] = chances.most_common(1)
+    return intent if chance >= SURE else None
 
 
 def _chances(said: Message, turn: TurnContext) -> Chances:
-    chances = Counter(intents_of(said.masked.strip(" ,.")))
+    """The example lines' verdict, weighed by what the message names on this menu."""
+    chances = Counter(intents_of(said.masked))
     if topic_named(said, turn.catalog.menu) and chances["off_topic"] < SURE:
         chances["fact"] = 10 * chances["fact"] + POSSIBLE
+    if any(food.is_counted and food.entries for food in said.foods):
+        for intent in chances.keys() - _COUNTING:
+            chances[intent] /= 5
     return Counter({intent: chance / chances.total() for intent, chance in chances.items()})
 
 
@@ -178,6 +206,9 @@ def _read(said: Message, turn: TurnContext) -> c.Plan:
         is_off_topic = chances["off_topic"] > LIKELY and best.commands != (c.Chat(about="off_topic"),)
         answering = sum(chance for plan, chance in plans.items() if _family(plan) == _family(best))
         is_clear = answering >= LIKELY and changing < LIKELY and not is_off_topic
+    needs = {*turn.guest.allergies, *turn.guest.avoids}
+    if chances["need"] > 2 * POSSIBLE and any(food.is_ingredient and food.ids - needs for food in said.foods):
+        is_clear = is_clear and _family(best) is c.Chat
     if is_clear:
         return best
     likely = (plan for plan, chance in plans.most_common() if chance >= POSSIBLE)

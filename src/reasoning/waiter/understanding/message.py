@@ -99,7 +99,7 @@ class Message:
         return [
             position
             for position, word in enumerate(self._words)
-            if word.kind == "unknown" and len(word.meanings[0]) > (1 if is_hangul(word.meanings[0]) else 2)
+            if word.kind == "unknown" and re.fullmatch(r"[a-z]{3,}|[가-힣]{2,}", word.meanings[0])
             if everyday_words().isdisjoint((word.meanings[0], self.text[word.start : word.end]))
             if not word.meanings[0].endswith(endings)
         ]
@@ -162,11 +162,7 @@ class Message:
             cuts.append(start + joins[-1].end() if joins else end if is_hangul(self.text[start - 1]) else start)
         for food, start, end in zip(self.foods, cuts, [*cuts[1:], len(self.text)], strict=False):
             stretch = self.text[start:end]
-            food.nearby = [
-                *food.mention.terms,
-                *vocabulary().terms_in(stretch),
-                *vocabulary().terms_in(stretch, is_name=False),
-            ]
+            food.nearby = [*food.mention.terms, *vocabulary().terms_in(stretch, is_name=False)]
             food.nearby += [
                 term
                 for word in self._words
@@ -220,6 +216,8 @@ class Message:
     def _is_pronoun(self, position: int) -> bool:
         """As "one" is in "the large one"."""
         word, previous = self._words[position], self._words[position - 1]
+        if self.text[word.start : word.end] == "ones":
+            return True
         if self.text[word.start : word.end] != "one" or not position or self.text[previous.end : word.start] != " ":
             return False
         follows_the = any(self._means(p, "the") for p in range(max(0, position - 3), position))

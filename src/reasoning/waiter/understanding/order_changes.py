@@ -24,22 +24,21 @@ def add(said: Message, turn: TurnContext) -> c.Plan:
         return on_a_line
     if any(dish.food.is_refused and _lines(turn, dish) for dish in named):
         return change(said, turn)
-    uncounted = [dish for dish in named if dish.quantity is None]
-    if len(loose) > 1 or (loose and len(uncounted) != 1) or any(dish.food.is_refused for dish in named):
+    if len(loose) > 1 or any(dish.food.is_refused for dish in named):
         return UNCLEAR
-    if not any(dish.food.entries for dish in named) or all(
-        len(dish.food.entries) > MOST_MEANT and not _lines(turn, dish) for dish in named
-    ):
+    if all(not dish.food.entries or (len(dish.food.entries) > MOST_MEANT and not _lines(turn, dish)) for dish in named):
         return c.Plan(commands=(c.Find(terms=named[0].food.terms, many=True),))
+    uncounted = [dish for dish in named if dish.quantity is None]
+    if loose and len(uncounted) == 1:
+        uncounted[0].food.quantity, loose = loose[0], []  # "Lemonade, two of them."
 
-    items = [_item(said, turn, dish) for dish in named if dish.food.entries]
-    if loose:
-        items = [
-            item if dish.quantity else _with(item, quantity=loose[0]) for dish, item in zip(named, items, strict=False)
-        ]
-    if len(named) == 1:
+    known = [dish for dish in named if dish.food.entries]
+    items = [item for dish in known for item in dish.split(_item(said, turn, dish), loose)]
+    if loose and len(items) != len(known) + 1:
+        return UNCLEAR
+    if len(items) == 1:
         items = [_with(items[0], diner=diner_in(said))]
-    is_whole = len(items) == len(named) and not said.lists_a_stranger()
+    is_whole = len(known) == len(named) and not said.lists_a_stranger()
     is_sure = is_whole and all(dish.is_sure for dish in named) and all(item.quantity <= MOST_UNASKED for item in items)
     return _one_of([[c.Add(item=item) for item in items]], is_sure=is_sure)
 

@@ -109,7 +109,7 @@ def ask(said: Message, turn: TurnContext, intent: str) -> c.Command | None:
     entries = [entry for food in dishes for entry in _lately(food, turn)] or referred_to(said, turn)
     if not dishes and said.strangers and not said.says("that") and not others:
         return c.AskDish(dishes=(said.text,)) if not entries else None
-    if not entries and others:
+    if not entries and (others or (intent == "check" and not said.says("that"))):
         return find(said, turn, many=True)
     aspects = said.values("aspects") + ["spicy"] * any(
         {"spicy", "mild"} & set(m.terms) and not m.exact for m in said.mentions
