@@ -233,14 +233,21 @@ async def test_markup_from_a_guest_a_model_or_a_document_stays_text(visit, model
     await expect(chat.page.locator(":is(h1, #messages) :is(img, b, i, a)")).to_have_count(0)
 
 
-async def test_markup_from_a_menu_stays_text(visit, model, server, tmp_path):
-    (tmp_path / "menu.csv").write_text(f"Name,Price,Description\nNoodles,9.50,{MARKUP}\n", "utf-8")
+async def test_markup_from_a_menu_stays_text_and_its_add_on_is_ordered_with_no_model_call(
+    visit, model, server, tmp_path
+):
+    (tmp_path / "menu.csv").write_text(f"Name,Price,Description\nNoodles,9.50,{MARKUP}. Add egg 1.25\n", "utf-8")
     hansang("menu", "publish", tmp_path / "menu.csv", "--url", server.urls[0], "--name", "markup", HANSANG_API_KEY=KEY)
     with public_assistant(server, "waiter", menu="markup") as link:
-        model.will({"intent": "price", "dishes": [{"name": "Noodles", "quantity": 1}], "keywords": "", "needs": []})
-        reply = await (await visit(link)).ask("How much are the noodles?")
-    await expect(reply.locator(".dish")).to_contain_text("<img src=/seen onerror=alert(1)>")
-    await expect(reply.locator("img, b, a")).to_have_count(0)
+        chat = await visit(link)
+        await chat.open("menu")
+        await chat.button("Add Noodles").click()
+        await chat.popup.get_by_label("egg").check()
+        await chat.button("Add to the order").click()
+        await expect(chat.status).to_contain_text("10.75")
+    await expect(chat.page.locator(".dish")).to_contain_text(["<img src=/seen onerror=alert(1)>"] * 2)
+    await expect(chat.page.locator(":is(#messages, #pane, #status) :is(img, b, a)")).to_have_count(0)
+    assert model.requests == []
 
 
 async def test_a_failed_turn_is_explained_in_the_pages_language_with_no_setting_or_path(visit, server):

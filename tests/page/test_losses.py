@@ -49,6 +49,10 @@ async def is_told_and_offered_nothing(chat, words="shrimp"):
     await expect(chat.page.locator(".dish")).to_have_count(0)
 
 
+async def end_the_emergency(chat):
+    await chat.replies.last.locator(".choices button").click()
+
+
 async def is_refused_the_dish(chat):
     await expect((await chat.ask(QUESTION)).locator(".ruled-out")).to_contain_text("Seafood Pancake")
 
@@ -63,6 +67,9 @@ async def test_a_lost_memory_holds_back_the_reply_until_the_allergy_is_told_agai
     await expect(allergic.chips).to_have_count(0)
     await allergic.page.reload()
     await is_told_and_offered_nothing(allergic)
+    await allergic.open("menu")
+    await expect(allergic.sheet.locator(".notice")).to_contain_text("shrimp")
+    await allergic.button("Close").click()
     await allergic.ask(ALLERGY)
     await is_refused_the_dish(allergic)
 
@@ -70,11 +77,11 @@ async def test_a_lost_memory_holds_back_the_reply_until_the_allergy_is_told_agai
 async def test_a_loss_does_not_delay_an_alert_and_the_guest_may_choose_to_go_on(allergic, server):
     lose_memory(server)
     await expect((await allergic.ask("My throat is swelling")).get_by_role("alert")).to_be_visible()
-    await allergic.send(QUESTION)
+    await end_the_emergency(allergic)
     await is_told_and_offered_nothing(allergic)
     await allergic.button("Show the reply anyway").click()
-    await expect(allergic.replies.last.locator(".dish")).to_contain_text("Seafood Pancake")
-    await allergic.ask("Thanks")
+    await expect(allergic.replies).to_have_count(3)
+    await expect((await allergic.ask(QUESTION)).locator(".dish")).to_contain_text("Seafood Pancake")
 
 
 @pytest.mark.parametrize("line", ["Forget everything about me", "I'm not allergic to shrimp, I just don't like it"])
@@ -114,7 +121,7 @@ async def test_an_allergy_told_with_an_emergency_is_missed_if_it_is_lost(visit, 
     chat = await visit()
     await chat.ask("I'm allergic to shrimp and my throat is swelling")
     lose_memory(server)
-    await chat.send(QUESTION)
+    await end_the_emergency(chat)
     await is_told_and_offered_nothing(chat)
 
 

@@ -19,9 +19,9 @@ def url(browser, open_server):
 
 async def test_dishes_are_cards_and_are_not_also_listed_as_text(visit):
     chat = await visit()
-    reply = await chat.ask("What's for dessert?")
-    await expect(reply.locator(".dish", has_text="Hotteok")).to_contain_text("5,000")
-    assert (await reply.inner_text()).count("Hotteok") == 1
+    reply = await chat.ask("What do you recommend?")
+    await expect(reply.locator(".dish", has_text="Bulgogi")).to_contain_text("22,000")
+    assert (await reply.inner_text()).count("22,000") == 1
 
 
 async def test_a_dish_that_conflicts_carries_its_warning(visit):

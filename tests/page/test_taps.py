@@ -34,7 +34,7 @@ async def has_ordered(chat, count, total):
 
 async def test_a_whole_visit_by_touch(visit):
     chat = await visit(device=NARROW_PHONE)
-    await chat.open("needs")
+    await chat.button("I have a food allergy").click()
     await press(chat.sheet, "shrimp")
     await expect(chat.button("shrimp")).to_have_attribute("aria-pressed", "true")
     await chat.check_screen()
@@ -135,6 +135,8 @@ async def test_on_a_bad_connection_each_tap_counts_once_and_help_still_shows(vis
     await expect(chat.status).to_contain_text(re.compile("may not have reached.*sesame"))
     await chat.open("needs")
     await press(chat.sheet, "sesame")
+    await expect(chat.popup).to_contain_text("Japchae off the order")
+    await press(chat.popup, "Close")
     await chat.open("menu")
     await expect(card(chat, "Japchae").locator(".tag")).to_contain_text("sesame")
     await expect(chat.sheet.locator(".notice")).to_be_hidden()

@@ -7,7 +7,6 @@ import pytest
 
 from tests.support.deployment import ENGINES, KEY, deployment, turn
 from tests.support.openai_double import OpenAIDouble, Reply, schema_name
-from tests.support.waiter import form
 
 pytestmark = pytest.mark.integration
 
@@ -20,7 +19,7 @@ def test_the_waiter_does_not_queue_behind_document_turns(engine):
         if schema_name(request) in ("Route", "Grades"):
             released.wait()
             return Reply(refusal="Too late.")
-        return form("price", ["Bulgogi"])
+        return {"commands": [{"kind": "price", "items": [{"dish": "Bulgogi"}]}]}
 
     with OpenAIDouble() as model, deployment(engine, 1, OPENAI_BASE_URL=model.url) as server:
         model.respond, owner = respond, server.http(KEY)

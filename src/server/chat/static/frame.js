@@ -32,7 +32,9 @@ export function showAssistant(assistant, choices, send) {
   document.querySelector("footer").hidden = false;
   byId("help").hidden = byId("dock").hidden = kind !== "waiter";
   showChoices(assistant, choices);
-  const example = (text) => el("li", {}, el("button", { type: "button", onclick: () => send(text) }, text));
+  // The waiter would ask which allergy, and the answer would have to be typed.
+  const choose = (text) => (text === words.opens_picker ? byId("dock").querySelector("[data-pane=needs]").click() : send(text));
+  const example = (text) => el("li", {}, el("button", { type: "button", onclick: () => choose(text) }, text));
   fill(
     byId("welcome"),
     el("img", { src: fileUrl(PICTURES[kind]), alt: "" }),

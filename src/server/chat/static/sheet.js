@@ -12,6 +12,8 @@ import { does } from "./taps.js";
 import { troubleView } from "./trouble.js";
 
 const PANES = { menu: menuPane, needs: needsPane, order: orderPane, help: helpPane };
+/** Commands whose replies need the conversation, for its cards. */
+const SHOW_DISHES = ["find", "ask", "price", "list_conflicts"];
 const [sheet, body, status] = ["sheet", "pane", "status"].map(byId);
 const openers = [...document.querySelectorAll("[data-pane]")];
 
@@ -72,9 +74,10 @@ export class Sheet {
     if (progress) this.#portions = portions(this.table.order);
     if (progress || !reply?.answer || reply === this.#lastReply) return;
     this.#lastReply = reply;
-    const wasRefused = does(asked, "add") && portions(this.table.order) <= this.#portions;
-    if (reply.answer.status === "emergency") return closeDialogs();
-    const wentWell = !wasRefused && ["answered", "chat"].includes(reply.answer.status);
+    if (reply.answer.status === "emergency" || does(asked, ...SHOW_DISHES)) return closeDialogs();
+    const change = portions(this.table.order) - this.#portions;
+    const isSurprise = (does(asked, "add") && change <= 0) || (does(asked, "note_need") && change < 0);
+    const wentWell = !isSurprise && ["answered", "chat"].includes(reply.answer.status);
     if (wentWell || !asked?.commands || !(sheet.open || waiting.length)) return;
     this.#read = reply.id;
     const content = (close) => [el("p", { class: "text", id: "asked" }, plainText(reply)), choicesView(reply.answer, close)];
