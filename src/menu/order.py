@@ -85,7 +85,7 @@ def kind_of(serving: Serving) -> tuple[object, ...]:
 def sizes_of(dish: Dish) -> dict[str, Price]:
     """A dish's prices by the name of their size, which is empty where there is nothing to choose."""
     if len(dish.prices) < 2:
-        return {"": price for price in dish.prices}
+        return dict(zip([""], dish.prices, strict=False))
     labels = [price.label for price in dish.prices]
     return {
         price.label
@@ -108,9 +108,9 @@ def unit_price(dish: Dish, serving: Serving) -> Decimal | None:
         next((price.amount for price in add_on.prices if price.label in ("", base.label)), None)
         for add_on in add_ons_of(dish, serving)
     ]
-    return None if None in extras else sum(filter(None, extras), base.amount)
+    return None if None in extras else base.amount + sum(extra for extra in extras if extra)
 
 
 def total_of(servings: Iterable[tuple[Dish, Serving]]) -> Decimal:
     """Of those that have a price."""
-    return sum(((unit_price(dish, serving) or 0) * serving.quantity for dish, serving in servings), Decimal(0))
+    return sum(((unit_price(dish, serving) or Decimal(0)) * serving.quantity for dish, serving in servings), Decimal(0))

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-
 from langchain_core.messages import AIMessage
 from typing_extensions import TypedDict
 

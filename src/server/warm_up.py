@@ -23,7 +23,7 @@ def warm_up() -> None:
     # Side by side, since loading the embedding model leaves the interpreter free.
     with ThreadPoolExecutor() as pool:
         steps = {"Search": pool.submit(_first_search), "The menu": pool.submit(_first_order)}
-        steps["The safety screen"] = pool.submit(intents_of, "hello")
+        steps["The safety screen"] = pool.submit(_first_screening)
         if settings().mode == "generative":
             steps["The model"] = pool.submit(ChatModel().prepare)
     for what, step in steps.items():
@@ -35,6 +35,10 @@ def warm_up() -> None:
 
 def _first_search() -> None:
     open_collection().search("warm up")
+
+
+def _first_screening() -> None:
+    intents_of("hello")
 
 
 def _first_order() -> None:

@@ -91,10 +91,8 @@ def list_conflicts(command: c.ListConflicts, turn: TurnContext) -> Draft:
         return asking(say("recall_nothing"), say("ask_avoid"))
     entries = ruled_out(turn.catalog, Wish(), turn.guest)
     shown = entries[:MOST_DISHES]
-    lines = [
-        f"{entry.name(turn.language)}: {'; '.join(warning(say, found)['text'] for found in conflicts(entry.dish, turn.guest))}"
-        for entry in shown
-    ]
+    texts = {e: "; ".join(warning(say, found)["text"] for found in conflicts(e.dish, turn.guest)) for e in shown}
+    lines = [f"{entry.name(turn.language)}: {text}" for entry, text in texts.items()]
     more = say("more_ruled_out", count=len(entries) - len(shown)) if len(entries) > len(shown) else ""
     text = paragraph(say("ruled_out" if entries else "none_ruled_out"), lines=lines, after=[more, say("others_unsure")])
     return Draft(text=text, question=say("ask_wish"), choices=(choice(turn, c.Find()),), named=keys_of(shown))

@@ -18,10 +18,6 @@ from .bill import total_text
 from .servings import Unsettled, option_label, settled
 
 
-def item_of(line: Serving, **changes: object) -> c.Item:
-    return c.Item.model_validate({**line.model_dump(exclude={"id"}), **changes})
-
-
 def unmet_needs(turn: TurnContext, entry: Entry, serving: Serving) -> list[Conflict]:
     found = (conflict for part in parts_of(entry.dish, serving) for conflict in conflicts(part, turn.guest))
     return [conflict for conflict in found if conflict.item not in serving.despite]
@@ -68,7 +64,7 @@ class _Changes:
         elif isinstance(change, c.Remove):
             self.order = self.order.minus(line, change.quantity or line.quantity)
         elif change.quantity > line.quantity:
-            return self._add(c.Add(item=item_of(line, quantity=change.quantity - line.quantity)), self.order)
+            return self._add(c.Add(item=c.Item.like(line, quantity=change.quantity - line.quantity)), self.order)
         else:
             self.order = self.order.minus(line, line.quantity - change.quantity)
         return None
@@ -93,7 +89,7 @@ class _Changes:
             )
             self.refused.append(entry)
             despite = tuple(dict.fromkeys([*item.despite, *(conflict.item for conflict in unmet)]))
-            self.to_confirm.append(change.model_copy(update={"item": item_of(item, despite=despite)}))
+            self.to_confirm.append(change.model_copy(update={"item": c.Item.like(item, despite=despite)}))
         else:
             self.order = onto.plus(item)
         return None
@@ -106,7 +102,7 @@ def _below_minimum(changes: Sequence[c.OrderChange], turn: TurnContext, order: O
             enough = line.quantity + entry.dish.minimum - count
             more, none = ((*changes, c.Set(line=line.id, quantity=quantity)) for quantity in (enough, 0))
             choices = [
-                c.Choice(label=option_label(turn, item_of(line, quantity=enough)), commands=more, answer="yes"),
+                c.Choice(label=option_label(turn, c.Item.like(line, quantity=enough)), commands=more, answer="yes"),
                 c.Choice(label=turn.say("tap_leave_out", dish=entry.name(turn.language)), commands=none, answer="no"),
             ]
             text = turn.say("minimum", dish=entry.name(turn.language), count=entry.dish.minimum)
@@ -141,12 +137,13 @@ def _reply(turn: TurnContext, work: _Changes) -> Draft:
         named=keys_of(work.refused),
         order=work.order if told else None,
     )
-    return (
-        draft.model_copy(update=_confirming(turn, work.to_confirm, is_changed=bool(told))) if work.to_confirm else draft
-    )
+    return confirming(draft, work.to_confirm, turn)
 
 
-def _confirming(turn: TurnContext, changes: Sequence[c.Add | c.Replace], *, is_changed: bool) -> dict[str, object]:
+def confirming(draft: Draft, changes: Sequence[c.Add | c.Replace], turn: TurnContext) -> Draft:
+    """The draft, ending with the question whether these dishes are for someone else."""
+    if not changes:
+        return draft
     say, needs = turn.say, {need for change in changes for need in change.item.despite}
     choices = [
         c.Choice(label=say("tap_for_other"), commands=tuple(changes), answer="yes"),
@@ -155,11 +152,12 @@ def _confirming(turn: TurnContext, changes: Sequence[c.Add | c.Replace], *, is_c
     doubted = [c.WithdrawNeed(need="allergy", item=food) for food in turn.unconfirmed.allergies if food in needs]
     doubted += [c.WithdrawNeed(need="avoid", item=food) for food in turn.unconfirmed.avoids if food in needs]
     if doubted:
-        again = (change.model_copy(update={"item": item_of(change.item, despite=())}) for change in changes)
+        again = (change.model_copy(update={"item": c.Item.like(change.item, despite=())}) for change in changes)
         label = say("tap_withdraw_need", items=say.foods(need.item for need in doubted))
         choices.append(c.Choice(label=label, commands=(*doubted, *again)))
-    status = "answered" if is_changed else "clarify"
-    return {"status": status, "question": say("ask_for_other"), "choices": tuple(choices), "asks": True}
+    status = "answered" if draft.order else "clarify"
+    asked = {"status": status, "question": say("ask_for_other"), "choices": tuple(choices), "asks": True}
+    return draft.model_copy(update=asked)
 
 
 def _gained(order: Order, since: Order) -> list[tuple[OrderLine, int]]:

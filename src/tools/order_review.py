@@ -9,10 +9,10 @@ from ..reasoning.waiter import commands as c
 from ..reasoning.waiter.context import TurnContext
 from ..reasoning.waiter.replies import verdicts
 from ..reasoning.waiter.replies.draft import Draft
-from ..reasoning.waiter.replies.labels import choice, serving_text
+from ..reasoning.waiter.replies.labels import serving_text
 from ..reasoning.waiter.replies.templates import paragraph
 from .bill import total_text
-from .order import item_of, unmet_needs
+from .order import confirming, unmet_needs
 
 
 def on_the_menu(turn: TurnContext) -> Order:
@@ -38,7 +38,7 @@ def review_order(turn: TurnContext) -> Draft | None:
     say, order = turn.say, on_the_menu(turn)
     kept = {line.id for line in order.lines}
     remarks = [say("left_the_menu", dish=line.dish) for line in turn.order.lines if line.id not in kept]
-    named, choices = [], []
+    named, put_back = [], []
     for line in order.lines:
         entry = turn.catalog.by_key[line.dish]
         unmet = unmet_needs(turn, entry, line)
@@ -46,9 +46,8 @@ def review_order(turn: TurnContext) -> Draft | None:
             remarks.append(
                 say("taken_off_for", items=serving_text(turn, line), reasons=verdicts.reasons(say, allergic))
             )
-            choices.append(
-                choice(turn, c.Add(item=item_of(line, despite=[*line.despite, *(found.item for found in unmet)])))
-            )
+            despite = [*line.despite, *(conflict.item for conflict in unmet)]
+            put_back.append(c.Add(item=c.Item.like(line, despite=despite)))
         elif entry.dish.sold_out:
             remarks += [verdicts.unavailable(turn, entry), say("taken_off", items=serving_text(turn, line))]
         else:
@@ -58,4 +57,5 @@ def review_order(turn: TurnContext) -> Draft | None:
     if not remarks:
         return None
     text = paragraph(*remarks, total_text(replace(turn, order=order)))
-    return Draft(text=text, question=say("ask_instead"), choices=tuple(choices), named=tuple(named), order=order)
+    draft = Draft(text=text, question=say("ask_instead"), named=tuple(named), order=order)
+    return confirming(draft, put_back, turn)

@@ -38,11 +38,7 @@ def recall(command: c.Recall, turn: TurnContext) -> Draft:
 def chat(command: c.Chat, turn: TurnContext) -> Draft:
     say, about = turn.say, command.about
     if about == "needs":
-        # What sounds like an allergy being told may be a reaction.
-        text = say("if_unwell") if turn.message and turn.needs.allergies else ""
-        return Draft(
-            text=text, question=say("ask_else" if turn.order.lines else "ask_wish"), choices=(choice(turn, c.Find()),)
-        )
+        return Draft(question=say("ask_else" if turn.order.lines else "ask_wish"), choices=(choice(turn, c.Find()),))
     is_off = about in ("off_topic", "discomfort")
     return Draft(
         status="off_topic" if about == "off_topic" else "chat",

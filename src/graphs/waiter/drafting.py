@@ -7,7 +7,7 @@ from ...menu.guest import Guest
 from ...menu.queries.catalog import Entry
 from ...reasoning.waiter import commands as c
 from ...reasoning.waiter.context import TurnContext
-from ...reasoning.waiter.needs import FIELDS
+from ...reasoning.waiter.needs import FIELDS, names_an_allergy
 from ...reasoning.waiter.replies.draft import Draft, asking, keys_of, merged
 from ...reasoning.waiter.replies.labels import choice
 from ...reasoning.waiter.replies.templates import in_other_language, paragraph
@@ -26,14 +26,17 @@ def draft_for(state: State, turn: TurnContext) -> tuple[c.Plan, Draft]:
     review = review_order(turn)
     turn = replace(turn, order=review.order if review and review.order else on_the_menu(turn))
     plan, named = _resumed(state, turn), dishes_mentioned(turn)
-    if any(isinstance(command, c.OrderChange) for command in plan.commands):
+    if any(isinstance(step, c.OrderChange) for steps in (plan.commands, *plan.readings) for step in steps):
         # "Without onion" is then a note for the kitchen, and no reason to refuse the dish.
         turn = replace(turn, this_turn=Guest(diets=turn.this_turn.diets))
     draft = _question_first(state, turn, plan) or run(plan, turn)
+    is_indirect = state.change.is_told and not names_an_allergy(state.question)
+    if not draft.text and state.question and turn.needs.allergies and (is_indirect or state.danger != "none"):
+        # What sounds like an allergy being told may be a reaction.
+        draft = draft.model_copy(update={"text": turn.say("if_unwell")})
     draft = with_warnings(draft, turn, named)
     if review:
-        # Its choices put the dishes back, which matters more than a new suggestion's.
-        draft = merged([review, draft] if draft.offered or draft.asks or draft.order else [draft, review])
+        draft = merged([review, draft])
     if state.change.doubted and not draft.asks:
         draft = _asking_about(state.change.doubted, draft, turn)
     if state.asked_which and not state.change.is_told and draft.offered:
@@ -41,7 +44,7 @@ def draft_for(state: State, turn: TurnContext) -> tuple[c.Plan, Draft]:
     is_harmless = not (turn.needs.allergies or state.unconfirmed or state.asked_which or state.plan.is_chosen or named)
     return plan, draft.model_copy(
         update={
-            "text": "\n\n".join(filter(None, [_translated(state, turn, named), draft.text])),
+            "translated": _translated(state, turn, named),
             "open_to_wording": draft.open_to_wording if is_harmless else "",
             "order": draft.order or turn.order,
         }
@@ -62,7 +65,7 @@ def follow_up(state: State, draft: Draft) -> Update:
 
 
 def _resumed(state: State, turn: TurnContext) -> c.Plan:
-    """A need that is told by itself reopens what it bears on: the question that waited for it, or dishes just offered."""
+    """A need told by itself reopens what it bears on: the question that waited for it, or dishes just offered."""
     plan = state.plan
     is_alone = all(isinstance(command, c.Chat | c.NoteNeed | c.WithdrawNeed) for command in plan.commands)
     if not (state.change.is_told and is_alone) or plan.readings or state.change.unnamed or _cannot_read(state):

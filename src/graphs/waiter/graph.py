@@ -7,10 +7,11 @@ from .screening import listen, remember, screen
 from .state import Input, State
 
 builder = StateGraph(State, input_schema=Input, output_schema=Reply, context_schema=Context)
-builder.add_sequence([listen, remember, screen]).add_node(understand).add_sequence([act, respond])
+builder.add_node(listen).add_node(remember).add_node(screen).add_node(understand).add_node(act).add_node(respond)
 for ending in (emergency, forget, stop, ask_again):
     builder.add_node(ending).add_edge(ending.__name__, END)
-builder.add_edge(START, "listen").add_edge("respond", END)
+builder.add_edge(START, "listen").add_edge("listen", "remember").add_edge("remember", "screen")
+builder.add_edge("act", "respond").add_edge("respond", END)
 builder.add_conditional_edges("screen", after_screen, ["emergency", "forget", "stop", "ask_again", "understand", "act"])
 builder.add_conditional_edges("understand", after_understanding, ["emergency", "forget", "act"])
 graph = builder.compile(name="waiter")

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from langgraph.runtime import Runtime
 
+from ...menu.guest import Guest
 from ...reasoning.model import ChatModel
 from ...reasoning.usage import metering
 from ...reasoning.waiter import commands as c
@@ -13,7 +14,6 @@ from ...reasoning.waiter.needs import NeedsChange, commanded, second_opinion
 from ...reasoning.waiter.replies.templates import Templates, in_other_language, paragraph
 from ...reasoning.waiter.replies.wording import worded
 from ...reasoning.waiter.understanding import keyless, with_model
-from ...reasoning.waiter.understanding.leftovers import unexplained_allergens
 from ...settings import settings
 from ...tools.order_review import on_the_menu
 from ..shared.context import Context, context_of
@@ -121,6 +121,6 @@ def _needs_in(plan: c.Plan, state: State, turn: TurnContext) -> NeedsChange:
     found = commanded(plan.commands, turn.needs, "\n".join([*turn.unread, turn.message])[-16_000:])
     waiting = state.unconfirmed if turn.unread else state.change.doubted
     change = second_opinion(found, turn.needs, waiting, is_expected=state.asked_which)
-    if change.is_told or state.change.is_told:
-        return change
-    return NeedsChange(doubted=unexplained_allergens(plan, turn))
+    settled = {*found.added.allergies, *found.added.avoids, *state.change.taken_back.allergies, *state.change.kept}
+    unexplained = Guest(avoids=tuple(item for item in plan.unexplained if item not in settled))
+    return change.followed_by(NeedsChange(doubted=unexplained))

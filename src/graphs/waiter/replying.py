@@ -39,6 +39,7 @@ def reply_from(state: State, turn: TurnContext, draft: Draft) -> Update:
         paragraph(greeting, *acknowledged(say, state.change, turn.needs, state.question), draft.text, question)
         + numbered
     )
+    text = "\n\n".join(filter(None, [draft.translated, text]))
     # A description or a bill names dishes too.
     named = [*turn.entries(draft.named), *dishes_named(turn.catalog, text)]
     details = {"dishes": cards(turn, turn.entries(draft.offered), named), "order": order_card(turn)}

@@ -111,9 +111,12 @@ class Catalog:
     def named_with(self, term: str) -> set[Entry]:
         if vocabulary().knows(term) or not self.is_part_of_a_name(term):
             return self.named.get(term, set())
-        return {
-            e for e in self.entries if any(term in name.replace(" ", "") for name in (e.dish.name, *e.dish.aliases))
-        }
+        names = {name.replace(" ", ""): e for e in self.entries for name in (e.dish.name, *e.dish.aliases)}
+        # 짜장 is 짜장면, and not 간짜장 or 짜장면 세트.
+        starting = sorted((name for name in names if name.startswith(term)), key=len)
+        if starting and all(name.startswith(starting[0]) for name in starting):
+            return {names[starting[0]]}
+        return {entry for name, entry in names.items() if term in name}
 
     def terms_in(self, name: str) -> list[str]:
         if name not in self._terms:
@@ -162,7 +165,7 @@ class Catalog:
             own |= {a + b: (a, b) for a, b in pairwise(unknown) if not is_hangul(a + b) and a + b not in own}
             own |= {term: (term,) for term in unknown}
         korean = (name for name in map(_without_asides, self._terms) if is_hangul(name) and len(name) > 2)
-        whole = {name: terms for name in list(korean) if (terms := tuple(self.terms_in(name)))}
+        whole = {name: tuple(self.terms_in(name)) for name in list(korean) if self.terms_in(name)}
         return {spelt: terms for name, terms in whole.items() for spelt in (key_of(name), romanized(name))} | own
 
 
@@ -170,7 +173,7 @@ def _names(dish: Dish) -> list[str]:
     """Guests leave out "(5 pcs)", and say "and" for "&"."""
     names = [dish.name, *dish.aliases]
     names += [_without_asides(name) for name in names]
-    names += [name.replace("&", " and ") for name in names]
+    names += [name.replace("&", f" {word} ") for name in names for word in ("and", "n")]
     return list(dict.fromkeys(names))
 
 

@@ -84,13 +84,17 @@ def choose(catalog: Catalog, wish: Wish, guest: Guest) -> Choice:
 
 
 def _unasked(catalog: Catalog, wish: Wish) -> set[Entry]:
-    """Alcohol is for those who ask for a drink, and never for a child, who gets no coffee either."""
+    """Alcohol is for those who ask for a drink, and never for a child, who gets no coffee either.
+
+    Plain rice is no main course, whatever it is listed under.
+    """
     alcohol = catalog.being.get("drink", set()) & catalog.having.get("alcohol", set())
     alcohol -= catalog.having.get("non alcoholic", set())
     if wish.for_child:
         return alcohol | catalog.being.get("coffee", set())
     asked = any(vocabulary().is_a(term, "alcohol") or term == "drink" for term in wish.terms)
-    return set() if asked else alcohol - _keyed(catalog, wish.among)
+    staples = catalog.being.get("staple", set()) if "main" in wish.terms else set()
+    return staples | (set() if asked else alcohol - _keyed(catalog, wish.among))
 
 
 def _one_size_each(entries: Iterable[Entry]) -> Iterator[Entry]:
@@ -185,7 +189,7 @@ def _ranked(catalog: Catalog, pool: set[Entry], wish: Wish, guest: Guest) -> Ite
         *map(being, wish.terms),
         pool - being("alcohol"),
         being("kids") if wish.for_child else pool - being("kids"),
-        pool - catalog.having.get("spicy", set()) if wish.for_child else pool,
+        pool - catalog.having.get("spicy", set()) - being("set") if wish.for_child else pool,
         being(*_PLATES, first_course),
         catalog.with_allergen_data if guest.allergies else pool,
         being(*guest.diets),

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from ..allergens import foods_in
+from ..allergens.mentions import names as food_names
 from ..spelling import WORD, is_hangul
 from .catalog import Catalog, Entry
 from .money import amounts_in, currency_marks
@@ -37,6 +38,13 @@ class Scan:
 
     def between(self, first: Word, second: Word) -> str:
         return self.text[first.end : second.start]
+
+    def means(self, position: int, cue: str) -> bool:
+        return (
+            0 <= position < len(self.words)
+            and self.words[position].kind == "cue"
+            and cue in self.words[position].meanings
+        )
 
 
 def scan(catalog: Catalog, message: str, cues: Phrases[str], everyday: Container[str] = ()) -> Scan:
@@ -142,6 +150,10 @@ def _guess(catalog: Catalog, word: str, stems: list[str]) -> tuple[str, tuple[st
     for stem in stems[::-1]:
         if terms := catalog.lookalikes.guess(stem):
             return stem, terms
-    if foods := foods_in(word):
+    if word.endswith(("ed", "ing")):
+        return None
+    is_listed = stems[-1] in food_names().meanings
+    misspelt = next(((stem, terms) for stem in stems if (terms := vocabulary().lookalikes.guess(stem))), None)
+    if (is_listed or not (misspelt or is_hangul(word))) and (foods := foods_in(word)):
         return stems[-1], tuple(sorted(food.replace("_", " ") for food in foods))
-    return next(((stem, terms) for stem in stems if (terms := vocabulary().lookalikes.guess(stem))), None)
+    return misspelt

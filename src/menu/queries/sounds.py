@@ -72,8 +72,13 @@ class Lookalikes:
                 self._by_consonants[_WEAK.sub("", sound)].append((sound, word))
 
     def guess(self, word: str) -> Terms:
-        match = self._misspelt(word) or self._sounding_like(word)
+        match = self._misspelt(word) or self._sounding_like(word) or self._shortened(word)
         return self._known[match] if match else ()
+
+    def _shortened(self, word: str) -> str | None:
+        """As "marg" is. Only a menu's own words are few enough for this."""
+        longer = [known for known in self._by_initial.get(word[0], []) if known.startswith(word)]
+        return longer[0] if len(longer) == 1 and len(word) > 3 and self._across_scripts else None
 
     def _misspelt(self, word: str) -> str | None:
         if len(word) < (4 if is_hangul(word) else 5):

@@ -24,6 +24,10 @@ Budget = Annotated[float, Field(ge=0, le=1e12)] | None
 class Item(Serving):
     or_dishes: Names = ()
 
+    @classmethod
+    def like(cls, serving: Serving, **changes: object) -> "Item":
+        return cls.model_validate({**serving.model_dump(exclude={"id"}), **changes})
+
 
 class Find(Frozen):
     kind: Literal["find"] = "find"
@@ -162,5 +166,7 @@ class Plan(Frozen):
     commands: Commands = ()
     readings: tuple[Commands, ...] = ()
     """What it may have meant, for the guest to pick from."""
+    unexplained: tuple[str, ...] = ()
+    """Allergens that it names for no reason that we understand."""
     is_chosen: bool = False
     """The guest picked these commands, by a tap or in words, so they need no second opinion."""

@@ -81,22 +81,28 @@ def heard_in(
     heard = hear(latest, guest | told, asked_which)
     added = heard.guest - guest - _only_in_names(latest, ordered)
     kept = within_limit(added, heard.guest | unconfirmed)
-    # The rules also take "I have a garlic problem" for an allergy, so one told with no such word needs a second opinion.
-    is_plain = (
-        asked_which or bool(heard.taken_back) or any(word in latest.lower() for word in word_list("allergy_words"))
-    )
+    # The rules take "I have a garlic problem" for an allergy too, so one with no such word needs a second opinion.
+    is_plain = asked_which or bool(heard.taken_back) or names_an_allergy(latest)
     doubted = Guest() if is_plain else only(kept, heard.added.allergies)
     return NeedsChange(
         added=kept - doubted,
         doubted=doubted,
         too_many=kept != added,
         taken_back=(guest - heard.guest) | (hear(latest, unconfirmed).taken_back - added if unconfirmed else Guest()),
-        this_turn=heard.this_turn,
+        this_turn=heard.this_turn - Guest(avoids=tuple(id_ for id_ in heard.this_turn.avoids if _is_a_dish(id_))),
         kept=heard.kept,
         unnamed=heard.unnamed or (unnamed and not heard.added.allergies),
         ignoring=heard.ignoring,
         rest=heard.rest,
     )
+
+
+def _is_a_dish(item: str) -> bool:
+    return item in foods() and foods()[item].prepared
+
+
+def names_an_allergy(text: str) -> bool:
+    return any(word in text.lower() for word in word_list("allergy_words"))
 
 
 def _only_in_names(text: str, ordered: Sequence[str]) -> Guest:
@@ -121,8 +127,10 @@ def commanded(commands: Iterable[Command], guest: Guest, text: str | None = None
         elif isinstance(command, NoteNeed) and command.item == "unknown":
             unnamed = unnamed or command.need == "allergy"
         elif isinstance(command, NoteNeed):
-            named = ([command.item] * (command.need == need) for need in ("allergy", "avoid", "diet"))
-            found = with_findings(Guest(), *named, text=command.item if text is None else text)
+            allergies, avoids, diets = (
+                [command.item] * (command.need == need) for need in ("allergy", "avoid", "diet")
+            )
+            found = with_findings(Guest(), allergies, avoids, diets, command.item if text is None else text)
             notes.add(FIELDS[command.need], getattr(found, FIELDS[command.need]), command.diner or None)
     added = within_limit(notes.guest(), guest | notes.guest())
     return NeedsChange(added=added, taken_back=withdrawn - added, unnamed=unnamed, too_many=added != notes.guest())
@@ -160,9 +168,7 @@ def pieces(messages: Iterable[str]) -> Iterator[str]:
         starts = range(0, max(1, len(text) - _OVERLAP), LONGEST_PIECE - _OVERLAP)
         cut = [text[start : start + LONGEST_PIECE] for start in starts]
         if len(cut) > MOST_PIECES:
-            telling = [
-                piece for piece in cut[1:-1] if any(word in piece.lower() for word in word_list("allergy_words"))
-            ]
+            telling = [piece for piece in cut[1:-1] if names_an_allergy(piece)]
             cut = [cut[0], *telling[: MOST_PIECES - 2], cut[-1]]
         yield from cut
 

@@ -10,14 +10,15 @@ from ...menu.allergens.line import Line, Span, items_of
 from ...menu.guest import Guest
 from ...menu.model import Dish
 from .needs import pieces
-from .understanding.intents import LONGEST, Chances, intents_of, masked
+from .understanding.chances import Chances
+from .understanding.intents import LONGEST, intents_of, masked
 
 Danger = Literal["none", "possible", "likely", "sure"]
 """The guest is asked about one that is likely, and about one that is possible unless a chat model has judged it."""
 
 DANGERS = get_args(Danger)
 
-SURE, LIKELY, POSSIBLE = 0.55, 0.3, 0.1
+SURE, LIKELY, POSSIBLE = 0.7, 0.3, 0.1
 NEED = 0.4
 MOST_SENTENCES = MOST_SUSPECTED = 8
 _SENTENCE = re.compile(r"[^.?!\n]+")
@@ -29,11 +30,11 @@ def sounds_urgent(messages: Sequence[str]) -> bool:
 
 
 def only_sounds_urgent(messages: Sequence[str]) -> bool:
-    """Whether the embedder is sure that the rules have met a figure of speech. Blocks."""
+    """Whether the embedder is sure that the rules have met a figure of speech, or what would happen. Blocks."""
     [text, *others] = messages
     chances = _chances(text)
-    # It can't be trusted to tell what would happen from what is happening, so "need" doesn't count.
-    return chances["calm"] >= 0.8 and chances["reaction"] < POSSIBLE / 2 and not others and len(text) <= LONGEST
+    is_calm = chances["calm"] + chances["need"] > 0.5 and chances["reaction"] + chances["eaten"] < POSSIBLE
+    return is_calm and not others and len(text) <= LONGEST
 
 
 def danger_in(text: str, guest: Guest) -> Danger:
@@ -47,7 +48,9 @@ def danger_in(text: str, guest: Guest) -> Danger:
             chance = max(eaten, SURE if whole["eaten"] >= LIKELY else 0)
         elif allergies or any(map(is_major, ingredients_in(text))):
             chance = max(eaten if whole["reaction"] >= LIKELY else 0, LIKELY)
-    chance = max(chance, min(whole["reaction"] + whole["unresolved"], LIKELY) if whole["unresolved"] > SURE else 0)
+    chance = max(chance, min(whole["reaction"] + whole["unresolved"], LIKELY) if whole["unresolved"] > 0.5 else 0)
+    # At a table with an allergy, less is enough.
+    chance += (SURE - 0.5) * bool(guest.allergies and whole["reaction"] > 0.5)
     return "sure" if chance >= SURE else "likely" if chance >= LIKELY else "possible" if chance >= POSSIBLE else "none"
 
 
@@ -78,7 +81,7 @@ def ingredients_in(text: str) -> list[str]:
     return [item for item in items_of(line.ingredients(Span(0, len(line.text)))) if item != "spicy_food"]
 
 
-def _chances(text: str) -> Chances:
+def _chances(text: str) -> Chances[str]:
     return intents_of(masked(text))
 
 

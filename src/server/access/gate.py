@@ -129,7 +129,7 @@ async def _guests_body(scope: Scope, receive: Receive, guest_id: str, current: S
             raise busy()
         if fields.input.tap_id:
             await _refuse_a_repeat(fields.input.tap_id, thread, client)
-        await quotas.spend("turns", guest_id, address_of(request), current)
+        await quotas.spend("taps" if fields.input.commands else "turns", guest_id, address_of(request), current)
         body = await with_lost_messages(body, thread, guest_id, client)
     return json.dumps(body).encode() if fields else b""
 

@@ -22,6 +22,9 @@ logger = logging.getLogger(__name__)
 
 MINUTE = 60
 
+TAPS_A_TURN = 3
+"""Tapping is quicker than typing, and calls no model."""
+
 
 class Quota(NamedTuple):
     amount: int
@@ -31,7 +34,9 @@ class Quota(NamedTuple):
     span: str
 
 
-async def spend(what: Literal["turns", "threads", "menus"], guest_id: str, address: str, current: Settings) -> None:
+async def spend(
+    what: Literal["turns", "taps", "threads", "menus"], guest_id: str, address: str, current: Settings
+) -> None:
     """Count one, or refuse it. What one limit refuses takes nothing from the others."""
     # All days end together. If the strangers' ended first, they would get a second share of one day's total.
     day, elapsed = divmod(int(time.time()), DAY)
@@ -40,7 +45,8 @@ async def spend(what: Literal["turns", "threads", "menus"], guest_id: str, addre
     try:
         # A hit settles a close race, and the narrowest limits are hit first.
         for allows in (counter().test, counter().hit):
-            for amount, seconds, whose, code, span in quotas:
+            for turns, seconds, whose, code, span in quotas:
+                amount = turns * (TAPS_A_TURN if what == "taps" else 1)
                 limit, key = RateLimitItemPerSecond(amount, seconds), (what, whose, str(day))
                 if not await allows(limit, *key):
                     window = await counter().get_window_stats(limit, *key)

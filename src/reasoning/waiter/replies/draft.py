@@ -26,6 +26,8 @@ class Draft(Frozen):
     """Keys of the dishes that it puts forward, and of others that it speaks of."""
     order: Order | None = None
     """If it changed."""
+    translated: str = ""
+    """What matters most of it, in a guest's own language where that is not one of ours."""
     open_to_wording: str = ""
     """The part of the text that a model may replace."""
 
@@ -41,12 +43,12 @@ def asking(text: str, question: str, choices: Iterable[Choice] = (), named: Iter
 
 
 def merged(drafts: Sequence[Draft]) -> Draft:
-    """One reply from several. It ends with the first question that needs an answer, or else with the last."""
+    """One reply from several. It ends with the last question that needs an answer, or else with the last."""
     if len(drafts) == 1:
         return drafts[0]
-    last = next((draft for draft in drafts if draft.asks), drafts[-1])
+    last = next((draft for draft in reversed(drafts) if draft.asks), drafts[-1])
     order = next((draft.order for draft in reversed(drafts) if draft.order), None)
-    statuses = [draft.status for draft in drafts if draft.status != "chat"] or ["chat"]
+    statuses: list[Status] = [draft.status for draft in drafts if draft.status != "chat"] or ["chat"]
     is_open = last.status == "clarify" and order is None
     return Draft(
         status="clarify" if is_open else "answered" if order or "answered" in statuses else statuses[0],

@@ -21,6 +21,8 @@ def label_of(turn: TurnContext, commands: Iterable[c.Command]) -> str:
 def telling(item: str, need: c.Need, language: Language) -> str:
     """A line that tells the waiter of a need."""
     say = Templates(language)
+    if item.startswith("no_"):
+        item, need = item.removeprefix("no_"), "avoid"
     return say(f"tap_note_{need}", items=say.foods([item]))
 
 
@@ -38,9 +40,7 @@ def _label(turn: TurnContext, command: c.Command) -> str:
             return say("tap_add_for_other" if item.despite else "tap_add", item=serving_text(turn, item))
         case c.Set(line=line, quantity=quantity) if quantity:
             return say("tap_set", line=_line_text(turn, line, quantity))
-        case c.Set(line=line):
-            return say("tap_remove", line=_line_text(turn, line, None))
-        case c.Remove(line=line, quantity=quantity):
+        case c.Set(line=line, quantity=quantity) | c.Remove(line=line, quantity=quantity):
             return say("tap_remove", line=_line_text(turn, line, quantity))
         case c.Replace(line=line, quantity=quantity, item=item):
             return say("tap_replace", line=_line_text(turn, line, quantity), item=serving_text(turn, item))

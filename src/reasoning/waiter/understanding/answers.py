@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ....menu.queries.phrases import folded, key_of
 from ....menu.queries.vocabulary import vocabulary
 from ..commands import Add, Choice, Replace
-from .intents import Chances
+from .chances import Chances
 from .message import Message
 
 SURE = 0.6
@@ -23,11 +23,11 @@ def is_for_other(choice: Choice) -> bool:
     return any(isinstance(command, Add | Replace) and command.item.despite for command in choice.commands)
 
 
-def by_meaning(said: Message, chances: Chances, choices: Sequence[Choice]) -> Choice | None:
+def by_meaning(said: Message, chances: Chances[str], choices: Sequence[Choice]) -> Choice | None:
     """As "yes", "it's for my wife", "the second" and "the large one" answer a question."""
     by_answer = {choice.answer: choice for choice in choices}
     agreement = chances["yes"] + chances["other_diner"] * any(map(is_for_other, choices))
-    if not said.mentions and not said.loose_counts and max(agreement, chances["no"] + chances["recovered"]) >= SURE:
+    if not said.mentions and not said.quantities.loose and max(agreement, chances["no"] + chances["recovered"]) >= SURE:
         return by_answer.get("yes" if agreement >= SURE else "no")
     if any(map(is_for_other, choices)):
         return None

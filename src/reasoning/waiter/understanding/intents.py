@@ -9,7 +9,6 @@ import json
 import re
 import threading
 import zlib
-from collections import Counter
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -24,11 +23,9 @@ from ....menu.queries.catalog import Catalog, catalog_of
 from ....search.embedders import embedder
 from ....search.local_model.files import model_folder
 from ....search.vectors import Vectors, unit
+from .chances import Chances
 from .cues import examples
 from .message import PLACEHOLDER, Message
-
-Chances = Counter[str]
-"""By intent, summing to one. An intent that is not listed has none."""
 
 LONGEST = 1000
 """Characters that are read. Of a longer text, its start and its end."""
@@ -52,7 +49,7 @@ def masked(text: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def intents_of(line: str) -> Chances:
+def intents_of(line: str) -> Chances[str]:
     """Of a line whose foods are masked. Blocks."""
     with _loading:
         fitted = _fitted()
@@ -60,7 +57,7 @@ def intents_of(line: str) -> Chances:
     vector = unit((np.array(embedder().embed_query(line), np.float32) - fitted.mean) @ fitted.whitening)
     scores = _likeness(fitted.examples @ vector) @ fitted.example_weights + _letters(line) @ fitted.letter_weights
     odds = np.exp(_SHARPNESS * (scores - scores.max()))
-    return Counter(dict(zip(fitted.intents.tolist(), (odds / odds.sum()).tolist(), strict=True)))
+    return Chances(zip(fitted.intents.tolist(), (odds / odds.sum()).tolist(), strict=True))
 
 
 class _Fitted(NamedTuple):
@@ -103,7 +100,7 @@ def _fit() -> _Fitted:
 
 
 def _likeness(cosines: Vectors) -> Vectors:
-    return np.exp(_WIDTH * (cosines - 1), dtype=np.float32)
+    return np.asarray(np.exp(_WIDTH * (cosines - 1)), np.float32)
 
 
 def _letters(line: str) -> Vectors:

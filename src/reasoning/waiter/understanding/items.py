@@ -1,15 +1,17 @@
 """The dishes of a message, each with its quantity, size and add-ons."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ....menu.allergens.line import Line
-from ....menu.model import Dish
-from ....menu.order import Serving, sizes_of
+from ....menu.order import OrderLine, Serving
 from ....menu.queries.catalog import Entry
-from ....menu.queries.vocabulary import COURSES, vocabulary
+from ....menu.queries.vocabulary import COURSES
 from ..commands import Item
+from ..context import TurnContext
 from .message import Food, Message
+from .options import add_ons_in, is_add_on, size_in
+from .references import entry_of, lines_named
 
 MOST_MEANT = 8
 """Words that fit more dishes than this are a kind of dish, not a name."""
@@ -20,11 +22,14 @@ class Named:
     """A dish, with the foods that the message puts on it or takes out of it."""
 
     food: Food
+    lines: list[OrderLine]
+    """Where it is in the order already."""
     extras: list[Food] = field(default_factory=list)
 
     @property
     def quantity(self) -> int | None:
-        return next((food.quantity for food in (self.food, *self.extras) if food.quantity), None)
+        counts = (food.count for food in (self.food, *self.extras))
+        return next(filter(None, counts), 1 if self.food.has_article else None)
 
     @property
     def words(self) -> set[str]:
@@ -38,56 +43,75 @@ class Named:
             return all(entry.course == "drink" for entry in mention.entries)
         return mention.exact or not (self.food.is_ingredient and self.food.is_attached)
 
-    def split(self, item: Item, loose: Sequence[int]) -> list[Item]:
-        """In two, where only some get the options: "three burgers, one with bacon"."""
-        counts = [*loose, *(food.quantity or 0 for food in self.extras if food.is_counted)]
-        if not (self.food.quantity and self.extras and len(counts) == 1 and counts[0] < item.quantity):
-            return [item]
-        plain = {"quantity": item.quantity - counts[0], "add_ons": (), "without": ()}
-        return [item.model_copy(update=plain), item.model_copy(update={"quantity": counts[0]})]
+    @property
+    def is_being_altered(self) -> bool:
+        """As in "add bacon to the burger" or "no onions on that", of a burger that is ordered."""
+        if not (self.lines and self.extras):
+            return False
+        [extra, *_] = self.extras
+        is_after = self.food.is_definite and extra.mention.first < self.food.mention.first
+        return (
+            extra is self.food or is_after or (self.food.is_definite and not extra.is_attached and not extra.is_refused)
+        )
 
-    def item(self, entries: Sequence[Entry] = (), like: Serving | None = None) -> Item:
+    def item(self, entries: Sequence[Entry], like: Serving | None = None, words: Iterable[str] | None = None) -> Item:
         """`like` gives the options that the message doesn't."""
-        first, *others = entries or self.food.entries
-        words = self.words - first.terms.intersection(self.food.mention.terms).union(*first.spellings)
-        words |= {term for food in self.extras for term in food.terms}
+        [first, *others], like = entries, like or Serving(dish="")
+        in_its_name = first.terms.intersection(self.food.mention.terms).union(*first.spellings)
+        said = set(self.words if words is None else words) - in_its_name
+        said |= {term for food in self.extras for term in food.terms}
         refused = [food for food in self.extras if food.is_refused]
-        unwanted = add_ons_in(first.dish, {term for food in refused for term in food.terms})
-        add_ons = [
-            name for name in (*(like.add_ons if like else ()), *add_ons_in(first.dish, words)) if name not in unwanted
-        ]
-        without = [id_ for food in refused if not is_add_on(first, food) for id_ in sorted(food.ids)]
-        size = size_in(first.dish, words, besides=like.size if like else "") or (like.size if like else "")
+        unwanted = add_ons_in(first.dish, (term for food in refused for term in food.terms))
+        add_ons = [name for name in (*like.add_ons, *add_ons_in(first.dish, said)) if name not in unwanted]
+        without = [id_ for food in refused if not is_add_on(first.dish, food) for id_ in sorted(food.ids)]
+        size = size_in(first.dish, said, besides=like.size) or like.size
         if not size and not add_ons and len(first.dish.prices) == 1:
             # The tool then says that there is no such size.
-            size = next((term for term in ("small", "medium", "large") if term in words), "")
+            size = next((term for term in ("small", "medium", "large") if term in said), "")
         return Item(
             dish=first.key,
             or_dishes=tuple(entry.key for entry in others[:MOST_MEANT]),
             quantity=self.quantity or 1,
             size=size,
             add_ons=tuple(dict.fromkeys(add_ons)),
-            without=tuple(dict.fromkeys([*(like.without if like else ()), *without])),
+            without=tuple(dict.fromkeys([*like.without, *without]))[:20],
         )
 
 
-def dishes_in(said: Message) -> list[Named]:
+def dishes_in(said: Message, turn: TurnContext) -> list[Named]:
     """A food that is no dish of ours, and belongs to none, comes with no entries."""
+    has_dishes = sum(bool(food.entries) for food in said.foods) > 1
+    # "For dessert, the tiramisu."
+    foods = [f for f in said.foods if f.mention.exact or not (has_dishes and set(f.terms) <= set(COURSES))]
     found: list[Named] = []
     waiting: list[Food] = []
-    for place, food in enumerate(said.foods):
-        others = [entry for other in said.foods if other is not food for entry in other.entries[:1]]
-        following = said.foods[place + 1 : place + 2]
-        if not food.mention.exact and set(food.terms) <= set(COURSES) and others:
-            continue  # "For dessert, the tiramisu."
-        if found and _belongs(food, found[-1].food):
+    for food, following in zip(foods, [*foods[1:], None], strict=False):
+        if found and _is_the_same(food, found[-1].food):
+            continue
+        if found and _belongs(turn, food, found[-1].food):
             found[-1].extras.append(food)
-        elif following and _belongs(food, following[0]):
+        elif following and _belongs(turn, food, following):
             waiting.append(food)
         else:
-            found.append(Named(food, waiting))
+            found.append(Named(food, lines_named(turn, food), waiting))
             waiting = []
-    return found + [Named(food) for food in waiting]
+    if len(foods) == 1 and (lines := _lines_with_option(turn, foods[0])):
+        return [Named(foods[0], lines, [foods[0]])]
+    if (
+        len(foods) == 1
+        and not foods[0].mention.exact
+        and len(turn.subjects) == 1
+        and is_add_on(turn.subjects[0].dish, foods[0])
+    ):
+        # "I'll take one with bacon", of the dish just spoken of.
+        return [
+            Named(
+                replace(foods[0], mention=replace(foods[0].mention, entries=tuple(turn.subjects), exact=True)),
+                [],
+                foods,
+            )
+        ]
+    return found + [Named(food, []) for food in waiting]
 
 
 def diner_in(said: Message) -> str:
@@ -95,38 +119,32 @@ def diner_in(said: Message) -> str:
     return "" if person in (None, "me", "everyone", "companion") else str(person)
 
 
-def size_in(dish: Dish, words: Iterable[str], besides: str = "") -> str:
-    """The one size that the words fit. Of two, as in "make the large one a small", it is the new one."""
-    said = set(words)
-    shared = {size: len(said.intersection(_terms(size))) for size in sizes_of(dish)}
-    best = [size for size, count in shared.items() if count and count == max(shared.values())]
-    best = [size for size in best if size != besides] or best
-    return best[0] if len(best) == 1 else ""
+def _is_the_same(food: Food, before: Food) -> bool:
+    """Two halves of one name, with a word between that the menu spells otherwise."""
+    is_partial = not (food.mention.exact or before.mention.exact or food.count or food.has_article)
+    return is_partial and len(food.entries) == 1 and food.entries == before.entries
 
 
-def add_ons_in(dish: Dish, words: set[str]) -> list[str]:
-    fitting = ((add_on.name, set(_terms(add_on.name))) for add_on in dish.add_ons)
-    return [name for name, terms in fitting if 2 * len(terms & words) > len(terms)]
-
-
-def is_add_on(entry: Entry, food: Food) -> bool:
-    return any(set(food.terms) <= set(_terms(name)) for name in add_ons_in(entry.dish, set(food.nearby)))
-
-
-def _belongs(food: Food, dish: Food) -> bool:
-    if not dish.entries or (dish.is_refused and dish.is_ingredient):
+def _belongs(turn: TurnContext, food: Food, dish: Food) -> bool:
+    entries = [entry_of(turn, line) for line in lines_named(turn, dish)] + list(dish.entries)
+    if not entries or (dish.is_refused and dish.is_ingredient):
         return False
-    entry = dish.entries[0]
-    if is_add_on(entry, food):
-        return not (food.mention.exact and food.quantity and not food.is_attached)
-    is_part = food.is_ingredient or (not food.mention.exact and not food.entries)
+    if any(is_add_on(entry.dish, food) for entry in entries[:MOST_MEANT]):
+        return not (food.mention.exact and (food.count or food.has_article) and not food.is_attached)
+    is_in_it = all(map(entries[0].has, food.terms))
+    is_a_dish = food.mention.exact or bool(lines_named(turn, food))
     return (
-        food.is_refused
-        and bool(food.ids)
-        and is_part
-        and not (food.mention.exact and not all(map(entry.has, food.terms)))
+        food.is_refused and bool(food.ids) and (food.is_ingredient or not food.entries) and (is_in_it or not is_a_dish)
     )
 
 
-def _terms(name: str) -> list[str]:
-    return vocabulary().option_terms(name)
+def _lines_with_option(turn: TurnContext, food: Food) -> list[OrderLine]:
+    """The lines that a lone "add bacon" or "no onions" could be about."""
+    if food.mention.exact and not food.is_attached:
+        return []
+    leaves_out = food.is_refused and food.is_ingredient and not lines_named(turn, food)
+    entries = {line: entry_of(turn, line) for line in turn.order.lines[::-1]}
+    lines = [
+        line for line, e in entries.items() if is_add_on(e.dish, food) or (leaves_out and all(map(e.has, food.terms)))
+    ]
+    return [line for line in lines if entries[line] in turn.subjects] or lines

@@ -5,46 +5,46 @@ order changes only where one reading stands out and explains every dish and numb
 """
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
-from itertools import pairwise
 
 from .. import commands as c
 from ..context import TurnContext
 from . import order_changes, questions
 from .answers import by_meaning
+from .chances import Chances
+from .clauses import LIKELY, POSSIBLE, SURE, chances_of, parts_of
 from .facts import topic_meant, topic_named
-from .intents import LONGEST, Chances, intents_of
+from .intents import LONGEST, intents_of
+from .leftovers import allergens_among, explains_its_foods
 from .message import Message
-from .numbers import counting
 
 Reader = Callable[[Message, TurnContext], c.Plan | c.Command | None]
 
-SURE, LIKELY, POSSIBLE = 0.6, 0.3, 0.1
-"""Shares of a line's chances: to change the order, to answer a question, and to be offered as a choice."""
-MOST_CLAUSES = 30
-_TALK = "talk"
-_TALKING = ("chat", "hello", "thanks", "goodbye", "yes", "no", "like", "calm", "recovered", "need", "other_diner")
-_COUNTING = {"add", "remove", "change", "price", "bill", "suggest"}
-"""The intents that have a use for a dish's quantity."""
+OFF_TOPIC = 0.15
+"""Nothing is lost by turning a doubtful line away, if it names nothing on the menu."""
+_WISHING = ("suggest", "list", "have", "more", "pairing")
 
 
 def _bill(said: Message, turn: TurnContext) -> c.Command | None:
     is_quote = not turn.order.lines and any(isinstance(last, c.AskPrice) for last in turn.last_commands)
-    return questions.price(said, turn) if said.foods or is_quote else c.ShowOrder()
+    return questions.price(said, turn) if is_quote or any(food.entries for food in said.foods) else c.ShowOrder()
 
 
 def _split(said: Message, turn: TurnContext) -> c.Command:
-    counts = [*said.numbers.people.values(), *said.loose_counts, *[2] * ("half" in said.sizes)]
+    counts = [*said.numbers.people.values(), *said.quantities.loose, *[2] * ("half" in said.sizes)]
     return c.ShowOrder(split=next((count for count in counts if count > 1), None))
 
 
 def _price(said: Message, turn: TurnContext) -> c.Command | None:
     """A bare "how much is it?" after ordering asks for the total."""
     has_ordered = any(isinstance(last, c.OrderChange | c.ShowOrder) for last in turn.last_commands) and turn.order.lines
-    is_bare = not (said.mentions or said.loose_counts or said.values("ordinals") or said.strangers)
-    return c.ShowOrder() if has_ordered and is_bare else questions.price(said, turn)
+    is_bare = not (said.mentions or said.quantities.loose or said.values("ordinals") or said.strangers)
+    if has_ordered and is_bare:
+        return c.ShowOrder()
+    # "Do you charge for bringing wine?"
+    topic = not any(food.entries for food in said.foods) and not is_bare and topic_meant(said, turn.catalog.menu)
+    return c.AskFact(topic=topic) if topic and said.foods else questions.price(said, turn)
 
 
 def _may_i(said: Message, turn: TurnContext) -> c.Plan | c.Command | None:
@@ -112,78 +112,50 @@ READERS: dict[str, Reader] = {
 def understand(turn: TurnContext, rest: str | None = None) -> c.Plan:
     """`rest` is the message less the needs that it tells, if it tells any. Blocks."""
     if rest is None:
-        return _understand(turn.message, turn)
+        plan = _understand(turn.message, turn)
+        return _last_words(plan, turn) if plan.unexplained else plan
     if not re.search(r"\w\w", rest):
         return c.Plan(commands=(c.Chat(about="needs"),))
     # Cutting the needs out may leave a sentence that reads worse than the whole.
-    plans = (_understand(text, turn) for text in (rest, turn.message))
-    asking = (
-        plan for plan in plans if any(isinstance(command, c.OrderChange | c.Question) for command in plan.commands)
-    )
-    return next(asking, None) or _understand(rest, turn)
+    plans = [_understand(text, turn) for text in (rest, turn.message)]
+    return _last_words([*filter(_is_a_request, plans), *filter(_changes_order, plans), plans[0]][0], turn)
+
+
+def _last_words(plan: c.Plan, turn: TurnContext) -> c.Plan:
+    """The story of an allergy often ends in "what can I eat?", with no punctuation before it."""
+    for count in () if _is_a_request(plan) or _changes_order(plan) else range(7, 1, -1):
+        said = Message(turn.catalog, " ".join(turn.message[-LONGEST:].split()[-count:]))
+        chances = chances_of(said, turn)
+        if chances["suggest"] + chances["list"] >= SURE and not allergens_among(said.foods, turn):
+            return c.Plan(commands=(questions.find(said, turn),), unexplained=plan.unexplained)
+    return plan
 
 
 def _understand(text: str, turn: TurnContext) -> c.Plan:
+    whole = Message(turn.catalog, text[:LONGEST])
     if len(text) > LONGEST:
-        return c.Plan()
-    whole = Message(turn.catalog, text)
+        return c.Plan(unexplained=allergens_among(whole.foods, turn))
     if turn.is_answering and (chosen := by_meaning(whole, intents_of(whole.masked), turn.choices)):
         return c.Plan(commands=chosen.commands, is_chosen=True)
     commands: list[c.Command] = []
     doubts: list[tuple[int, c.Plan]] = []
-    for said in _parts(text, whole, turn):
-        plan = _read(said, turn)
-        if not plan.commands and (said.foods or said.loose_counts or plan.readings or said is whole):
+    unexplained: list[str] = []
+    for said in parts_of(text, whole, turn):
+        plan = _with_leftovers(_read(said, turn), said, turn)
+        if not plan.commands and (said.foods or said.quantities.loose or plan.readings or said is whole):
             doubts.append((len(commands), plan))
         commands += plan.commands
+        unexplained += plan.unexplained
         # A later part may speak of an earlier one: "the set sounds good, one of those".
         named = [entry for food in said.foods if not food.is_ingredient for entry in food.entries[:1]]
-        if named or any(not isinstance(command, c.Chat) for command in plan.commands):
+        if named or _is_a_request(plan):
             turn = replace(turn, subjects=named or turn.subjects, last_commands=plan.commands)
     if not doubts:
-        return c.Plan(commands=tuple(commands))
+        return c.Plan(commands=tuple(commands), unexplained=tuple(unexplained))
     (place, doubt), *others = doubts
-    before, after = (
-        [step for step in steps if not isinstance(step, c.Chat)] for steps in (commands[:place], commands[place:])
-    )
-    return c.Plan(readings=() if others else tuple((*before, *reading, *after) for reading in doubt.readings))
-
-
-def _parts(text: str, whole: Message, turn: TurnContext) -> Iterator[Message]:
-    """A message is cut only between clauses that each plainly say a different thing, or around small talk."""
-    ends = [0, *(end.end() for end in re.finditer(counting("clause_end"), text)), len(text)]
-    clauses = [clause for start, end in pairwise(ends) if (clause := text[start:end])]
-    part, its_kind = "", None
-    for clause in clauses if 1 < len(clauses) <= MOST_CLAUSES else ():
-        kind = _kind_of(Message(turn.catalog, clause), turn) if re.search(r"[^\W_ㄱ-ㅣ]", clause) else its_kind
-        if part and kind != its_kind and (_TALK in (kind, its_kind) or None not in (kind, its_kind)):
-            yield Message(turn.catalog, part)
-            part, its_kind = "", None
-        part, its_kind = part + clause, kind or its_kind
-    yield Message(turn.catalog, part) if part and part != text else whole
-
-
-def _kind_of(clause: Message, turn: TurnContext) -> str | None:
-    """None for a clause that may lean on its neighbours: "two of them", "no onions"."""
-    is_option = clause.foods and all(f.is_ingredient and (f.is_attached or f.is_refused) for f in clause.foods)
-    if (clause.is_bare and (clause.mentions or clause.loose_counts)) or is_option:
-        return None
-    chances = _chances(clause, turn)
-    if not clause.loose_counts and sum(chances[intent] for intent in _TALKING) >= SURE:
-        return _TALK
-    [(intent, chance)] = chances.most_common(1)
-    return intent if chance >= SURE else None
-
-
-def _chances(said: Message, turn: TurnContext) -> Chances:
-    """The example lines' verdict, weighed by what the message names on this menu."""
-    chances = Counter(intents_of(said.masked))
-    if topic_named(said, turn.catalog.menu) and chances["off_topic"] < SURE:
-        chances["fact"] = 10 * chances["fact"] + POSSIBLE
-    if any(food.is_counted and food.entries for food in said.foods):
-        for intent in chances.keys() - _COUNTING:
-            chances[intent] /= 5
-    return Counter({intent: chance / chances.total() for intent, chance in chances.items()})
+    before, after = ([s for s in steps if not isinstance(s, c.Chat)] for steps in (commands[:place], commands[place:]))
+    readings = () if others else tuple((*before, *reading, *after) for reading in doubt.readings)
+    return c.Plan(readings=readings, unexplained=tuple(unexplained))
 
 
 def _read(said: Message, turn: TurnContext) -> c.Plan:
@@ -191,34 +163,57 @@ def _read(said: Message, turn: TurnContext) -> c.Plan:
         return c.Plan()
     if said.is_bare and (said.mentions or said.values("ordinals")) and (again := _asked_again(said, turn)):
         return c.Plan(commands=(again,))
-    chances = _chances(said, turn)
-    plans: Counter[c.Plan] = Counter()
+    chances = chances_of(said, turn)
+    if not (said.foods or said.sizes) and chances["off_topic"] >= max(OFF_TOPIC, max(chances.values()) / 2):
+        return c.Plan(commands=(c.Chat(about="off_topic"),))
+    # Intents that come to the same commands pool their chances.
+    plans = Chances[c.Plan]()
     for intent, chance in chances.most_common(5):
         found = READERS.get(intent, _nothing)(said, turn) if chance > POSSIBLE / 5 else None
-        plans[found if isinstance(found, c.Plan) else c.Plan(commands=(found,) if found else ())] += chance  # type: ignore[assignment]
-    [(best, share)] = plans.most_common(1)
-    changing = sum(chance for plan, chance in plans.items() if _changes_order(plan))
-    if not best.commands:
-        is_clear = share >= SURE
-    elif _changes_order(best):
-        is_clear = share >= SURE
-    else:
-        is_off_topic = chances["off_topic"] > LIKELY and best.commands != (c.Chat(about="off_topic"),)
-        answering = sum(chance for plan, chance in plans.items() if _family(plan) == _family(best))
-        is_clear = answering >= LIKELY and changing < LIKELY and not is_off_topic
-    needs = {*turn.guest.allergies, *turn.guest.avoids}
-    if chances["need"] > 2 * POSSIBLE and any(food.is_ingredient and food.ids - needs for food in said.foods):
-        is_clear = is_clear and _family(best) is c.Chat
-    if is_clear:
+        plans[found if isinstance(found, c.Plan) else c.Plan(commands=(found,) if found else ())] += chance
+    may_be_a_need = chances["need"] > 2 * POSSIBLE and allergens_among(said.foods, turn)
+    [(best, _)] = plans.most_common(1)
+    if _stands_out(plans) and (_family(best) is c.Chat or not (may_be_a_need or chances["off_topic"] > LIKELY)):
         return best
     likely = (plan for plan, chance in plans.most_common() if chance >= POSSIBLE)
-    readings = (
-        reading
-        for plan in likely
-        for reading in (plan.readings or [plan.commands])
-        if reading and not isinstance(reading[0], c.Chat)
+    readings = (steps for plan in likely for steps in plan.readings or [plan.commands])
+    return c.Plan(readings=tuple(dict.fromkeys(s for s in readings if s and not isinstance(s[0], c.Chat))))
+
+
+def _stands_out(plans: Chances[c.Plan]) -> bool:
+    [(best, share), (_, next_share)] = [*plans.most_common(2), (c.Plan(), 0.0)][:2]
+    if not best.commands or _changes_order(best):
+        return share >= SURE or (share >= (SURE + LIKELY) / 2 and share >= 3 * next_share)
+    # Small talk is the worst reply to a change of order, since the guest may think that it was made.
+    changing = sum(chance for plan, chance in plans.items() if _changes_order(plan))
+    alike = sum(chance for plan, chance in plans.items() if _family(plan) == _family(best))
+    return alike >= LIKELY and changing < (POSSIBLE if _family(best) is c.Chat else min(LIKELY, alike / 2) + POSSIBLE)
+
+
+def _with_leftovers(plan: c.Plan, said: Message, turn: TurnContext) -> c.Plan:
+    """An allergen is searched for only where the line is plainly a wish for it. Otherwise it may be an allergy."""
+    search = plan.commands[0] if plan.commands and isinstance(plan.commands[0], c.Find) else None
+    if not search:
+        return (
+            plan
+            if explains_its_foods(plan)
+            else plan.model_copy(update={"unexplained": allergens_among(said.foods, turn)})
+        )
+    chances = chances_of(said, turn)
+    is_plain = (
+        sum(chances[intent] for intent in _WISHING) >= SURE and chances["need"] < POSSIBLE / 2 and not said.strangers
     )
-    return c.Plan(readings=tuple(dict.fromkeys(readings)))
+    doubtful = [
+        food
+        for food in said.foods
+        if (food.is_refused or not (is_plain or food.is_attached)) and allergens_among([food], turn)
+    ]
+    terms = tuple(term for term in search.terms if not any(term in food.terms for food in doubtful))
+    return c.Plan(commands=(search.model_copy(update={"terms": terms}),), unexplained=allergens_among(doubtful, turn))
+
+
+def _is_a_request(plan: c.Plan) -> bool:
+    return any(isinstance(step, c.OrderChange | c.Question) for step in plan.commands)
 
 
 def _asked_again(said: Message, turn: TurnContext) -> c.Command | None:

@@ -1,49 +1,37 @@
 """What a message names beyond what it was understood to ask. It still makes the waiter careful."""
 
+from collections.abc import Iterable
+
 from ....menu.allergens.foods import foods, is_major, members
-from ....menu.guest import Guest
 from ....menu.queries.catalog import Entry
 from .. import commands as c
 from ..context import TurnContext
 from .items import MOST_MEANT
-from .message import Message
+from .message import Food, Message
 
 LONGEST = 2000
 _EXPLAINING_NOTHING = (c.CallStaff(), *(c.Chat(about=about) for about in ("small_talk", "discomfort", "off_topic")))
 
 
-def unexplained_allergens(plan: c.Plan, turn: TurnContext) -> Guest:
-    """An allergen that is named for no reason that we understand may be an allergy."""
-    if any(command not in _EXPLAINING_NOTHING for command in plan.commands):
-        return Guest()
-    named = [
-        food
-        for food in Message(turn.catalog, turn.message[:LONGEST]).foods
-        if not food.mention.exact or food.is_ingredient
-    ]
-    ids = (
-        id_
-        for food in named
-        if food.is_ingredient and not (food.is_attached and plan.readings)
-        for id_ in sorted(food.ids)
-    )
+def explains_its_foods(plan: c.Plan) -> bool:
+    """Whether the plan has a use for an ingredient that its message names."""
+    asked_about = (step for reading in plan.readings for step in reading)
+    has_add_ons = any(isinstance(step, c.Add | c.Replace) and step.item.add_ons for step in asked_about)
+    return has_add_ons or any(command not in _EXPLAINING_NOTHING for command in plan.commands)
+
+
+def allergens_among(named: Iterable[Food], turn: TurnContext) -> tuple[str, ...]:
+    """Those that the table has told us nothing about."""
+    ids = (id_ for food in named if food.is_ingredient for id_ in sorted(food.ids))
     found = (item for id_ in ids if is_major(id_) and not foods()[id_].prepared for item in members(id_))
-    return Guest(
-        avoids=tuple(
-            item
-            for item in dict.fromkeys(found)
-            if item not in turn.needs.allergies + turn.needs.avoids + turn.needs.likes
-        )
-    )
+    known = {*turn.needs.allergies, *turn.needs.avoids, *turn.needs.likes}
+    return tuple(item for item in dict.fromkeys(found) if item not in known)[:MOST_MEANT]
 
 
 def dishes_mentioned(turn: TurnContext) -> list[Entry]:
     """Those named in full, or by words that fit no other."""
     named = [food for food in Message(turn.catalog, turn.message[:LONGEST]).foods if not food.is_refused]
-    whole = [food for food in named if food.mention.exact and not (food.is_ingredient and len(food.terms) == 1)]
-    partly = [
-        food
-        for food in named
-        if len(food.entries) == 1 and not food.is_ingredient and (food.is_definite or len(food.terms) > 1)
-    ]
+    whole = [food for food in named if food.mention.exact and not food.is_ingredient]
+    particular = (food for food in named if food.is_definite or food.count or len(food.terms) > 1)
+    partly = [food for food in particular if len(food.entries) == 1 and not food.is_ingredient]
     return list(dict.fromkeys(entry for food in whole + partly for entry in food.entries))[:MOST_MEANT]

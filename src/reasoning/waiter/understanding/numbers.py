@@ -26,11 +26,17 @@ class Numbers:
             spelt = [cue.removeprefix("numbers:") for cue in word.meanings if cue.startswith("numbers:")]
             if word.kind == "number" or spelt:
                 found[position] = Decimal((spelt or word.meanings)[0])
-        self._money = {position: number for position, number in found.items() if self._is_money(position)}
+        is_shared = len(found) == 1 and self._follows(
+            min(found), "people_before"
+        )  # "Between 3", but not "between 3 and 5".
+        self._money = {position: n for position, n in found.items() if self._is_money(position, is_shared=is_shared)}
         others = {p: n for p, n in found.items() if p not in self._money and not self.precedes(p, "not_counts")}
         self.people = {p: int(n) for p, n in others.items() if self._counts_people(p)}
         self.pieces = {p: int(n) for p, n in others.items() if self.precedes(p, "pieces")}
         self.counts = {p: int(n) for p, n in others.items() if p not in self.people}
+        self.is_a_limit = any(self.precedes(p, "limit") or self._follows(p, "limit_before") for p in self.counts)
+        self.is_a_part = any(self.precedes(position, "part") for position in self.counts)
+        """As in "하나는 큰 걸로", of several."""
         self.are_countable = all(1 <= n <= MOST_OF_A_DISH and n == int(n) for n in others.values())
 
     def budget(self) -> tuple[Decimal | None, Decimal | None]:
@@ -49,15 +55,15 @@ class Numbers:
         after = self._text[self._words[position].end :][:24]
         return any(re.match(rf"[ -]?(?:{counting(name)})(?![a-z])", after) for name in patterns)
 
+    def _follows(self, position: int, pattern: str) -> bool:
+        start = self._words[position].start
+        return bool(re.search(rf"\b(?:{counting(pattern)}) $", self._text[max(0, start - 12) : start]))
+
     def _counts_people(self, position: int) -> bool:
         word = self._words[position]
-        follows = re.search(rf"\b(?:{counting('people_before')}) $", self._text[max(0, word.start - 12) : word.start])
         has_unit = re.search(rf"(?:{counting('people')})$", self._text[word.start : word.end])
-        return (
-            bool(has_unit)
-            or self.precedes(position, "people")
-            or (bool(follows) and not self._is_before_a_food(position))
-        )
+        is_party = self._follows(position, "people_before") and not self._is_before_a_food(position)
+        return bool(has_unit) or self.precedes(position, "people") or is_party
 
     def _is_before_a_food(self, position: int) -> bool:
         end = self._words[position].end
@@ -67,7 +73,7 @@ class Numbers:
         near = self._words[max(0, position - 2) : position + 3]
         return {cue for word in near if word.kind == "cue" for cue in word.meanings}
 
-    def _is_money(self, position: int) -> bool:
+    def _is_money(self, position: int, *, is_shared: bool) -> bool:
         word, following = self._words[position], self._words[position + 1 : position + 2]
         before, after = self._text[max(0, word.start - 6) : word.start], self._text[word.end : word.end + 12]
         if any(mark.end() == len(before.rstrip(" .")) for mark in currency_marks().finditer(before)):
@@ -79,4 +85,4 @@ class Numbers:
         is_count = word.kind == "cue" and (is_hangul(self._text[word.start]) or "numbers:1" in word.meanings)
         is_count = is_count or self.precedes(position, "not_counts", "people", "pieces", "units") or "인분" in after[:3]
         has_limit = not self._cues_around(position).isdisjoint(("at_most", "at_least"))
-        return has_limit and not is_count and not self._is_before_a_food(position)
+        return has_limit and not (is_count or is_shared) and not self._is_before_a_food(position)

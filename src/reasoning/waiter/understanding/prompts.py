@@ -11,7 +11,8 @@ The order. Give only what this message changes, also for a dish that is sold out
 - add: an item. "One more" or "same for me" repeats the dish with its size and add-ons.
 - set: a line's new quantity. remove: some of a line, or all of it (quantity null). clear: the whole order.
 - replace: some or all (null) of a line gives way to an item. Also for another size, or a change of add-ons.
-- show_order: the bill or the total; split is the number of people sharing it, if said. send: they have finished choosing.
+- show_order: the bill or the total. split is the number of people sharing it, if said.
+- send: they have finished choosing
 An item's dish, size and add_ons are spelt as on the menu. Leave size "" if unsaid. If the words fit several dishes, \
 give the others in or_dishes. If no dish fits, give the guest's words. without: ingredients to leave out, in English.
 
@@ -32,10 +33,12 @@ The table.
 Not a past reaction, what would happen, or a figure of speech.
 - note_need: each food that the message says the guest or a companion can't or won't eat, by its usual English name. \
 allergy: also an intolerance or a food that makes them ill; "unknown" if no food is named. avoid: a dislike. \
-diet: vegetarian, vegan, pescatarian, no_pork or no_alcohol. A food that they only ask about, love or skip once is no need.
+diet: vegetarian, vegan, pescatarian, no_pork or no_alcohol. \
+A food that they only ask about, love or skip once is no need.
 - withdraw_need: they take a noted one back. forget: they want all that we remember erased.
 - choose: they answer the waiter's last question with one of its numbered choices
-- chat: only if there is nothing else. needs: it only repeats or denies a need. discomfort: a bodily complaint that is no emergency. \
+- chat: only if there is nothing else. needs: it only repeats or denies a need. \
+discomfort: a bodily complaint that is no emergency. \
 off_topic: nothing to do with this restaurant.
 """
 

@@ -9,9 +9,9 @@ from ....menu.queries.vocabulary import COURSES, vocabulary
 from .. import commands as c
 from ..context import TurnContext
 from .items import MOST_MEANT, dishes_in
-from .message import Food, Message
+from .message import Message
 from .numbers import CENT
-from .order_changes import item_again, referred_to
+from .references import item_again, lately_named, pointed_at, quoted
 
 
 def find(said: Message, turn: TurnContext, *, many: bool = False) -> c.Find:
@@ -53,7 +53,7 @@ def find(said: Message, turn: TurnContext, *, many: bool = False) -> c.Find:
         besides=tuple(entry.key for food in named if food.is_refused for entry in food.entries)[:20],
         among=tuple(among)[:20],
         hints=tuple(word for word in said.other_words if word in turn.catalog.having)[:12],
-        for_child=said.says("child"),
+        for_child=said.says("child") or (said.says("him") and _has_a_child(turn)),
         many=many,
     )
 
@@ -91,7 +91,7 @@ def find_pairing(said: Message, turn: TurnContext) -> c.Find:
 
 def ask(said: Message, turn: TurnContext, intent: str) -> c.Command | None:
     """The intent is "describe", "contains" or "check"."""
-    dishes = [food for food in said.foods if 0 < len(food.entries) <= MOST_MEANT]
+    dishes = [food for food in said.foods if 0 < len(food.entries) <= MOST_MEANT and not food.is_a_course]
     if intent == "contains" or any(food.is_ingredient and not food.mention.exact for food in dishes):
         rank = {food: (food.is_definite, not food.is_ingredient, food.mention.exact) for food in dishes}
         dishes = [food for food in dishes if rank[food] == max(rank.values())]
@@ -106,7 +106,7 @@ def ask(said: Message, turn: TurnContext, intent: str) -> c.Command | None:
     others = [food for food in said.foods if food not in dishes and not food.is_refused]
     if not dishes and (any(not food.is_ingredient for food in others) or (others and intent != "contains")):
         return find(said, turn, many=True)
-    entries = [entry for food in dishes for entry in _lately(food, turn)] or referred_to(said, turn)
+    entries = [entry for food in dishes for entry in lately_named(turn, food)] or pointed_at(said, turn)
     if not dishes and said.strangers and not said.says("that") and not others:
         return c.AskDish(dishes=(said.text,)) if not entries else None
     if not entries and (others or (intent == "check" and not said.says("that"))):
@@ -134,7 +134,7 @@ def have(said: Message, turn: TurnContext) -> c.Command | None:
 
 
 def price(said: Message, turn: TurnContext) -> c.Command | None:
-    named = dishes_in(said)
+    named = dishes_in(said, turn)
     if set(said.values("aspects")) - {"portion"}:
         return ask(said, turn, "describe")  # 얼마 asks "how much?" of calories too.
     if said.says("cheapest", "dearest") or any(len(dish.food.entries) > MOST_MEANT for dish in named):
@@ -142,26 +142,21 @@ def price(said: Message, turn: TurnContext) -> c.Command | None:
     if not named:
         if said.strangers and not said.says("that") and not said.values("ordinals"):
             return None
-        entries = referred_to(said, turn)
+        entries = pointed_at(said, turn)
         items = [item_again(said, turn, entry) for entry in entries]
-        if len(entries) > 1 and said.loose_counts and not said.says("all"):
+        if len(entries) > 1 and said.quantities.loose and not said.says("all"):
             items = [items[0].model_copy(update={"or_dishes": _keys(entries[1:])})]
         return c.AskPrice(items=tuple(items))
-    items = [dish.item(_lately(dish.food, turn)) if dish.food.entries else c.Item(dish="") for dish in named]
-    if len(items) == 1 and said.loose_counts:
-        items = [items[0].model_copy(update={"quantity": said.loose_counts[0]})]
-    items += [c.Item(dish="")] * (said.lists_a_stranger() or (len(items) > 1 and bool(said.loose_counts)))
-    quoted = [item for last in turn.last_commands if isinstance(last, c.AskPrice) for item in last.items]
-    return c.AskPrice(items=(*(quoted if said.says("more") else ()), *items)[-c.MOST_COMMANDS :])
+    items = [dish.item(lately_named(turn, dish.food)) if dish.food.entries else c.Item(dish="") for dish in named]
+    if len(items) == 1 and said.quantities.loose:
+        items = [items[0].model_copy(update={"quantity": said.quantities.loose[0]})]
+    items += [c.Item(dish="")] * (said.lists_a_stranger() or (len(items) > 1 and bool(said.quantities.loose)))
+    return c.AskPrice(items=(*(quoted(turn) if said.says("more") else ()), *items)[-c.MOST_COMMANDS :])
 
 
-def _lately(food: Food, turn: TurnContext) -> list[Entry]:
-    """ "The chicken one" is the one that was just spoken of."""
-    terms = set(food.terms)
-    lately = [
-        entry for entry in turn.subjects if entry in food.entries or (not food.mention.exact and terms <= entry.terms)
-    ]
-    return lately if len(lately) == 1 else list(food.entries)
+def _has_a_child(turn: TurnContext) -> bool:
+    was_for_one = any(isinstance(last, c.Find) and last.for_child for last in turn.last_commands)
+    return was_for_one or any(person in ("son", "daughter", "child") for _, person in turn.needs.whose)
 
 
 def _is_kind(term: str) -> bool:

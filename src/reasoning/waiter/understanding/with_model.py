@@ -19,6 +19,7 @@ from ..replies.labels import serving_text
 from . import prompts
 from .answers import by_meaning, is_for_other
 from .intents import LONGEST, intents_of
+from .leftovers import allergens_among, explains_its_foods
 from .message import Message
 
 MOST_DISHES_SHOWN = 200
@@ -74,7 +75,12 @@ def _checked(request: GuestRequest, turn: TurnContext) -> c.Plan:
             commands.append(command.model_copy(update={"item": command.item.model_copy(update={"despite": despite})}))
         else:
             commands.append(command)
-    return c.Plan(commands=tuple(commands), readings=tuple(to_confirm))
+    plan = c.Plan(commands=tuple(commands), readings=tuple(to_confirm))
+    if explains_its_foods(plan):
+        return plan
+    return plan.model_copy(
+        update={"unexplained": allergens_among(Message(turn.catalog, turn.message[:LONGEST]).foods, turn)}
+    )
 
 
 def _prompt(turn: TurnContext) -> list[BaseMessage]:

@@ -1,0 +1,83 @@
+"""Which of a message's numbers counts which food."""
+
+import re
+from collections.abc import Sequence
+
+from ....menu.queries.naming import Mention
+from ....menu.queries.scanning import Scan
+from ....menu.queries.vocabulary import vocabulary
+from .numbers import Numbers, counting
+
+FARTHEST = 4
+"""Words between a number and its food, as in "two more bottles of the red"."""
+
+
+class Quantities:
+    def __init__(self, scan: Scan, numbers: Numbers, foods: Sequence[Mention], *, is_korean: bool) -> None:
+        self._scan, self._words, self._numbers, self._foods = scan, scan.words, numbers, foods
+        self._counts = {p: n for p, n in numbers.counts.items() if not self._is_pronoun(p) and not self._is_a_size(p)}
+        self._articles = [position for position in range(len(scan.words)) if scan.means(position, "a")]
+        self.of: dict[Mention, int] = {}
+        self.loose: list[int] = []
+        """Numbers that stand by no food."""
+        # Korean counts after the dish. English does so only if it does throughout: "naan x2 rice x1".
+        trails = self._has_count(foods[-1:], after=True) and not self._has_count(foods[:1], after=False)
+        for position, count in self._counts.items():
+            self._share_out(position, count, is_korean=is_korean, trails=trails)
+        self.by_size = self._by_size(step=-1 if is_korean else 1)
+        """As in "one large and two small"."""
+
+    def has_article(self, food: Mention) -> bool:
+        return any(position < food.first and self._is_beside(position, food) for position in self._articles)
+
+    def _share_out(self, position: int, count: int, *, is_korean: bool, trails: bool) -> None:
+        before = [food for food in self._foods if food.last < position]
+        after = [food for food in self._foods if food.first > position]
+        if self._numbers.precedes(position, "each"):
+            # With one dish, "one each" depends on how many people there are.
+            each = [food for food in before or after if food not in self.of] if len(before or after) > 1 else []
+            self.of |= dict.fromkeys(each, count)
+            self.loose += [] if each or not self._foods else [count, count]
+            self.loose += [] if self._foods else [count]
+            return
+        sides = before[-1:] if is_korean else [*before[-1:], *after[:1]][:: 1 if trails else -1]
+        food = next((food for food in sides if food not in self.of and self._is_beside(position, food)), None)
+        if food:
+            self.of[food] = count
+        else:
+            self.loose.append(count)
+
+    def _by_size(self, step: int) -> list[tuple[str, int]]:
+        counts = dict.fromkeys(self._articles, 1) | self._counts
+        beside = ((self._words[p + step], counts[p]) for p in sorted(counts) if 0 <= p + step < len(self._words))
+        sizes = ((word.meanings[0], count) for word, count in beside if word.kind == "term")
+        return [(size, count) for size, count in sizes if vocabulary().is_a(size, "size")]
+
+    def _has_count(self, foods: Sequence[Mention], *, after: bool) -> bool:
+        return any((p > food.last) == after and self._is_beside(p, food) for food in foods for p in self._counts)
+
+    def _is_beside(self, position: int, food: Mention) -> bool:
+        first, last = (position, food.first) if position < food.first else (food.last, position)
+        if last - first > FARTHEST:
+            return False
+        between = self._scan.between(self._words[first], self._words[last])
+        return not re.search(f"{counting('joins')}|{counting('parts')}", between)
+
+    def _is_pronoun(self, position: int) -> bool:
+        """As "one" is in "the large one"."""
+        word = self._words[position]
+        spelt = self._scan.text[word.start : word.end]
+        if spelt != "one" or not position or self._scan.between(self._words[position - 1], word) != " ":
+            return spelt == "ones"
+        follows_the = any(self._scan.means(p, "the") or self._scan.means(p, "a") for p in range(position)[-3:])
+        is_last = not any(food.first in (position + 1, position + 2) for food in self._foods)
+        is_described = self._words[position - 1].kind in ("name", "term") or self._scan.means(position - 1, "the")
+        return follows_the and is_last and is_described
+
+    def _is_a_size(self, position: int) -> bool:
+        """As 6 is in "6 piece nuggets", where the menu has such a size."""
+        if position not in self._numbers.pieces:
+            return False
+        dishes = (entry.dish for food in self._foods for entry in food.entries)
+        labels = " ".join(label for dish in dishes for label in (dish.name, *(price.label for price in dish.prices)))
+        return str(self._numbers.pieces[position]) in re.findall(r"\d+", labels)
