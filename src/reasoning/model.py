@@ -112,10 +112,11 @@ def _response_format(schema: type[BaseModel]) -> dict[str, Any]:
 
 
 def _all_required(schema: Any) -> Any:
-    """A strict schema has no defaults, and requires every field at every depth."""
+    """A strict schema has no defaults, and requires every field at every depth. Titles only cost tokens."""
     if isinstance(schema, list):
         return list(map(_all_required, schema))
     if not isinstance(schema, dict):
         return schema
-    strict = {name: _all_required(part) for name, part in schema.items() if name != "default"}
+    kept = ((name, part) for name, part in schema.items() if name not in ("default", "title") or isinstance(part, dict))
+    strict = {name: _all_required(part) for name, part in kept}
     return strict | {"required": list(schema["properties"])} if schema.get("type") == "object" else strict
