@@ -33,7 +33,7 @@ class SlowModel(OpenAIDouble):
         self.resume.wait(60)
         question, names = request["messages"][-1]["content"], " ".join(set(NAME.findall(prompt_text(request))))
         decisions = {
-            "GuestRequest": {"intent": "recommend", "dishes": [], "keywords": "", "needs": []},
+            "GuestRequest": {"commands": [{"kind": "find"}]},
             "Route": {"query": question},
             "Grades": {"relevant": [1]},
         }

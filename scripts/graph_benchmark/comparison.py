@@ -53,17 +53,10 @@ async def understandings(guests: list[Case], menus: Path) -> dict[str, dict[str,
         for case in cases:
             thread, known = Thread("waiter"), []
             for turn in case.turns:
-                answer = await thread.say(turn.say)
-                state = (await thread.graph.aget_state(thread.config)).values
-                intent, chips = state.get("request", {}).get("intent", "emergency"), answer["guest"]["chips"]
-                named = [] if intent == "recommend" else answer["dishes"][:2]
-                forms[turn.say] = {
-                    "intent": intent,
-                    "dishes": [{"name": dish["name"], "quantity": 1} for dish in named],
-                    "keywords": " ".join(turn.say.split()[-3:]) if intent == "recommend" else "",
-                    "needs": [{"kind": chip["kind"], "food": chip["id"]} for chip in chips if chip not in known],
-                }
-                known = chips
+                chips = (await thread.say(turn.say))["guest"]["chips"]
+                plan = (await thread.graph.aget_state(thread.config)).values["plan"]
+                needs = [{"kind": "note_need", "need": c["kind"], "item": c["id"]} for c in chips if c not in known]
+                forms[turn.say], known = {"commands": needs + plan["commands"]}, chips
     return forms
 
 

@@ -65,7 +65,7 @@ class StandIn:
             # New each time, so that we spend both our rewrites, as the textbook does.
             "Rewrite": {"query": "Please: " * (1 + ("Please: " in read)) + turn.query},
             "GuestRequest": understood,
-            "OnTopic": {"yes": understood.get("intent") != "off_topic"},
+            "OnTopic": {"yes": {"kind": "chat", "about": "off_topic"} not in understood.get("commands", [])},
         }
 
 

@@ -1,4 +1,4 @@
-"""Threads for work on documents. On the event loop's own, it would keep the waiter and the server waiting."""
+"""Threads for slow work. On the event loop's own, it would keep the waiter's alerts and the server waiting."""
 
 import asyncio
 from collections.abc import Callable
@@ -10,10 +10,17 @@ from typing import ParamSpec, TypeVar
 Given = ParamSpec("Given")
 Result = TypeVar("Result")
 
-_threads = ThreadPoolExecutor(thread_name_prefix="documents")
+
+class OwnThreads:
+    def __init__(self, name: str) -> None:
+        self._threads = ThreadPoolExecutor(thread_name_prefix=name)
+
+    async def __call__(self, work: Callable[Given, Result], *args: Given.args, **kwargs: Given.kwargs) -> Result:
+        """As `asyncio.to_thread`. Work that has not started is dropped when its turn is cancelled."""
+        call = partial(work, *args, **kwargs)
+        return await asyncio.get_running_loop().run_in_executor(self._threads, copy_context().run, call)
 
 
-async def in_document_thread(work: Callable[Given, Result], *args: Given.args, **kwargs: Given.kwargs) -> Result:
-    """As `asyncio.to_thread`. Work that has not started is dropped when its turn is cancelled."""
-    call = partial(work, *args, **kwargs)
-    return await asyncio.get_running_loop().run_in_executor(_threads, copy_context().run, call)
+in_document_thread = OwnThreads("documents")
+in_embedder_thread = OwnThreads("waiter-embedder")
+"""For the waiter's use of the embedder, which may still be loading."""

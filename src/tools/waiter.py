@@ -8,7 +8,7 @@ from ..menu.queries.catalog import Entry
 from ..reasoning.waiter import commands as c
 from ..reasoning.waiter.context import TurnContext
 from ..reasoning.waiter.replies.draft import Draft, asking, keys_of, merged
-from ..reasoning.waiter.replies.labels import choice
+from ..reasoning.waiter.replies.labels import choice, label_of
 from ..reasoning.waiter.replies.templates import paragraph
 from ..reasoning.waiter.replies.verdicts import refusals
 from . import bill, dishes, menu, staff
@@ -79,7 +79,9 @@ def _is_silent(draft: Draft, turn: TurnContext, entry: Entry) -> bool:
 def _ask_back(plan: c.Plan, turn: TurnContext) -> Draft:
     say = turn.say
     if plan.readings:
-        choices = [choice(turn, *reading) for reading in plan.readings]
+        choices = list({label_of(turn, reading): choice(turn, *reading) for reading in plan.readings[::-1]}.values())[
+            ::-1
+        ]
         if len(choices) == 1:
             no = c.Choice(label=say("tap_no"), commands=(c.Chat(about="agree"),), answer="no")
             choices = [choices[0].model_copy(update={"answer": "yes"}), no]

@@ -6,6 +6,7 @@ import pytest
 
 from hansang.graphs.shared import documents, turn
 from hansang.graphs.user_simulator.graph import graph
+from hansang.graphs.waiter import screening
 from hansang.graphs.waiter import turn as waiter
 from hansang.menu.allergens import ALLERGENS
 from hansang.menu.model import Dish, Mark, Menu, Price
@@ -46,7 +47,8 @@ def invented_citation(monkeypatch):
 
 
 def wrong_language(monkeypatch):
-    monkeypatch.setattr(turn, "language_of_message", lambda text, default: "en")
+    for module in (turn, screening):
+        monkeypatch.setattr(module, "language_of_message", lambda text, default: "en")
 
 
 def crash(monkeypatch):

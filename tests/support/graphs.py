@@ -34,7 +34,13 @@ class Thread:
 
     async def say(self, content):
         """The turn's `answer`, with the reply under "text"."""
-        output = await self.graph.ainvoke(said(content), self.config, context=self.context)
+        return await self.run(said(content))
+
+    async def tap(self, *commands):
+        return await self.run({"commands": list(commands)})
+
+    async def run(self, given):
+        output = await self.graph.ainvoke(given, self.config, context=self.context)
         return {**output["answer"], "text": output["messages"][-1].text}
 
     async def stream(self, content, mode="messages"):

@@ -19,12 +19,28 @@ def chips(answer):
     return {chip["id"] for chip in answer["guest"]["chips"]}
 
 
-def form(intent, dishes=(), keywords="", **needs):
-    """What the model decides. A dish is a name, or a name and a quantity."""
-    named = [dish if isinstance(dish, tuple) else (dish, 1) for dish in dishes]
-    return {
-        "intent": intent,
-        "dishes": [{"name": name, "quantity": quantity} for name, quantity in named],
-        "keywords": keywords,
-        "needs": [{"kind": kind, "food": food} for kind, food in needs.items()],
-    }
+def ordered(answer):
+    """Quantities by dish, with any options in brackets."""
+    lines = answer["order"]["lines"]
+    return {line["name"] + "".join(f" ({option})" for option in line["options"]): line["quantity"] for line in lines}
+
+
+def add(dish, quantity=1, **options):
+    return {"kind": "add", "item": {"dish": dish, "quantity": quantity, **options}}
+
+
+def need(item, kind="allergy"):
+    return {"kind": "note_need", "need": kind, "item": item}
+
+
+def ask(*dishes, **what):
+    return {"kind": "ask", "dishes": dishes, **what}
+
+
+def talk(about):
+    return {"kind": "chat", "about": about}
+
+
+def decision(*commands):
+    """What a model fills in."""
+    return {"commands": list(commands)}

@@ -6,10 +6,10 @@ from langgraph.store.memory import InMemoryStore
 
 from hansang.errors import FormatError, MenuError, ModelError
 from hansang.graphs.waiter.memory import namespace_of
-from hansang.reasoning.waiter.cues import asks_to_forget
+from hansang.reasoning.waiter.understanding.cues import asks_to_forget
 from tests.support.graphs import Thread
 from tests.support.openai_double import Failure, Reply, prompt_text
-from tests.support.waiter import chat, chips, form, warned
+from tests.support.waiter import ask, chat, chips, decision, need, talk, warned
 
 ALLERGY = "I'm allergic to shrimp."
 ORDER = "Can I have the Seafood Pancake?"
@@ -130,7 +130,7 @@ async def test_an_unreadable_menu_loses_no_allergy_and_stops_no_emergency(tmp_pa
 
 async def test_a_failed_model_call_loses_no_allergy_and_its_message_is_read_next_turn(model):
     thread = Thread("waiter")
-    model.will(Failure(400), form("hello", allergy="sesame"), form("hello"))
+    model.will(Failure(400), decision(need("sesame"), talk("hello")), decision(talk("hello")))
     with pytest.raises(ModelError):
         await thread.say(f"{ALLERGY} Tahini and I don't get along.")
     assert chips(await thread.say("hello?")) >= {"shrimp", "sesame"}
@@ -140,7 +140,7 @@ async def test_a_failed_model_call_loses_no_allergy_and_its_message_is_read_next
 
 async def test_a_cancelled_turn_loses_no_allergy(model):
     thread = Thread("waiter")
-    model.will(Reply(wait=2), form("check", ["Seafood Pancake"]))
+    model.will(Reply(wait=2), decision(ask("Seafood Pancake")))
     turn = asyncio.create_task(thread.say(ALLERGY))
     while not model.requests:  # noqa: ASYNC110
         await asyncio.sleep(0.01)

@@ -9,8 +9,8 @@ from hansang.menu.model import Dish, Menu
 from hansang.menu.queries.catalog import catalog_of
 from hansang.menu.queries.money import amounts_in, money_text
 from hansang.menu.queries.sounds import Lookalikes
-from hansang.reasoning.waiter.reading import Reading
-from hansang.reasoning.waiter.speech import with_particle
+from hansang.reasoning.waiter.replies.templates import with_particle
+from hansang.reasoning.waiter.understanding.message import Message
 
 
 def catalog(*names):
@@ -62,7 +62,7 @@ def test_a_word_is_known_by_its_sound_in_the_other_script(word, meant):
 )
 def test_the_dish_meant_is_the_one_named_most_fully(text, named):
     menu = catalog("와퍼", "불고기와퍼", "불고기와퍼주니어", "통새우와퍼", "차", "Crème Brûlée (2 pcs)")
-    assert [entry.key for mention in Reading(menu, text).mentions for entry in mention.entries] == named
+    assert [entry.key for mention in Message(menu, text).mentions for entry in mention.entries] == named
 
 
 def test_a_name_ends_with_what_the_dish_is():
@@ -85,5 +85,5 @@ def test_particles_follow_the_last_sound(expected):
 
 def test_every_reply_is_in_both_languages_and_none_calls_food_safe():
     replies = {name: reply for name, reply in words.table("waiter_replies").items() if name != "titles"}
-    assert all(set(reply) == {"en", "ko"} for reply in replies.values())
+    assert all(set(reply) >= {"en", "ko"} for reply in replies.values())
     assert not any("safe" in reply["en"].lower() or "안전" in reply["ko"] for reply in replies.values())

@@ -14,6 +14,7 @@ from ...reasoning.waiter.needs import NeedsChange, commanded, second_opinion
 from ...reasoning.waiter.replies.templates import Templates, in_other_language, paragraph
 from ...reasoning.waiter.replies.wording import worded
 from ...reasoning.waiter.understanding import keyless, with_model
+from ...search.threads import in_embedder_thread
 from ...settings import settings
 from ...tools.order_review import on_the_menu
 from ..shared.context import Context, context_of
@@ -114,7 +115,7 @@ async def _plan(state: State, turn: TurnContext, runtime: Runtime[Context]) -> c
         return await with_model.understand(turn, ChatModel(context_of(runtime).model))
     if state.other_language:
         return c.Plan()
-    return await asyncio.to_thread(keyless.understand, turn, state.change.rest if state.change.is_told else None)
+    return await in_embedder_thread(keyless.understand, turn, state.change.rest if state.change.is_told else None)
 
 
 def _needs_in(plan: c.Plan, state: State, turn: TurnContext) -> NeedsChange:

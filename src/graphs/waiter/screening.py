@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 
 from langgraph.runtime import Runtime
 
@@ -17,6 +18,7 @@ from ...reasoning.waiter import safety
 from ...reasoning.waiter.needs import NeedsChange, commanded, heard_in
 from ...reasoning.waiter.understanding.answers import by_label
 from ...reasoning.waiter.understanding.cues import asks_to_forget
+from ...search.threads import in_embedder_thread
 from ...settings import settings
 from ...tracing import tag_trace
 from ..shared.context import Context
@@ -26,7 +28,7 @@ from .memory import Memory
 from .state import FORMAT, State, update
 from .turn import last_order, latest_message, memory_for, recorded, said_since, unanswered
 
-EMERGENCY_WAIT, EMBEDDER_WAIT = 2, 0.5
+EMERGENCY_WAIT, EMBEDDER_WAIT = 2, 1
 """Seconds that the reply to an emergency waits for the store, and for the embedder."""
 MOST_SCREENED = 4
 """Of several unanswered messages, the latest go through the embedder. The rules hear them all."""
@@ -78,25 +80,27 @@ async def remember(state: State, runtime: Runtime[Context]) -> Update:
 async def screen(state: State, runtime: Runtime[Context]) -> Update:
     """Ask the embedder about what the rules may have missed, and whether an emergency is over."""
     if state.danger == "sure":
-        is_figurative = not (state.in_emergency or state.plan.is_chosen) and await _only_sounds_urgent(state)
+        is_figurative = not (state.in_emergency or state.plan.is_chosen) and await _embedder_says(
+            safety.only_sounds_urgent, _to_screen(state)
+        )
         return update(danger="likely") if is_figurative else update(in_emergency=True)
     if state.in_emergency:
-        return await asyncio.to_thread(_ending, state)
+        return await _ending(state)
     texts = [text for text in _to_screen(state) if text][-MOST_SCREENED:]
     if not texts or state.change.forget:
         return {}
-    danger, change = await asyncio.to_thread(_screened, state, texts)
+    danger, change = await in_embedder_thread(_screened, state, texts)
     memory = None if danger == "sure" else memory_for(runtime)
     noted = await recorded(state, memory, change) if change.is_told else {}
     return noted | update(danger=danger, in_emergency=danger == "sure")
 
 
-async def _only_sounds_urgent(state: State) -> bool:
-    """The alert never waits long for the embedder, nor fails with it."""
+async def _embedder_says(judge: Callable[[list[str]], bool], texts: list[str]) -> bool:
+    """An alert never waits long for the embedder, nor fails with it."""
     try:
         async with asyncio.timeout(EMBEDDER_WAIT):
-            return await asyncio.to_thread(safety.only_sounds_urgent, _to_screen(state))
-    except (TimeoutError, ModelError, OSError):
+            return await in_embedder_thread(judge, texts)
+    except (TimeoutError, ModelError):
         return False
 
 
@@ -148,12 +152,9 @@ def _screened(state: State, texts: list[str]) -> tuple[safety.Danger, NeedsChang
     return danger, NeedsChange(added=told.doubted if is_agreed else Guest(), doubted=foods)
 
 
-def _ending(state: State) -> Update:
+async def _ending(state: State) -> Update:
     if c.EndEmergency() in state.plan.commands:
         return update(in_emergency=False)
-    try:
-        is_over = bool(state.question) and safety.is_over(state.question)
-    except ModelError:
-        logger.exception("The emergency goes on, since the message could not be read.")
-        return {}
-    return update(in_emergency=False, plan=c.Plan(commands=(c.EndEmergency(),), is_chosen=True)) if is_over else {}
+    if state.question and await _embedder_says(safety.is_over, [state.question]):
+        return update(in_emergency=False, plan=c.Plan(commands=(c.EndEmergency(),), is_chosen=True))
+    return {}

@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from langgraph.channels import EphemeralValue
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import BaseModel, BeforeValidator, Field, SkipValidation
 from typing_extensions import TypedDict
 
 from ...language import Language
@@ -16,7 +16,7 @@ from ...reasoning.waiter.needs import NeedsChange
 from ...reasoning.waiter.replies.draft import Draft
 from ...reasoning.waiter.safety import Danger
 from ..shared.messages import Messages
-from ..shared.state import Update
+from ..shared.state import Answer, Update
 
 FORMAT = 2
 """Format 1 kept the order as a list, which `Order` still reads."""
@@ -35,6 +35,7 @@ class Input(TypedDict, total=False):
 class State(BaseModel):
     messages: Messages = Field(default_factory=list)
     commands: Taps = Field(default_factory=list, max_length=MOST_COMMANDS)
+    answer: SkipValidation[Answer | None] = None
     format: int = FORMAT
     language: Annotated[Language, BeforeValidator(lambda given: "ko" if given == "ko" else "en")] = "en"
     turns: int = 0

@@ -54,9 +54,9 @@ def danger_in(text: str, guest: Guest) -> Danger:
     return "sure" if chance >= SURE else "likely" if chance >= LIKELY else "possible" if chance >= POSSIBLE else "none"
 
 
-def is_over(text: str) -> bool:
+def is_over(messages: Sequence[str]) -> bool:
     """Whether the guest says that the emergency has ended. Blocks."""
-    chances = _chances(text)
+    chances = _chances(messages[-1])
     return chances["recovered"] >= 0.7 and chances["reaction"] + chances["unresolved"] < POSSIBLE
 
 

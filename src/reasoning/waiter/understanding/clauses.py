@@ -10,7 +10,7 @@ from .facts import topic_meant, topic_named
 from .intents import intents_of
 from .message import Message
 from .numbers import counting
-from .references import lines_named
+from .references import lines_named, quoted
 
 SURE, LIKELY, POSSIBLE = 0.6, 0.3, 0.1
 """Shares of a part's chances: to change the order, to answer a question, and to be offered as a choice."""
@@ -54,6 +54,10 @@ def chances_of(said: Message, turn: TurnContext) -> Chances[str]:
     if any(food.count and food.entries for food in said.foods) or (said.sizes and any(line.size for line in lines)):
         for intent in chances.keys() - _COUNTING:
             chances[intent] /= 5
+    if quoted(turn) and said.text.rstrip().endswith("?") and said.numbers.counts:
+        chances["price"] = 10 * chances["price"] + 3 * (chances["add"] + chances["change"])  # "And with one more soju?"
+    if any(said.numbers.budget()) and not said.quantities.of and not any(food.mention.exact for food in said.foods):
+        chances["suggest"] += chances["add"] * 5
     ordered = [bool(lines_named(turn, food)) for food in said.foods if food.entries]
     if ordered == [True, False] and not said.foods[-1].count and not said.says("more"):
         chances["change"] *= 3

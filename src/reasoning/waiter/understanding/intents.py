@@ -7,6 +7,7 @@ languages, and runs of letters, which know endings such as 빼 주세요.
 import hashlib
 import json
 import re
+import sys
 import threading
 import zlib
 from functools import cache, lru_cache
@@ -75,14 +76,22 @@ def _fitted() -> _Fitted:
     """Fitting takes some seconds, so the result is kept beside the embedder until an example or this file changes."""
     edition = hashlib.sha256(json.dumps(examples()).encode() + Path(__file__).read_bytes()).hexdigest()[:16]
     path = model_folder().with_name(f"waiter-intents-{edition}.npz")
-    if not path.exists():
-        with FileLock(path.with_name("waiter-intents.lock")):
-            if not path.exists():
-                unfinished = path.with_suffix(".unfinished.npz")
-                np.savez(unfinished, *_fit())
-                unfinished.rename(path)
+    try:
+        if not path.exists():
+            _save(path)
+    except OSError:
+        return _fit()  # The disk is read-only or full.
     with np.load(path) as saved:
         return _Fitted(*saved.values())
+
+
+def _save(path: Path) -> None:
+    with FileLock(path.with_name("waiter-intents.lock")):
+        if not path.exists():
+            print(f"Learning the waiter's example lines into {path.parent} (once).", file=sys.stderr, flush=True)
+            unfinished = path.with_suffix(".unfinished.npz")
+            np.savez(unfinished, *_fit())
+            unfinished.rename(path)
 
 
 def _fit() -> _Fitted:

@@ -126,6 +126,8 @@ def _last_words(plan: c.Plan, turn: TurnContext) -> c.Plan:
     for count in () if _is_a_request(plan) or _changes_order(plan) else range(7, 1, -1):
         said = Message(turn.catalog, " ".join(turn.message[-LONGEST:].split()[-count:]))
         chances = chances_of(said, turn)
+        if chances["avoid"] >= SURE:
+            return c.Plan(commands=(c.ListConflicts(),), unexplained=plan.unexplained)
         if chances["suggest"] + chances["list"] >= SURE and not allergens_among(said.foods, turn):
             return c.Plan(commands=(questions.find(said, turn),), unexplained=plan.unexplained)
     return plan

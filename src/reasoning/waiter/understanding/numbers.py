@@ -70,7 +70,7 @@ class Numbers:
         return any(w.kind in ("name", "term") and w.start <= end + 1 for w in self._words[position + 1 : position + 2])
 
     def _cues_around(self, position: int) -> set[str]:
-        near = self._words[max(0, position - 2) : position + 3]
+        near = self._words[max(0, position - 3) : position + 3]
         return {cue for word in near if word.kind == "cue" for cue in word.meanings}
 
     def _is_money(self, position: int, *, is_shared: bool) -> bool:

@@ -11,6 +11,7 @@ from ....menu.order import sizes_of
 from ....menu.queries.catalog import Entry
 from ....menu.queries.choosing import Wish, choose
 from ....menu.queries.facts import facts_of
+from ....search.threads import in_embedder_thread
 from ...history import within_budget
 from ...model import ChatModel
 from .. import commands as c
@@ -39,7 +40,7 @@ class GuestRequest(BaseModel):
 
 async def understand(turn: TurnContext, model: ChatModel) -> c.Plan:
     request = await model.decide(GuestRequest, await asyncio.to_thread(_prompt, turn))
-    return await asyncio.to_thread(_checked, request, turn)
+    return await in_embedder_thread(_checked, request, turn)
 
 
 def _checked(request: GuestRequest, turn: TurnContext) -> c.Plan:
