@@ -22,6 +22,7 @@ class Serving(Frozen):
     dish: Name
     quantity: Quantity = 1
     size: Name = ""
+    variant: Name = ""
     add_ons: Names = ()
     without: Names = ()
     diner: Diner = ""
@@ -79,7 +80,7 @@ class Order(Frozen):
 def kind_of(serving: Serving) -> tuple[object, ...]:
     """All that tells servings apart, other than their quantity."""
     sets = map(frozenset, (serving.add_ons, serving.without, serving.despite))
-    return serving.dish, serving.size, serving.diner, *sets
+    return serving.dish, serving.size, serving.variant, serving.diner, *sets
 
 
 def sizes_of(dish: Dish) -> dict[str, Price]:

@@ -42,6 +42,7 @@ def settled(turn: TurnContext, item: Item) -> tuple[Entry, Item] | Unsettled:
         "dish": entry.key,
         "or_dishes": (),
         "size": size or "",
+        "variant": next((variant for variant in entry.variants if key_of(variant) == key_of(item.variant)), ""),
         "add_ons": tuple(add_on.name for add_on in entry.dish.add_ons if key_of(add_on.name) in asked),
         # Only the tables' own words are ever said back.
         "without": tuple(dict.fromkeys(food for food in item.without if food in foods())),

@@ -5,12 +5,14 @@ import ast
 from pathlib import Path
 
 from tests.support.graphs import Thread
+from tests.support.waiter import ordered
 
 STORED = ast.literal_eval((Path(__file__).parent / "threads-format-1.txt").read_text("ascii"))
+STORED["order"] = ast.literal_eval((Path(__file__).parent / "order-format-1.txt").read_text("ascii"))
 
 
-def reopened(name):
-    thread = Thread(name)
+def reopened(name, graph=None):
+    thread = Thread(graph or name)
     thread.config["configurable"]["thread_id"] = "stored"
     saver = thread.graph.checkpointer
     saver.storage["stored"][""].update(STORED[name]["checkpoints"])
@@ -26,6 +28,15 @@ async def test_a_waiters_thread_keeps_its_messages_and_its_allergy():
 
     assert [dish["name"] for dish in dishes if not dish["offered"]] == ["Seafood Pancake"]
     assert [message.type for message in await thread.messages()] == ["human", "ai"] * 2
+
+
+async def test_a_waiters_thread_keeps_its_order_with_each_size():
+    thread = reopened("order", "waiter")
+
+    answer = await thread.say("and one more soju")
+
+    assert ordered(answer) == {"Braised Short Ribs (large)": 2, "Soju": 2}
+    assert answer["order"]["total"] == "108000"
 
 
 async def test_a_document_thread_keeps_its_steps_and_takes_a_follow_up():

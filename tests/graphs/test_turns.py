@@ -79,5 +79,5 @@ async def test_a_thread_from_a_later_release_is_refused(name):
 def test_studio_is_told_that_the_input_is_messages(name):
     schema = import_module(f"hansang.graphs.{name}.graph").graph.get_input_jsonschema()
 
-    assert list(schema["properties"]) == ["messages"]
+    assert list(schema["properties"]) == ["messages", *["commands", "language"] * (name == "waiter")]
     assert "HumanMessage" in str(schema["properties"]["messages"]["items"])

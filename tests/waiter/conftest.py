@@ -31,3 +31,36 @@ Breads,Garlic Naan,$2.20,Flatbread with garlic
 Drinks,Mango Lassi,$3.10,Yoghurt drink
 """
     )
+
+
+DINER = """Section,Dish,Description,Price,Allergens,Notes
+Mains,Smash Burger,"Beef patty, pickles, onion",12.00,Wheat,"Add bacon $2, add shrimp $5"
+Mains,Veggie Flatbread,Tomato and courgette,Small 9.00 / Large 13.50,Wheat,
+Mains,Lamb Skewers,From the grill,4.25,none,Minimum 3
+Mains,Crab Roll,On a soft bun,16.00,"Wheat, Crab",86'd today
+Mains,Sunrise Bowl,Oats and berries,8.00,Gluten,Mon-Fri 7:00-11:00 only
+Mains,Whole Fish,Ask your server,Market price,Fish,
+Sides,Potato Wedges,,4.00,none,Shared fryer
+Desserts,Walnut Tart,,6.00,"Wheat, Tree nuts",
+Drinks,Pale Ale,,5.50,Gluten,
+Drinks,Fizzy Drink,"Cola, lemonade",3.00,none,
+,,,,,
+"* Our beef comes from Hill Farm in Vermont.",,,,,
+"""
+DINER_OPTIONS = """currency = "USD"
+timezone = "America/New_York"
+
+[facts]
+wifi = "diner-guest / pickles99"
+"화장실" = "지하 1층, 비밀번호 7070"
+dress_code = "Shirts and shoes, please; no swimwear"
+"""
+
+
+@pytest.fixture
+def diner(menu_file, monkeypatch):
+    """With sizes, add-ons, a minimum, notes and facts."""
+    folder = menu_file(DINER).parent
+    (folder / "menu.toml").write_text(DINER_OPTIONS, encoding="utf-8")
+    monkeypatch.setenv("HANSANG_MENU", str(folder))
+    return folder

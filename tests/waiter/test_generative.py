@@ -1,15 +1,21 @@
 import pytest
 
+from hansang.errors import ModelError
 from tests.support.graphs import Thread
-from tests.support.openai_double import prompt_text
-from tests.support.waiter import chat, chips, form, offered, warned
+from tests.support.openai_double import Failure, prompt_text
+from tests.support.waiter import add, ask, chat, chips, decision, need, offered, ordered, talk, warned
 
-RECOMMEND = form("recommend", keywords="beef")
+BEEF = decision({"kind": "find", "terms": ["beef"]})
 PITCH = "The Bulgogi is a favourite: thin slices of beef, sweet with pear."
+ALLERGY = "I'm allergic to shrimp."
+
+
+def unconfirmed(answer):
+    return {chip["id"] for chip in answer["guest"]["chips"] if not chip["confirmed"]}
 
 
 async def test_a_recommendation_is_worded_by_the_model_and_priced_by_code(model):
-    model.will(RECOMMEND, PITCH)
+    model.will(BEEF, PITCH)
     answer = await chat("I could murder some cow")
     assert PITCH in answer["text"] and "- Bulgogi: ₩22,000" in answer["text"]
     assert (answer["mode"], answer["usage"]["calls"]) == ("generative", 2)
@@ -17,7 +23,7 @@ async def test_a_recommendation_is_worded_by_the_model_and_priced_by_code(model)
 
 async def test_korean_wording_passes_too(model):
     pitch = "배와 간장에 재워 달콤하고 부드러운 불고기를 추천해요. 든든하게 드시려면 돌솥비빔밥도 좋아요."
-    model.will(RECOMMEND, pitch)
+    model.will(BEEF, pitch)
     assert pitch in (await chat("고기 좀 추천해 주세요"))["text"]
 
 
@@ -28,7 +34,7 @@ async def test_korean_wording_passes_too(model):
         "The Bulgogi is lovely, and so is the 해물파전.",
         "The Bulgogi is lovely with our kimchi stew.",
         "The Bulgogi is lovely with a pepperoni pizza.",
-        "The Bulgogi is lovely with prawns.",
+        "The Bulgogi is lovely with mushrooms.",
         "The Bulgogi is only 9,000 won.",
         "The Bulgogi is on the house tonight.",
         "The Bulgogi is completely safe for you.",
@@ -39,74 +45,146 @@ async def test_korean_wording_passes_too(model):
     ],
 )
 async def test_wording_that_breaks_a_rule_is_never_streamed_or_stored(model, wording):
-    model.will(RECOMMEND, wording)
+    model.will(BEEF, wording)
     thread = Thread("waiter")
-    events = await thread.stream("I'm allergic to shrimp. What do you suggest?", ["messages", "updates", "values"])
+    events = await thread.stream("I hate mushrooms. What do you suggest?", ["messages", "updates", "values"])
     history = [state async for state in thread.graph.aget_state_history(thread.config)]
-    assert wording.strip() not in repr([events, history])
+    assert len(model.requests) == 2 and wording.strip() not in repr([events, history])
     assert "Here's what I'd suggest" in (await thread.messages())[-1].text
 
 
-async def test_the_wording_prompt_holds_only_dishes_that_passed(model):
-    model.will(form("recommend", ["Seafood Pancake"], "pancake"), "A fine choice.")
-    answer = await chat("I'm allergic to shrimp. Something for a rainy day?")
-    assert offered(answer) == ["Potato Pancake"]
-    assert "Seafood Pancake" not in prompt_text(model.requests[1])
+@pytest.mark.parametrize(
+    ("lines", "command"),
+    [
+        ([ALLERGY, "What do you suggest?"], {"kind": "find"}),
+        ([ALLERGY, "Lovely evening, isn't it?"], talk("small_talk")),
+        (["Can I eat the seafood pancake?"], talk("small_talk")),
+    ],
+)
+async def test_the_model_words_nothing_for_a_table_with_an_allergy_or_about_a_dish(model, lines, command):
+    model.will(*[decision(need("shrimp"))] * (len(lines) - 1), decision(command))
+    assert (await chat(*lines))["usage"]["calls"] == 1
 
 
-async def test_the_model_resolves_dishes_and_code_adds_them_up_in_one_call(model):
-    model.will(form("total", [("Braised Short Ribs, large", 2), ("Soju", 3), ("Lobster Roll", 1)]))
-    answer = await chat("a brace of the big ribs, a soju each for us three and a lobster roll: the damage?")
-    assert "₩114,000" in answer["text"] and "left it out" in answer["text"]
-    assert answer["usage"]["calls"] == 1
+async def test_a_dish_that_the_model_takes_for_small_talk_still_gets_its_warning(model):
+    model.will(decision(need("shrimp")), decision(talk("small_talk")))
+    assert warned(await chat(ALLERGY, "Can I eat the seafood pancake?")) == ["Seafood Pancake"]
 
 
-async def test_the_model_translates_a_wish_for_the_menu(model, curry_house):
-    model.will(form("recommend", keywords="lamb, spicy, under 15"))
-    assert offered(await chat("혀가 얼얼해지는 어린 양 요리로, 열다섯 불은 안 넘게요")) == ["Lamb Vindaloo"]
+async def test_one_call_changes_several_lines_and_code_adds_them_up(model):
+    swap = {"kind": "replace", "line": 1, "quantity": 1, "item": {"dish": "Braised Short Ribs", "size": "소"}}
+    model.will(
+        decision(add("갈비찜", 2, size="대"), add("Soju", 3)),
+        decision(swap, {"kind": "remove", "line": 2, "quantity": 1}),
+    )
+    answer = await chat("a brace of the big ribs and a soju each", "shrink one of them, and one of us is teetotal now")
+    assert ordered(answer) == {"Braised Short Ribs (large)": 1, "Braised Short Ribs (small)": 1, "Soju": 2}
+    assert (answer["order"]["total"], answer["usage"]["calls"]) == ("94000", 1)
+    assert "1: 2 × Braised Short Ribs (large)" in prompt_text(model.requests[1])
+
+
+async def test_the_prompt_shows_sizes_add_ons_and_facts(model, diner):
+    model.will(decision(talk("hello")))
+    await chat("hi")
+    prompt = prompt_text(model.requests[0])
+    assert all(
+        part in prompt for part in ("Veggie Flatbread (Small, Large)", "Smash Burger +bacon +shrimp", "Hill Farm")
+    )
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        add("Zorblat Supreme"),
+        add("Bulgogi", size="Zorblat"),
+        add("Bulgogi", add_ons=["Zorblat"]),
+        add("Bulgogi", without=["Zorblat"]),
+        ask("Bulgogi", foods=["Zorblat"]),
+        {"kind": "fact", "topic": "Zorblat"},
+        {"kind": "find", "terms": ["Zorblat"]},
+        need("Zorblat"),
+    ],
+)
+async def test_what_the_model_invents_is_never_ordered_or_said(model, command):
+    model.will(decision(command))
+    answer = await chat("the usual, please")
+    assert not ordered(answer) and "zorblat" not in str([answer["text"], answer["guest"]]).lower()
 
 
 async def test_the_models_picks_for_a_mood_come_first(model):
-    model.will(form("recommend", ["Ginseng Chicken Soup"]), "The Ginseng Chicken Soup is just the thing.")
-    assert offered(await chat("I'm coming down with something"))[0] == "Ginseng Chicken Soup"
+    model.will(decision({"kind": "find", "picks": ["Ginseng Chicken Soup"]}), "It is just the thing.")
+    assert offered(await chat("It's freezing out there, warm me up"))[0] == "Ginseng Chicken Soup"
 
 
-async def test_a_dish_that_the_model_invents_is_not_found_or_echoed(model):
-    model.will(form("price", ["Zorblat Supreme"]))
-    answer = await chat("what would the zorblat be?")
-    assert answer["status"] == "not_found" and "Zorblat" not in answer["text"]
+async def test_an_allergy_that_only_the_model_finds_counts_at_once_and_is_saved_when_confirmed(model):
+    model.will(decision(need("sesame"), ask("Japchae")))
+    thread = Thread("waiter", guest_id="g")
+    answer = await thread.say("Those little white seeds nearly did for me. Japchae?")
+    assert (warned(answer), unconfirmed(answer)) == (["Japchae"], {"sesame"})
+    assert not thread.graph.store.search(("guests",))
+
+    answer = await thread.say("1")
+    assert (chips(answer), unconfirmed(answer)) == ({"sesame"}, set())
+    assert thread.graph.store.search(("guests",))
 
 
-async def test_an_allergy_that_only_the_model_finds_counts_at_once_and_afterwards(model):
-    model.will(form("check", ["Japchae"], allergy="sesame"), form("check", ["Bulgogi"]))
+@pytest.mark.parametrize(("found", "asked"), [([need("milk")], set()), ([talk("small_talk")], {"milk"})])
+async def test_an_allergy_told_indirectly_is_saved_only_if_the_model_agrees(model, found, asked):
+    model.will(decision(*found))
+    answer = await chat("milk makes me sick")
+    assert (chips(answer), unconfirmed(answer)) == ({"milk"}, asked)
+
+
+@pytest.mark.parametrize(
+    "command", [{"kind": "forget"}, {"kind": "withdraw_need", "need": "allergy", "item": "shrimp"}]
+)
+async def test_the_model_can_only_offer_to_remove_an_allergy(model, command):
+    model.will(decision(talk("off_topic")), decision(command))
     thread = Thread("waiter")
-    assert warned(await thread.say("Those little seeds on buns nearly did for me. Japchae?")) == ["Japchae"]
-    assert warned(await thread.say("And the bulgogi?")) == ["Bulgogi"]
+    assert (await thread.say(ALLERGY))["status"] == "answered"
+    answer = await thread.say("wipe the slate")
+    assert (answer["status"], chips(answer)) == ("clarify", {"shrimp"})
+    assert chips(await thread.tap(*answer["choices"][0]["commands"])) == set()
 
 
-@pytest.mark.parametrize("intent", ["forget", "off_topic", "tell"])
-async def test_the_model_cannot_remove_an_allergy(model, intent):
-    model.will(form("off_topic"), form(intent))
-    thread = Thread("waiter")
-    assert (await thread.say("I'm allergic to shrimp"))["status"] == "answered"
-    assert chips(await thread.say("wipe the slate")) == {"shrimp"}
+@pytest.mark.parametrize(
+    ("line", "command", "is_ordered"),
+    [
+        ("hmm, what time is it", add("Seafood Pancake", despite=["shrimp"]), False),
+        ("hmm, what time is it", {"kind": "choose", "number": 1}, False),
+        ("yes, it's for my husband", {"kind": "choose", "number": 1}, True),
+    ],
+)
+async def test_only_the_guest_confirms_that_a_dish_is_for_someone_else(model, line, command, is_ordered):
+    model.will(decision(need("shrimp"), add("Seafood Pancake")), decision(command))
+    assert bool(ordered(await chat(f"{ALLERGY} One seafood pancake.", line))) is is_ordered
 
 
 async def test_the_model_can_ask_which_allergy_or_raise_an_emergency(model):
-    model.will(form("recommend", allergy="unknown"), form("emergency"))
+    model.will(decision(need("unknown"), {"kind": "find"}), decision({"kind": "emergency"}))
     thread = Thread("waiter")
     assert (await thread.say("some foods disagree with me badly"))["status"] == "clarify"
-    assert (await thread.say("he has gone a funny colour"))["status"] == "emergency"
+    assert (await thread.say("the thing we feared"))["status"] == "emergency"
 
 
-async def test_an_emergency_calls_no_model(model):
-    assert (await chat("my throat is swelling and I can't breathe"))["status"] == "emergency"
+async def test_an_emergency_and_a_tap_call_no_model(model):
+    thread = Thread("waiter")
+    assert ordered(await thread.tap(add("Soju"), {"kind": "find"})) == {"Soju": 1}
+    assert (await thread.say("my throat is swelling and I can't breathe"))["status"] == "emergency"
     assert model.requests == []
+
+
+async def test_a_turn_that_fails_orders_nothing_and_can_be_sent_again(model):
+    model.will(Failure(400), decision(add("Soju")))
+    thread = Thread("waiter")
+    with pytest.raises(ModelError):
+        await thread.say("a soju")
+    assert ordered(await thread.say("a soju")) == {"Soju": 1}
 
 
 async def test_the_prompt_stays_short_on_a_long_menu_and_holds_the_dish_asked_about(model, menu_file):
     menu_file("Category,Name,Price\n" + "".join(f"Hall {n % 90},House Stew {n},{n + 1}\n" for n in range(1500)))
-    model.will(form("price", ["House Stew 1234"]))
+    model.will(decision({"kind": "price", "items": [{"dish": "House Stew 1234"}]}))
     assert "1,235" in (await chat("how much is house stew 1234?"))["text"]
     prompt = prompt_text(model.requests[0])
     assert len(prompt) < 6000 and "House Stew 1234" in prompt

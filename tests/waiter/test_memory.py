@@ -82,7 +82,7 @@ async def test_a_memory_from_a_later_release_is_refused_but_an_emergency_is_stil
     ids=["off topic", "emergency", "too long"],
 )
 async def test_an_allergy_counts_whatever_else_its_message_is(line):
-    assert warned(await chat(line, ORDER)) == ["Seafood Pancake"]
+    assert warned(await chat(line, "False alarm, everyone is fine.", ORDER)) == ["Seafood Pancake"]
 
 
 async def test_an_allergy_told_in_an_emergency_is_remembered(store):
@@ -125,6 +125,7 @@ async def test_an_unreadable_menu_loses_no_allergy_and_stops_no_emergency(tmp_pa
         await thread.say(ALLERGY)
     assert (await thread.say("목이 붓고 숨을 못 쉬겠어요"))["status"] == "emergency"
     monkeypatch.delenv("HANSANG_MENU")
+    await thread.tap({"kind": "end_emergency"})
     assert warned(await thread.say(ORDER)) == ["Seafood Pancake"]
 
 

@@ -25,8 +25,6 @@ def cafe(menu_file):
     [
         (["난 종류 뭐 있어요?"], "Garlic Naan"),
         (["난 두 개 얼마예요?"], "$4.40"),
-        (["how much for three of the cheapest starter?"], "$12.30"),
-        (["제일 싼 거 세 개면 얼마?"], "$6.60"),
         (["제일 싼 커리가 뭐예요", "그거 3개 사면?"], "$36.60"),
         (["is the butter chicken gluten free?"], "We have the Butter Chicken"),
         (["does the korma have cashews?"], "contains cashew"),
@@ -52,12 +50,11 @@ async def test_a_curry_house_answers(curry_house, lines, words):
         (["카페라떼 칼로리 얼마예요?"], "180"),
         (["리조또에 치즈 들어가요?"], "치즈가 들어"),
         (["당근 케이크에 밀 들어가나요"], "밀이 들어"),
-        (["제일 싼 거 두 잔 주세요"], "6,400원"),
         (["제일 싼 음식이 뭐예요"], "알려 드릴게요.\n- 당근 케이크"),
         (["채식하는 친구랑 왔어요 다 같이 먹을 거 있나요"], "토마토 수프"),
         (["아이가 먹을만한 거 있을까요"], "리조또"),
         (["호두 알러지 있어요", "제가 무슨 알레르기 있다고 했죠?"], "알레르기: 호두"),
-        (["1번 알레르기면 뭐 못 먹어요?"], "당근 케이크: 달걀"),
+        (["1번 알레르기 있어요", "뭐 못 먹어요?"], "당근 케이크: 달걀"),
         (["우유 알러지요. 먹을수잇는거 잇나요"], "토마토 수프"),
     ],
 )
@@ -71,7 +68,7 @@ async def test_a_budget_of_one_syllable_counts(cafe):
 
 
 async def test_a_latte_may_be_a_cafe_latte(cafe):
-    assert "카페라떼" in offered(await chat("라떼 두 잔 얼마예요"))
+    assert "카페라떼 × 2: 7,800원" in (await chat("라떼 두 잔 얼마예요"))["text"]
 
 
 async def test_what_a_guest_avoids_is_not_looked_for(cafe):

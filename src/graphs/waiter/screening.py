@@ -22,7 +22,7 @@ from ...search.threads import in_embedder_thread
 from ...settings import settings
 from ...tracing import tag_trace
 from ..shared.context import Context
-from ..shared.state import Update, check_format
+from ..shared.state import Update
 from ..shared.turn import LONGEST_MESSAGE
 from .memory import Memory
 from .state import FORMAT, State, update
@@ -38,11 +38,11 @@ logger = logging.getLogger(__name__)
 
 async def listen(state: State) -> Update:
     """Take the tapped commands, or else the latest message. A choice's label or number is a tap too."""
-    check_format({"format": state.format}, FORMAT)
     await asyncio.to_thread(words.tables)
-    text = "" if state.commands else text_of(latest_message(state))
+    tapped = c.checked(state.commands or ())
+    text = "" if tapped else text_of(latest_message(state))
     picked = by_label(text, state.choices, or_number=not (state.in_emergency or state.asked_which))
-    commands = tuple(state.commands) or (picked.commands if picked else ())
+    commands = tapped or (picked.commands if picked else ())
     other = None if commands else await asyncio.to_thread(other_language_of, text[:LONGEST_MESSAGE])
     language = (
         state.language if commands else "en" if other else language_of_message(text[:LONGEST_MESSAGE], state.language)
@@ -54,7 +54,7 @@ async def listen(state: State) -> Update:
         question=text if len(text) <= LONGEST_MESSAGE and not commands else "",
         language=language,
         other_language=other,
-        tapped=state.commands,
+        tapped=tapped,
         plan=c.Plan(commands=commands, is_chosen=bool(commands)),
         change=NeedsChange(),
         danger="none",

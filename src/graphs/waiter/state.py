@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from langgraph.channels import EphemeralValue
-from pydantic import BaseModel, BeforeValidator, Field, SkipValidation
+from pydantic import BaseModel, BeforeValidator, Field, SkipValidation, model_validator
 from typing_extensions import TypedDict
 
 from ...language import Language
@@ -11,30 +11,29 @@ from ...menu.allergens import OtherLanguage
 from ...menu.guest import Guest
 from ...menu.order import Order
 from ...reasoning.usage import Usage, no_usage
-from ...reasoning.waiter.commands import MOST_COMMANDS, Choice, Command, Commands, Plan
+from ...reasoning.waiter.commands import Choice, Command, Commands, Plan
 from ...reasoning.waiter.needs import NeedsChange
 from ...reasoning.waiter.replies.draft import Draft
 from ...reasoning.waiter.safety import Danger
 from ..shared.messages import Messages
-from ..shared.state import Answer, Update
+from ..shared.state import Answer, Update, check_format
 
 FORMAT = 2
 """Format 1 kept the order as a list, which `Order` still reads."""
 
-# Ephemeral, so that the commands of a run that failed are never done by the next.
-Taps = Annotated[list[Command], EphemeralValue]
-
 
 class Input(TypedDict, total=False):
     messages: Messages
-    commands: Taps
+    commands: Annotated[list[Command], EphemeralValue]
+    """What a tap sends. Those of a run that failed are never done by the next."""
     language: Language
     """Of the reply to a tap."""
 
 
 class State(BaseModel):
     messages: Messages = Field(default_factory=list)
-    commands: Taps = Field(default_factory=list, max_length=MOST_COMMANDS)
+    commands: Annotated[Any, EphemeralValue] = None
+    """As they were sent. `listen` checks them, since a thread whose state is not valid could never run again."""
     answer: SkipValidation[Answer | None] = None
     format: int = FORMAT
     language: Annotated[Language, BeforeValidator(lambda given: "ko" if given == "ko" else "en")] = "en"
@@ -69,6 +68,12 @@ class State(BaseModel):
     danger: Danger = "none"
     result: Draft = Draft()
     usage: Usage = Field(default_factory=no_usage)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _of_a_known_format(cls, stored: dict[str, Any]) -> dict[str, Any]:
+        check_format(stored, FORMAT)
+        return stored
 
 
 def update(**fields: Any) -> Update:

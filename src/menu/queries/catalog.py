@@ -23,6 +23,7 @@ MOST_CATALOGS = 16
 TermSet = frozenset[str]
 
 _ASIDE = re.compile(r"\s*[(\[][^)\]]*[)\]]")
+_ALTERNATIVES = re.compile(r"[,/]|\bor\b")
 _COUNT = re.compile(r"\d+ ?(?:pcs?|pieces?|조각|피스|[cm]l|oz)", re.IGNORECASE)
 _ACCOMPANIMENT = re.compile(r"\b(?:with|in|on)\b|[+&/]")
 
@@ -62,6 +63,14 @@ class Entry:
         name = self.dish.name
         terms = vocabulary().terms_in(folded(_COUNT.sub("", name)))
         return frozenset(term for term in terms if not vocabulary().is_a(term, "size")) or frozenset([name])
+
+    @cached_property
+    def variants(self) -> list[str]:
+        """The drinks that one row stands for: "Coke, Sprite" under Soda, or 콜라/사이다."""
+        listing = self.dish.name if "/" in self.dish.name else self.dish.description.partition("\n")[0]
+        pieces = [piece.strip() for piece in _ALTERNATIVES.split(listing)]
+        is_a_list = len(pieces) > 1 and all(0 < len(piece.split()) <= 4 for piece in pieces)
+        return pieces if is_a_list and self.course == "drink" else []
 
     def has(self, term: str) -> bool:
         return term in self.terms or term in self.described

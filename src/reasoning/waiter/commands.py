@@ -6,7 +6,7 @@ that are marked `SkipJsonSchema`.
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, TypeAdapter, ValidationError
 from pydantic.json_schema import SkipJsonSchema
 
 from ...menu.model import Frozen
@@ -149,6 +149,17 @@ Question = Find | ListConflicts | ListSections | AskDish | AskPrice | ShowOrder 
 AnyCommand = OrderChange | Question | Send | CallStaff | NoteNeed | WithdrawNeed | Forget | Emergency | Chat
 Command = Annotated[AnyCommand | EndEmergency, Field(discriminator="kind")]
 Commands = tuple[Command, ...]
+_SENT = TypeAdapter[Commands](Annotated[Commands, Field(max_length=MOST_COMMANDS)])
+
+
+def checked(sent: object) -> Commands:
+    try:
+        return _SENT.validate_python(sent)
+    except ValidationError as error:
+        # Pydantic's own message quotes the input, and servers log errors.
+        fault = error.errors(include_input=False)[0]
+        place = ".".join(map(str, ("commands", *fault["loc"])))[:100]
+        raise ValueError(f"{place} is not valid ({fault['type']}). docs/waiter.md lists the commands.") from None
 
 
 class Choice(Frozen):

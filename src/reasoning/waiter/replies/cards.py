@@ -58,6 +58,7 @@ def card(turn: TurnContext, entry: Entry, *, put_forward: bool) -> dict[str, Any
             }
             for add_on in dish.add_ons
         ],
+        "variants": entry.variants,
         "minimum": dish.minimum,
         "allergens": [{"id": id_, "label": label(id_, language), "level": levels[id_]} for id_ in reversed(levels)],
         "has_allergen_data": bool(dish.covers),
@@ -92,7 +93,9 @@ def options_of(turn: TurnContext, dish: Dish, serving: Serving) -> list[str]:
     say, price = turn.say, sizes_of(dish).get(serving.size)
     size = (size_text(price, turn.language) or money(turn, price.amount)) if price and serving.size else serving.size
     without = [say("option_without", items=say.foods([food])) for food in serving.without]
-    return list(filter(None, [size, *serving.add_ons, *without, serving.diner and say(f"for_{serving.diner}")]))
+    return list(
+        filter(None, [serving.variant, size, *serving.add_ons, *without, serving.diner and say(f"for_{serving.diner}")])
+    )
 
 
 def order_card(turn: TurnContext) -> dict[str, Any]:

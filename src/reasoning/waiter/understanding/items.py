@@ -10,7 +10,7 @@ from ....menu.queries.vocabulary import COURSES
 from ..commands import Item
 from ..context import TurnContext
 from .message import Food, Message
-from .options import add_ons_in, is_add_on, size_in
+from .options import add_ons_in, is_add_on, size_in, variant_in
 from .references import entry_of, lines_named
 
 MOST_MEANT = 8
@@ -73,6 +73,7 @@ class Named:
             or_dishes=tuple(entry.key for entry in others[:MOST_MEANT]),
             quantity=self.quantity or 1,
             size=size,
+            variant=variant_in(first, self.food.nearby) or like.variant,
             add_ons=tuple(dict.fromkeys(add_ons)),
             without=tuple(dict.fromkeys([*like.without, *without]))[:20],
         )

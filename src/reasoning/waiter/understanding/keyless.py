@@ -215,7 +215,7 @@ def _with_leftovers(plan: c.Plan, said: Message, turn: TurnContext) -> c.Plan:
 
 
 def _is_a_request(plan: c.Plan) -> bool:
-    return any(isinstance(step, c.OrderChange | c.Question) for step in plan.commands)
+    return any(isinstance(step, c.OrderChange | c.Question) and step != c.AskFact(topic="") for step in plan.commands)
 
 
 def _asked_again(said: Message, turn: TurnContext) -> c.Command | None:

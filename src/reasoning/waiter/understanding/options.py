@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from ....menu.model import Dish
 from ....menu.order import sizes_of
+from ....menu.queries.catalog import Entry
 from ....menu.queries.vocabulary import vocabulary
 from .message import Food
 
@@ -15,6 +16,13 @@ def size_in(dish: Dish, words: Iterable[str], besides: str = "") -> str:
     best = [size for size, count in shared.items() if count and count == max(shared.values())]
     best = [size for size in best if size != besides] or best
     return best[0] if len(best) == 1 else ""
+
+
+def variant_in(entry: Entry, words: Iterable[str]) -> str:
+    """The fullest that the words name: "diet coke" is no Coke."""
+    named = {variant: set(vocabulary().option_terms(variant)) for variant in entry.variants}
+    fitting = [variant for variant, terms in named.items() if terms <= set(words)]
+    return max(fitting, key=lambda variant: len(named[variant]), default="")
 
 
 def add_ons_in(dish: Dish, words: Iterable[str]) -> list[str]:

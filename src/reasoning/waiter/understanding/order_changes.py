@@ -6,13 +6,14 @@ Each function gives a plan with commands if there is one reading that explains t
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from ....menu.order import MOST_OF_A_DISH, OrderLine, sizes_of
+from ....menu.order import MOST_OF_A_DISH, OrderLine, kind_of, sizes_of
 from ....menu.queries.catalog import Entry
+from ....menu.queries.vocabulary import vocabulary
 from .. import commands as c
 from ..context import TurnContext
 from .items import MOST_MEANT, Named, diner_in, dishes_in
 from .message import Message
-from .options import size_in
+from .options import size_in, variant_in
 from .questions import find
 from .references import entry_of, item_again, lately_named, lines_at_hand, pointed_at
 
@@ -70,7 +71,7 @@ def remove(said: Message, turn: TurnContext) -> c.Plan:
         lines = _of_its_size(turn, dish)
         # "Of the three soups, cancel one."
         counts = [*loose[-1:], *filter(None, [dish.quantity])]
-        if len({(line.dish, line.size, line.add_ons) for line in lines}) > 1 and not said.says("all"):
+        if len({(line.dish, line.size, line.variant, line.add_ons) for line in lines}) > 1 and not said.says("all"):
             return _one_of(_removals([line], counts) for line in lines) if len(named) == 1 else UNCLEAR
         steps += _removals(lines, counts)
     return _one_of([steps], is_sure=len(loose) + len(named) <= 2 or not loose)
@@ -142,7 +143,11 @@ def _each_size(said: Message, turn: TurnContext, dish: Named) -> list[c.Item]:
 def _add_again(said: Message, turn: TurnContext) -> c.Plan:
     if said.strangers and not said.says("that", "again"):
         return UNCLEAR
-    entries = pointed_at(said, turn) or turn.entries([line.dish for line in turn.order.lines])
+    ordered = turn.entries([line.dish for line in turn.order.lines])
+    entries = pointed_at(said, turn) or ordered
+    if any(vocabulary().is_a(term, "container") for term in vocabulary().terms_in(said.text, is_name=False)):
+        # "One more bottle" is of a drink.
+        entries = [e for e in entries if e.course == "drink"] or [e for e in ordered if e.course == "drink"]
     adds = [c.Add(item=item_again(said, turn, entry)) for entry in entries[:MOST_MEANT]]
     is_all = said.says("all") or said.values("ordinals")
     return _one_of([adds] if is_all else ([step] for step in adds), is_sure=len(said.quantities.loose) < 2)
@@ -165,7 +170,7 @@ def _alterations(said: Message, turn: TurnContext, dish: Named) -> Iterator[Read
     """One reading for each line of the dish that the message would change."""
     counts = [*said.quantities.loose, *filter(None, [dish.food.count])]
     counts = counts or [1] * (dish.food.has_article and not dish.extras and not said.sizes)
-    lines = dish.lines if len(said.sizes) != 1 or not counts else _of_its_size(turn, dish)
+    lines = dish.lines if said.sizes and (len(said.sizes) > 1 or not counts) else _of_its_size(turn, dish)
     return (_altered(said, line, dish.item([entry_of(turn, line)], line), counts) for line in lines)
 
 
@@ -185,7 +190,7 @@ def _unnamed_alterations(said: Message, turn: TurnContext) -> Iterator[Reading]:
 def _altered(said: Message, line: OrderLine, item: c.Item, counts: Sequence[int]) -> Reading:
     # Of "two, not three", the number that counts is the new one.
     count = next((count for count in counts if count != line.quantity), line.quantity if counts else None)
-    if (item.size, item.add_ons, item.without) != (line.size, line.add_ons, line.without):
+    if kind_of(c.Item.like(item, diner=line.diner, despite=line.despite)) != kind_of(line):
         item = c.Item.like(item, quantity=count or line.quantity, diner=line.diner, despite=line.despite)
         return [c.Replace(line=line.id, quantity=count if count and count < line.quantity else None, item=item)]
     if count and said.says("fewer"):
@@ -209,8 +214,9 @@ def _has_room(turn: TurnContext) -> bool:
 
 
 def _of_its_size(turn: TurnContext, dish: Named) -> list[OrderLine]:
-    sized = [line for line in dish.lines if line.size and size_in(entry_of(turn, line).dish, dish.words) == line.size]
-    return sized or dish.lines
+    """The lines of the size and the variant that are named, if any are."""
+    lines = [line for line in dish.lines if line.variant == variant_in(entry_of(turn, line), dish.words)] or dish.lines
+    return [line for line in lines if line.size == size_in(entry_of(turn, line).dish, dish.words) != ""] or lines
 
 
 def _removals(lines: Sequence[OrderLine], counts: Sequence[int]) -> Reading:

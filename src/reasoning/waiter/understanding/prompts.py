@@ -11,16 +11,20 @@ The order. Give only what this message changes, also for a dish that is sold out
 - add: an item. "One more" or "same for me" repeats the dish with its size and add-ons.
 - set: a line's new quantity. remove: some of a line, or all of it (quantity null). clear: the whole order.
 - replace: some or all (null) of a line gives way to an item. Also for another size, or a change of add-ons.
-- show_order: the bill or the total. split is the number of people sharing it, if said.
+- show_order: the bill or the total. Also for paying separately; split is the number of people, if said.
 - send: they have finished choosing
-An item's dish, size and add_ons are spelt as on the menu. Leave size "" if unsaid. If the words fit several dishes, \
-give the others in or_dishes. If no dish fits, give the guest's words. without: ingredients to leave out, in English.
+An item's dish, size, variant and add_ons are spelt as on the menu. Leave size "" if unsaid. \
+If the words fit several dishes, give the others in or_dishes. If no dish fits, give the guest's words. \
+without: ingredients to leave out, in English.
 
 Questions. They never change the order.
 - price: what items would cost
-- ask: about particular dishes. foods: ingredients asked about, in English. With no foods and no aspects, it asks \
+- ask: about particular dishes. Use "description" for whatever no other aspect covers. \
+foods: ingredients asked about, in English. With no foods and no aspects, it asks \
 whether we have them and whether the guest can eat them.
-- find: suggestions, or which dishes we have (many). terms and without: single plain English words for kinds, \
+- find: suggestions, or which dishes we have (many). \
+terms, which must all hold, and without: single plain English words \
+for kinds, courses, \
 ingredients, tastes or diets ("soup", "lamb", "spicy", "vegan"), with what still holds from earlier turns, and no \
 allergies. Prices are for one dish. picks: up to 3 dishes, only for a mood or a wish that terms can't express. \
 besides: dishes already shown, when they want others.
@@ -49,9 +53,9 @@ Restaurant topics:
 {heading}
 {dishes}"""
 
-WHOLE_MENU = "The menu, with sizes in ( ) and add-ons after +:"
+WHOLE_MENU = "The menu, with sizes in ( ), variants in < > and add-ons after +:"
 PART_OF_MENU = "The menu is long, so only its sections and the likeliest dishes are shown. Others may be on it too:"
-KNOWN = "Needs already noted: {needs}"
+KNOWN = "Needs noted so far, some perhaps from this message: {needs}"
 ORDER = "The order, by line:\n{lines}"
 NO_ORDER = "Nothing is ordered yet."
 

@@ -24,6 +24,8 @@ class Quantities:
         trails = self._has_count(foods[-1:], after=True) and not self._has_count(foods[:1], after=False)
         for position, count in self._counts.items():
             self._share_out(position, count, is_korean=is_korean, trails=trails)
+        if len(foods) == 1 and not self._counts and numbers.precedes(foods[0].last, "each"):
+            self.loose += [1, 1]
         self.by_size = self._by_size(step=-1 if is_korean else 1)
         """As in "one large and two small"."""
 

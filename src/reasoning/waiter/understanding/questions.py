@@ -149,9 +149,10 @@ def price(said: Message, turn: TurnContext) -> c.Command | None:
         return c.AskPrice(items=tuple(items))
     items = [dish.item(lately_named(turn, dish.food)) if dish.food.entries else c.Item(dish="") for dish in named]
     items = items if said.quantities.of else list(dict.fromkeys(items))
-    if len(items) == 1 and said.quantities.loose:
+    is_loose = len(items) == 1 and not named[0].quantity
+    if is_loose and said.quantities.loose:
         items = [items[0].model_copy(update={"quantity": said.quantities.loose[0]})]
-    items += [c.Item(dish="")] * (said.lists_a_stranger() or (len(items) > 1 and bool(said.quantities.loose)))
+    items += [c.Item(dish="")] * (said.lists_a_stranger() or (not is_loose and bool(said.quantities.loose)))
     return c.AskPrice(items=(*(quoted(turn) if said.says("more") else ()), *items)[-c.MOST_COMMANDS :])
 
 

@@ -129,7 +129,13 @@ def _listed(entry: Entry) -> str:
         name[: 2 * LONGEST_NAME] for name in dict.fromkeys([entry.key, entry.name("en"), entry.name("ko")])
     )
     sizes = ", ".join(filter(None, sizes_of(entry.dish)))
-    return names + (f" ({sizes})" if sizes else "") + "".join(f" +{add_on.name}" for add_on in entry.dish.add_ons)
+    variants = f" <{', '.join(entry.variants)}>" if entry.variants else ""
+    return (
+        names
+        + (f" ({sizes})" if sizes else "")
+        + variants
+        + "".join(f" +{add_on.name}" for add_on in entry.dish.add_ons)
+    )
 
 
 def _shortlist(turn: TurnContext) -> list[Entry]:
