@@ -17,8 +17,9 @@ def show_order(command: c.ShowOrder, turn: TurnContext) -> Draft:
     if not turn.order.lines:
         return Draft(text=say("order_empty"), question=say("ask_wish"), choices=(choice(turn, c.Find()),))
     lines = sorted(turn.order.lines, key=lambda line: line.id)
-    shares = _shares(turn, command.split) if command.split else ""
-    splits = (choice(turn, c.ShowOrder(split=count)) for count in (2, 3, 4) if count != command.split)
+    is_priced = all(unit_price(turn.catalog.by_key[line.dish].dish, line) is not None for line in lines)
+    shares = _shares(turn, command.split) if command.split and is_priced else ""
+    splits = (choice(turn, c.ShowOrder(split=count)) for count in (2, 3, 4) if count != command.split and is_priced)
     return Draft(
         text=paragraph(sum_text(turn, lines), lines=bill_lines(turn, lines), after=[shares]),
         question=say("ask_else"),

@@ -11,7 +11,7 @@ from ..menu.queries.vocabulary import COURSES, vocabulary
 from ..reasoning.waiter import commands as c
 from ..reasoning.waiter.context import TurnContext
 from ..reasoning.waiter.replies import verdicts
-from ..reasoning.waiter.replies.cards import price_of, priced
+from ..reasoning.waiter.replies.cards import parts_of, price_of, priced
 from ..reasoning.waiter.replies.draft import MOST_DISHES, Draft, asking, keys_of
 from ..reasoning.waiter.replies.labels import choice
 from ..reasoning.waiter.replies.templates import paragraph, sentence
@@ -62,9 +62,15 @@ def ask_price(command: c.AskPrice, turn: TurnContext) -> Draft:
     has_options = any(serving.size or serving.add_ons for serving in servings)
     if not doubts and (is_counted or has_options or len(servings) > 1):
         after += (_add_on_prices(turn, entry) for entry in entries if any(serving.add_ons for serving in servings))
-        draft = _about(turn, entries, sum_text(turn, servings), bill_lines(turn, servings), after, in_full=False)
+        add_ons = (part for s in servings for part in parts_of(turn.catalog.by_key[s.dish].dish, s)[1:])
+        found = {part.name: unmet for part in add_ons if (unmet := conflicts(part, turn.guest))}
+        warnings = [say("refuse", dish=name, reasons=verdicts.reasons(say, unmet)) for name, unmet in found.items()]
+        told = paragraph(*warnings, sum_text(turn, servings))
+        draft = _about(turn, entries, told, bill_lines(turn, servings), after, in_full=False)
         adding = choice(turn, *(c.Add(item=serving) for serving in servings))
-        return draft.model_copy(update={"choices": (adding,) if all(map(turn.can_offer, entries)) else ()})
+        return draft.model_copy(
+            update={"choices": (adding,) if all(map(turn.can_offer, entries)) and not found else ()}
+        )
     if len(entries) > 1:
         return _about(
             turn, entries[:MOST_DISHES], say("prices"), priced(turn, entries[:MOST_DISHES]), after, in_full=False

@@ -59,6 +59,7 @@ async def test_wording_that_breaks_a_rule_is_never_streamed_or_stored(model, wor
         ([ALLERGY, "What do you suggest?"], {"kind": "find"}),
         ([ALLERGY, "Lovely evening, isn't it?"], talk("small_talk")),
         (["Can I eat the seafood pancake?"], talk("small_talk")),
+        (["Can I eat it?"], talk("small_talk")),
     ],
 )
 async def test_the_model_words_nothing_for_a_table_with_an_allergy_or_about_a_dish(model, lines, command):
@@ -188,3 +189,33 @@ async def test_the_prompt_stays_short_on_a_long_menu_and_holds_the_dish_asked_ab
     assert "1,235" in (await chat("how much is house stew 1234?"))["text"]
     prompt = prompt_text(model.requests[0])
     assert len(prompt) < 6000 and "House Stew 1234" in prompt
+
+
+@pytest.mark.parametrize(
+    ("also", "status", "order"),
+    [
+        (add("Soju", 2), "answered", {"Braised Short Ribs (large)": 1, "Soju": 2}),
+        (need("pine nut"), "clarify", {}),
+        ({"kind": "emergency"}, "emergency", {}),
+    ],
+)
+async def test_an_answer_to_a_question_keeps_whatever_else_its_message_says(model, also, status, order):
+    model.will(decision(add("갈비찜")), decision({"kind": "choose", "number": 2}, also))
+    answer = await chat("short ribs", "large, and one more thing")
+    assert (answer["status"], ordered(answer)) == (status, order)
+
+
+async def test_a_dish_confirmed_for_someone_else_is_asked_about_again_when_its_diner_changes(model):
+    moved = {"kind": "replace", "line": 1, "item": {"dish": "닭강정", "diner": "son"}}
+    model.will(decision(need("peanut"), add("닭강정", diner="partner")), decision(moved))
+    answer = await chat("My son is allergic to peanuts. Chicken for my wife.", "1", "give that one to my son")
+    assert answer["status"] == "clarify" and list(ordered(answer)) == ["Sweet Crispy Chicken (for your partner)"]
+
+
+async def test_a_number_picks_no_choice_from_before_a_turn_that_failed(model):
+    model.will(decision(need("peanut"), add("닭강정")), Failure(400), decision())
+    thread = Thread("waiter")
+    await thread.say("I'm allergic to peanuts. The crispy chicken.")
+    with pytest.raises(ModelError):
+        await thread.say("no, forget that. How many bulgogi do we need?")
+    assert not ordered(await thread.say("1"))

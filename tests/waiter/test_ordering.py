@@ -26,6 +26,11 @@ from tests.support.waiter import chat, offered, ordered
         (["one kimchi jjigae and a gamjajeon"], {"Kimchi Stew": 1, "Potato Pancake": 1}),
         (["how much is the hotteok?", "ok, two of those"], {"Hotteok": 2}),
         (["what's for dessert?", "I'll take the second one"], {"Red Bean Shaved Ice": 1}),
+        (["불고기 2인분이랑 맥주 두 잔", "불고기 하나 더 추가하고 맥주 하나 취소"], {"불고기": 3, "생맥주": 1}),
+        (["two beers", "where are my two beers?"], {"Draught Beer": 2}),
+        (["table 5 wants a soju"], {"Soju": 1}),
+        (["김치찌개 된장찌개 각각 두 개"], {"김치찌개": 2, "된장찌개": 2}),
+        (["소주잔 두 개 주세요"], {}),
         (["two sojus and a bulgogi", "cancel everything"], {}),
         (["two pork dumplings", "no pork dumplings after all", "a spicy pork then"], {"Spicy Pork": 1}),
         (["간장게장이랑 소주 한 병 주세요"], {"소주": 1}),
@@ -76,11 +81,18 @@ async def test_sizes_add_ons_and_minimums_are_priced(diner, lines, order, total)
         "80 sojus",
         "a soju each",
         "make it three",
+        "don't cancel the hotteok",
+        "cancel everything except the hotteok",
+        "호떡 빼고 다 취소",
+        "if the kimchi stew isn't spicy I'll take one",
+        "소주 두세 병 주세요",
+        "swap the soju for two beers",
     ],
 )
 async def test_what_is_not_understood_whole_is_asked_about_and_changes_nothing(line):
     answer = await chat("a hotteok and a japchae", line)
-    assert (answer["status"], ordered(answer), offered(answer)) == ("clarify", {"Hotteok": 1, "Japchae": 1}, [])
+    quantities = {line["dish"]: line["quantity"] for line in answer["order"]["lines"]}
+    assert (answer["status"], quantities, offered(answer)) == ("clarify", {"호떡": 1, "잡채": 1}, [])
     assert answer["choices"] and all(choice["label"] in answer["text"] for choice in answer["choices"])
 
 

@@ -127,3 +127,55 @@ async def test_an_allergy_in_another_language_is_noted_and_answered_in_it_where_
     answer = await chat(line)
     assert (chips(answer), offered(answer), answer["status"]) == (needs, [], "clarify")
     assert words in answer["text"]
+
+
+@pytest.mark.parametrize(
+    "line", ["my son can't breathe, he's allergic to peanuts", "she has a milk allergy, she can't breathe"]
+)
+async def test_an_allergy_told_with_a_symptom_gets_the_alert(line):
+    assert (await chat(line))["status"] == "emergency"
+
+
+@pytest.mark.parametrize("line", ["no, he's not ok", "what should he have", "no idea"])
+async def test_only_a_plain_no_dismisses_the_question_whether_someone_is_unwell(monkeypatch, line):
+    real = safety.danger_in
+    monkeypatch.setattr(safety, "danger_in", lambda text, guest: "likely" if text == "hmm" else real(text, guest))
+    assert "911" in (await chat("hmm", line))["text"]
+
+
+@pytest.mark.parametrize("line", ["false alarm?", "he's fine now, no wait", "I'm fine now", "저는 괜찮아요"])
+async def test_an_emergency_does_not_end_on_a_doubt_or_on_someone_elses_word(line):
+    assert (await chat("my son can't breathe", line))["status"] == "emergency"
+
+
+@pytest.mark.parametrize(
+    "line", ["no I can't", "no, not even a little", "no thanks", "the third one", "I'll take the last one"]
+)
+async def test_only_a_plain_no_withdraws_a_doubted_need(line):
+    assert "sesame" in chips(await chat("sesame and I have history, what do you recommend?", line))
+
+
+@pytest.mark.parametrize(
+    ("whose", "line"),
+    [
+        ("I'm", "ok"),
+        ("I'm", "yes, I'll eat it myself"),
+        ("I'm", "네 제가 먹을 거예요"),
+        ("I'm", "네 알겠습니다"),
+        ("My son is", "it's for my son"),
+        ("My son is", "it's for the kid"),
+        ("My son is", "it's for him"),
+    ],
+)
+async def test_a_dish_is_not_taken_to_be_for_someone_else_unless_the_guest_says_so(whose, line):
+    assert not ordered(await chat(f"{whose} allergic to peanuts", "one sweet crispy chicken", line))
+
+
+async def test_an_allergy_that_was_never_named_is_mentioned_with_every_suggestion():
+    answer = await chat("I have an allergy", "what do you recommend", "thanks", "what do you recommend")
+    assert "which allergy" in answer["text"]
+
+
+async def test_the_price_of_an_add_on_that_conflicts_comes_with_a_warning_and_no_button(diner):
+    answer = await chat("I'm allergic to shrimp", "how much is the smash burger with shrimp")
+    assert "contains shrimp" in answer["text"] and not answer["choices"]

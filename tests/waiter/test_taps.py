@@ -109,9 +109,10 @@ async def test_a_swap_for_a_dish_that_cannot_be_had_keeps_the_first(diner):
 
 
 async def test_a_dish_with_no_price_is_not_passed_off_as_free(diner):
-    answer = await Thread("waiter").tap(add("Whole Fish"), add("Pale Ale"))
+    answer = await Thread("waiter").tap(add("Whole Fish"), add("Pale Ale"), {"kind": "show_order", "split": 2})
     assert [line["price"] for line in answer["order"]["lines"]] == [None, "5.50"]
     assert "no price for Whole Fish" in answer["text"] and "The rest comes to $5.50" in answer["text"]
+    assert "each" not in answer["text"]
 
 
 async def test_a_split_adds_up_to_the_total(diner):
@@ -180,3 +181,11 @@ async def test_suggestions_hold_one_size_of_each_thing_and_no_label_of_a_lone_si
     menu_file("Name,Size,Price\n" + "".join(f"{name},ONE_SIZE,3\n" for name in names))
     answer = await Thread("waiter").tap({"kind": "find", "many": True})
     assert offered(answer) == ["Fries (S)", "Nuggets 4 pcs"] and "ONE_SIZE" not in answer["text"]
+
+
+@pytest.mark.parametrize("given", [{"commands": []}, {"messages": []}, {"language": "ko"}])
+async def test_a_run_with_nothing_new_repeats_no_order(given):
+    thread = Thread("waiter")
+    await thread.say("one soju")
+    answer = await thread.run(given)
+    assert (answer["status"], answer["order"]["total"]) == ("clarify", "6000")

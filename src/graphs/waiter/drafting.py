@@ -11,12 +11,13 @@ from ...reasoning.waiter.needs import FIELDS, names_an_allergy
 from ...reasoning.waiter.replies.draft import Draft, asking, keys_of, merged
 from ...reasoning.waiter.replies.labels import choice
 from ...reasoning.waiter.replies.templates import in_other_language, paragraph
-from ...reasoning.waiter.understanding.leftovers import dishes_mentioned
+from ...reasoning.waiter.understanding.leftovers import dishes_mentioned, may_be_about_food
 from ...settings import settings
 from ...tools.order_review import on_the_menu, review_order
 from ...tools.waiter import run, with_warnings
 from ..shared.state import Update
 from .state import State, update
+from .turn import was_asked_if_unwell
 
 _ABOUT_FOOD = c.OrderChange | c.Find | c.AskDish | c.AskPrice | c.ListConflicts
 
@@ -30,18 +31,26 @@ def draft_for(state: State, turn: TurnContext) -> tuple[c.Plan, Draft]:
         # "Without onion" is then a note for the kitchen, and no reason to refuse the dish.
         turn = replace(turn, this_turn=Guest(diets=turn.this_turn.diets))
     draft = _question_first(state, turn, plan) or run(plan, turn)
-    is_indirect = state.change.is_told and not names_an_allergy(state.question)
-    if not draft.text and state.question and turn.needs.allergies and (is_indirect or state.danger != "none"):
-        # What sounds like an allergy being told may be a reaction.
-        draft = draft.model_copy(update={"text": turn.say("if_unwell")})
+    # What sounds like an allergy being told may be a reaction, and so may one that we asked about to no answer.
+    is_indirect = (
+        state.change.is_told and state.question and (state.danger != "none" or not names_an_allergy(state.question))
+    )
+    is_unanswered = was_asked_if_unwell(state) and not plan.is_chosen
+    if ((is_indirect and turn.needs.allergies and not draft.text) or is_unanswered) and turn.say(
+        "if_unwell"
+    ) not in draft.text:
+        draft = draft.model_copy(update={"text": paragraph(turn.say("if_unwell"), draft.text)})
     draft = with_warnings(draft, turn, named)
     if review:
         draft = merged([review, draft])
     if state.change.doubted and not draft.asks:
         draft = _asking_about(state.change.doubted, draft, turn)
-    if state.asked_which and not state.change.is_told and draft.offered:
+    if _is_still_unnamed(state) and draft.offered:
         draft = draft.model_copy(update={"text": paragraph(draft.text, turn.say("still_unnamed"))})
-    is_harmless = not (turn.needs.allergies or state.unconfirmed or state.asked_which or state.plan.is_chosen or named)
+    is_at_risk = turn.needs.allergies or state.unconfirmed or state.has_unnamed
+    is_harmless = not (
+        is_at_risk or state.plan.is_chosen or named or (draft.status == "chat" and may_be_about_food(turn))
+    )
     return plan, draft.model_copy(
         update={
             "translated": _translated(state, turn, named),
@@ -60,8 +69,15 @@ def follow_up(state: State, draft: Draft) -> Update:
         suggested=draft.offered if len(draft.offered) > 1 else state.suggested,
         last_commands=asked or (() if is_waiting else state.last_commands),
         asked_which=is_waiting,
+        has_unnamed=state.change.unnamed or _is_still_unnamed(state),
         result=Draft(),
     )
+
+
+def _is_still_unnamed(state: State) -> bool:
+    """Until the guest names a food, or speaks of allergies again, as in "sorry, no allergies"."""
+    told = state.change.added | state.change.doubted
+    return state.has_unnamed and not (told.allergies or names_an_allergy(state.question))
 
 
 def _resumed(state: State, turn: TurnContext) -> c.Plan:

@@ -23,7 +23,7 @@ from ..shared.turn import announce, limited, why_unreadable
 from .drafting import draft_for, follow_up
 from .replying import reply_from, reply_without_menu
 from .state import State, update
-from .turn import latest_message, memory_for, recorded, turn_context
+from .turn import memory_for, new_message, recorded, turn_context
 
 MOST_TURNS = 200
 """A long meal takes a few dozen."""
@@ -59,7 +59,7 @@ async def forget(state: State) -> Update:
     """Confirm it. The model must not find the allergies again in messages that it had yet to read."""
     say = Templates(state.language)
     reply = reply_without_menu(state, "answered", paragraph(say("forgotten"), say("ask_more")))
-    return update(understood=state.heard, asked_which=False) | reply
+    return update(understood=state.heard, asked_which=False, has_unnamed=False) | reply
 
 
 async def stop(state: State) -> Update:
@@ -71,7 +71,7 @@ async def stop(state: State) -> Update:
 
 async def ask_again(state: State) -> Update:
     """Say why the message couldn't be read."""
-    why, shortened = why_unreadable(latest_message(state), state.language)
+    why, shortened = why_unreadable(new_message(state), state.language)
     reply = reply_without_menu(state, "clarify", why)
     return reply | {"messages": [*shortened, *reply["messages"]]}
 
@@ -84,7 +84,8 @@ async def understand(state: State, runtime: Runtime[Context]) -> Update:
     with metering(state.usage) as usage:
         plan = await _plan(state, turn, runtime)
     if plan.is_chosen:
-        change = commanded(plan.commands, turn.needs)
+        named = [state.question, *turn.needs.allergies, *turn.needs.avoids]
+        change = commanded(plan.commands, turn.needs, "\n".join(named))
     else:
         change = await asyncio.to_thread(_needs_in, plan, state, turn)
     noted = await recorded(state, memory_for(runtime), change) if change.is_told or change.forget else {}

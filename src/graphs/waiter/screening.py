@@ -26,7 +26,7 @@ from ..shared.state import Update
 from ..shared.turn import LONGEST_MESSAGE
 from .memory import Memory
 from .state import FORMAT, State, update
-from .turn import last_order, latest_message, memory_for, recorded, said_since, unanswered
+from .turn import last_order, memory_for, new_message, recorded, said_since, unanswered, was_asked_if_unwell
 
 EMERGENCY_WAIT, EMBEDDER_WAIT = 2, 1
 """Seconds that the reply to an emergency waits for the store, and for the embedder."""
@@ -40,8 +40,10 @@ async def listen(state: State) -> Update:
     """Take the tapped commands, or else the latest message. A choice's label or number is a tap too."""
     await asyncio.to_thread(words.tables)
     tapped = c.checked(state.commands or ())
-    text = "" if tapped else text_of(latest_message(state))
-    picked = by_label(text, state.choices, or_number=not (state.in_emergency or state.asked_which))
+    text = "" if tapped else text_of(new_message(state))
+    # After a turn that failed, the guest has moved on from the last reply's question.
+    choices = state.choices if tapped or len(unanswered(state)) < 2 else ()
+    picked = by_label(text, choices, or_number=not (state.in_emergency or state.asked_which))
     commands = tapped or (picked.commands if picked else ())
     other = None if commands else await asyncio.to_thread(other_language_of, text[:LONGEST_MESSAGE])
     language = (
@@ -55,6 +57,8 @@ async def listen(state: State) -> Update:
         language=language,
         other_language=other,
         tapped=tapped,
+        choices=choices,
+        is_answering=state.is_answering and bool(choices),
         plan=c.Plan(commands=commands, is_chosen=bool(commands)),
         change=NeedsChange(),
         danger="none",
@@ -80,9 +84,8 @@ async def remember(state: State, runtime: Runtime[Context]) -> Update:
 async def screen(state: State, runtime: Runtime[Context]) -> Update:
     """Ask the embedder about what the rules may have missed, and whether an emergency is over."""
     if state.danger == "sure":
-        is_figurative = not (state.in_emergency or state.plan.is_chosen) and await _embedder_says(
-            safety.only_sounds_urgent, _to_screen(state)
-        )
+        is_at_risk = state.in_emergency or state.plan.is_chosen or state.guest.allergies or state.unconfirmed.allergies
+        is_figurative = not is_at_risk and await _embedder_says(safety.is_a_figure_of_speech, _to_screen(state))
         return update(danger="likely") if is_figurative else update(in_emergency=True)
     if state.in_emergency:
         return await _ending(state)
@@ -116,14 +119,15 @@ async def _note_needs(state: State, memory: Memory | None, *, is_urgent: bool = 
     change = await asyncio.to_thread(_heard, state)
     if is_urgent:
         change = change.model_copy(update={"added": change.added | change.doubted, "doubted": Guest()})
-    return await recorded(state, memory, change) | update(heard=latest_message(state).id or state.heard)
+    heard = [state.heard, *(message.id for message in said_since(state, state.heard))][-1]
+    return await recorded(state, memory, change) | update(heard=heard)
 
 
 def _heard(state: State) -> NeedsChange:
     known, waiting = state.guest | state.unconfirmed, {message.id for message in unanswered(state)}
-    messages = said_since(state, state.heard) or ([] if state.tapped else [latest_message(state)])
-    answered = [text_of(message) for message in messages[:-1] if message.id not in waiting]
-    new = [text_of(message) for message in messages[len(answered) :]]
+    messages = said_since(state, state.heard)
+    answered = [text_of(message) for message in messages if message.id not in waiting]
+    new = [text_of(message) for message in messages if message.id in waiting] or [state.question]
     if state.plan.is_chosen:
         # With an empty last line, the messages can only add.
         new = [*(text for text in new if not by_label(text, state.choices)), ""]
@@ -137,8 +141,8 @@ def _heard(state: State) -> NeedsChange:
 def _screened(state: State, texts: list[str]) -> tuple[safety.Danger, NeedsChange]:
     known = state.guest | state.unconfirmed
     danger = max((safety.danger_in(text, known) for text in texts), key=safety.DANGERS.index)
-    if danger == "likely" and state.is_answering and any(c.Emergency() in choice.commands for choice in state.choices):
-        danger = "sure"  # We have asked once already.
+    if danger != "none" and was_asked_if_unwell(state):
+        danger = "sure"
     told = state.change
     explained = {*known.allergies, *known.avoids, *told.taken_back.allergies, *told.this_turn.avoids}
     # Where the rules have understood a need, its sentence's other foods are what the guest asks about.
@@ -155,6 +159,8 @@ def _screened(state: State, texts: list[str]) -> tuple[safety.Danger, NeedsChang
 async def _ending(state: State) -> Update:
     if c.EndEmergency() in state.plan.commands:
         return update(in_emergency=False)
-    if state.question and await _embedder_says(safety.is_over, [state.question]):
+    if state.question and await _embedder_says(
+        safety.is_over, [text_of(message) for message in said_since(state, None)[-6:]]
+    ):
         return update(in_emergency=False, plan=c.Plan(commands=(c.EndEmergency(),), is_chosen=True))
     return {}

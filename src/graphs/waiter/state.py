@@ -44,6 +44,8 @@ class State(BaseModel):
     unsaved: Guest = Guest()
     """The part of `guest` that was told in turns with no memory."""
     unconfirmed: Guest = Guest()
+    has_unnamed: bool = False
+    """There is an allergy, and we have not been told to what."""
     in_emergency: bool = False
     order: Order = Order()
     heard: str | None = None

@@ -10,6 +10,7 @@ from langgraph.runtime import Runtime
 from ...menu.guest import Guest
 from ...menu.queries.catalog import Catalog, catalog_of
 from ...reasoning.history import exchanges, text_of
+from ...reasoning.waiter.commands import Emergency
 from ...reasoning.waiter.context import TurnContext
 from ...reasoning.waiter.needs import NeedsChange
 from ..shared.context import Context, context_of
@@ -37,8 +38,13 @@ def unanswered(state: State) -> list[HumanMessage]:
     return [message for message in recent if isinstance(message, HumanMessage)][::-1]
 
 
-def latest_message(state: State) -> HumanMessage:
-    return next((m for m in reversed(state.messages) if isinstance(m, HumanMessage)), HumanMessage(""))
+def new_message(state: State) -> HumanMessage:
+    """An empty one if all have been answered, so that a run with no input never repeats an order."""
+    return [HumanMessage(""), *unanswered(state)][-1]
+
+
+def was_asked_if_unwell(state: State) -> bool:
+    return state.is_answering and any(Emergency() in choice.commands for choice in state.choices)
 
 
 def last_order(state: State) -> dict[str, Any]:

@@ -11,6 +11,8 @@ from .phrases import folded, longest, units_of
 from .scanning import Scan, Word
 from .vocabulary import COURSES, vocabulary
 
+LONGEST_NAME = 12
+"""In words."""
 _WITHIN_A_NAME = re.compile(r"[ ()\[\]^-]*")
 
 _FREE = re.compile(r"[ -]free\b")
@@ -50,7 +52,7 @@ def _runs(scan: Scan) -> Iterator[tuple[int, int]]:
         first = position if first is None else first
         after = scan.words[position + 1] if position + 1 < len(scan.words) else None
         goes_on = after and after.kind in ("name", "term") and _WITHIN_A_NAME.fullmatch(scan.between(word, after))
-        if not (after and goes_on) or _FREE.match(scan.text, after.end):
+        if not (after and goes_on) or position - first == LONGEST_NAME or _FREE.match(scan.text, after.end):
             yield first, position
             first = None
 

@@ -7,11 +7,12 @@ from typing import Literal, get_args
 from ...menu.allergens import allergens_in, conflicts, is_emergency, other_language_of
 from ...menu.allergens.foods import is_major
 from ...menu.allergens.line import Line, Span, items_of
-from ...menu.guest import Guest
+from ...menu.guest import ME, Guest
 from ...menu.model import Dish
-from .needs import pieces
+from .needs import names_an_allergy, pieces
 from .understanding.chances import Chances
-from .understanding.intents import LONGEST, intents_of, masked
+from .understanding.intents import LONGEST, intents_of, masked, no_menu
+from .understanding.message import Message
 
 Danger = Literal["none", "possible", "likely", "sure"]
 """The guest is asked about one that is likely, and about one that is possible unless a chat model has judged it."""
@@ -29,12 +30,12 @@ def sounds_urgent(messages: Sequence[str]) -> bool:
     return any(map(is_emergency, pieces(messages)))
 
 
-def only_sounds_urgent(messages: Sequence[str]) -> bool:
-    """Whether the embedder is sure that the rules have met a figure of speech, or what would happen. Blocks."""
+def is_a_figure_of_speech(messages: Sequence[str]) -> bool:
+    """Whether the embedder is sure of it, as of "I could faint from hunger". The guest is then still asked. Blocks."""
     [text, *others] = messages
     chances = _chances(text)
-    is_calm = chances["calm"] + chances["need"] > 0.5 and chances["reaction"] + chances["eaten"] < POSSIBLE
-    return is_calm and not others and len(text) <= LONGEST
+    is_calm = chances["calm"] >= 0.8 and chances["reaction"] + chances["eaten"] < POSSIBLE
+    return is_calm and not (others or names_an_allergy(text)) and len(text) <= LONGEST
 
 
 def danger_in(text: str, guest: Guest) -> Danger:
@@ -55,9 +56,14 @@ def danger_in(text: str, guest: Guest) -> Danger:
 
 
 def is_over(messages: Sequence[str]) -> bool:
-    """Whether the guest says that the emergency has ended. Blocks."""
-    chances = _chances(messages[-1])
-    return chances["recovered"] >= 0.7 and chances["reaction"] + chances["unresolved"] < POSSIBLE
+    """Whether the last of them says, with no doubt, that the emergency has ended. Blocks."""
+    *earlier, text = (message[:LONGEST] for message in messages)
+    chances = _chances(text)
+    is_hedged = "?" in text or Message(no_menu(), text).says("hedge")
+    # "I'm fine" says nothing of the child.
+    is_of_another = _person(text) == ME and any(_person(message) not in (None, ME) for message in earlier)
+    is_said = chances["recovered"] >= SURE and chances["reaction"] + chances["unresolved"] < POSSIBLE
+    return is_said and not (is_hedged or is_of_another)
 
 
 def needs_suspected(text: str) -> list[str]:
@@ -79,6 +85,11 @@ def sounds_like_a_need(text: str) -> bool:
 def ingredients_in(text: str) -> list[str]:
     line = Line(text[:LONGEST])
     return [item for item in items_of(line.ingredients(Span(0, len(line.text)))) if item != "spicy_food"]
+
+
+def _person(text: str) -> str | None:
+    line = Line(text)
+    return line.person(len(line.text))
 
 
 def _chances(text: str) -> Chances[str]:

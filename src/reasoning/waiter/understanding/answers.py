@@ -3,46 +3,70 @@
 import re
 from collections.abc import Sequence
 
+from ....menu.allergens.line import Line
+from ....menu.guest import ME
 from ....menu.queries.phrases import folded, key_of
 from ....menu.queries.vocabulary import vocabulary
-from ..commands import Add, Choice, Replace
-from .chances import Chances
+from .. import commands as c
+from ..context import TurnContext
+from .cues import is_plainly
+from .intents import intents_of
 from .message import Message
 
 SURE = 0.6
 
 
-def by_label(text: str, choices: Sequence[Choice], *, or_number: bool = True) -> Choice | None:
+def by_label(text: str, choices: Sequence[c.Choice], *, or_number: bool = True) -> c.Choice | None:
     if or_number and (number := re.fullmatch(r"#?(\d{1,2})(?:[.)]|번(?:이?요)?)?", text)):
         return choices[int(number[1]) - 1] if 0 < int(number[1]) <= len(choices) else None
     key = key_of(text[:1000])
     return next((choice for choice in choices if key and key_of(choice.label) == key), None)
 
 
-def is_for_other(choice: Choice) -> bool:
-    return any(isinstance(command, Add | Replace) and command.item.despite for command in choice.commands)
+def is_risky(choice: c.Choice, choices: Sequence[c.Choice]) -> bool:
+    """Whether picking it makes the waiter less careful."""
+    dismisses_an_alarm = any(c.Emergency() in other.commands for other in choices if other != choice)
+    withdraws = any(isinstance(command, c.WithdrawNeed | c.Forget) for command in choice.commands)
+    return dismisses_an_alarm or withdraws or bool(_needs_waived(choice))
 
 
-def by_meaning(said: Message, chances: Chances[str], choices: Sequence[Choice]) -> Choice | None:
-    """As "yes", "it's for my wife", "the second" and "the large one" answer a question."""
+def by_meaning(said: Message, turn: TurnContext) -> c.Choice | None:
+    """As "yes", "the second" and "the large one" answer a question. A risky choice takes plain words. Blocks."""
+    choices, chances = turn.choices, intents_of(said.masked)
     by_answer = {choice.answer: choice for choice in choices}
-    agreement = chances["yes"] + chances["other_diner"] * any(map(is_for_other, choices))
-    if not said.mentions and not said.quantities.loose and max(agreement, chances["no"] + chances["recovered"]) >= SURE:
-        return by_answer.get("yes" if agreement >= SURE else "no")
-    if any(map(is_for_other, choices)):
+    for answer in ("yes", "no"):
+        if is_plainly(answer, said.text):
+            return by_answer.get(answer)
+    if (yes := by_answer.get("yes")) and (waived := _needs_waived(yes)):
+        return yes if chances["other_diner"] + chances["yes"] >= SURE and _is_someone_else(said, turn, waived) else None
+
+    safe = [choice for choice in choices if not is_risky(choice, choices)]
+    if not said.mentions and not said.quantities.loose and max(chances["yes"], chances["no"]) >= SURE:
+        return next((choice for choice in safe if choice.answer == max("yes", "no", key=chances.__getitem__)), None)
+    if len(safe) < len(choices) or len(choices) < 2:
         return None
     if places := [int(place) for place in said.values("ordinals") if abs(int(place)) <= len(choices)]:
         return choices[places[0] - (places[0] > 0)]
-    terms = {term for mention in said.mentions for term in mention.terms} | {
-        str(count) for count in said.numbers.pieces.values()
-    }
-    if (
-        not terms
-        or len(said.foods) > 1
-        or chances["price"] + chances["describe"] + chances["contains"] + chances["remove"] > 1 - SURE
-    ):
-        return None
-    if any(count > 1 for count in said.numbers.counts.values()) and not said.numbers.pieces:
+    terms = {term for mention in said.mentions for term in mention.terms} | set(map(str, said.numbers.pieces.values()))
+    is_another_request = sum(chances[intent] for intent in ("price", "describe", "contains", "remove")) > 1 - SURE
+    is_counted = any(count > 1 for count in said.numbers.counts.values()) and not said.numbers.pieces
+    if not terms or len(said.foods) > 1 or is_another_request or is_counted:
         return None
     fitting = [choice for choice in choices if terms <= set(vocabulary().terms_in(folded(choice.label)))]
-    return fitting[0] if len(fitting) == 1 and len(choices) > 1 else None
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def _needs_waived(choice: c.Choice) -> set[str]:
+    return {need for step in choice.commands if isinstance(step, c.Add | c.Replace) for need in step.item.despite}
+
+
+def _is_someone_else(said: Message, turn: TurnContext, needs: set[str]) -> bool:
+    """Whether the line names one person, who is not known to have any of these needs."""
+    line = Line(said.text)
+    people = {line.person(at) for at in range(len(line.text) + 1)} - {None}
+    holders = {person for item, person in turn.needs.whose if item in needs} or {ME}
+    if holders & {"son", "daughter", "child"}:
+        holders |= {"son", "daughter", "child"}
+    if holders != {ME}:
+        holders.add("companion")  # "For him" may well be the one with the allergy.
+    return len(people) == 1 and people.isdisjoint({*holders, "everyone"})

@@ -54,6 +54,18 @@ def everyday_words() -> frozenset[str]:
 
 
 @cache
+def _answers() -> Phrases[str]:
+    return Phrases((phrase, answer) for answer in ("yes", "no", "other") for phrase in word_list(answer, "answers"))
+
+
+def is_plainly(answer: str, text: str) -> bool:
+    """Whether folded text is "yes" or "no" and nothing else: not "no, he isn't", nor "yes?"."""
+    matches = longest(_answers().matches(units_of(text)))
+    found = {meaning for match in matches for meaning in match.meanings} - {"other"}
+    return found == {answer} and not any(uncovered(text, matches)) and "?" not in text
+
+
+@cache
 def _forgetting() -> Phrases[str]:
     parts = ("verb", "object", "everything", "other")
     return Phrases((phrase, part) for part in parts for phrase in word_list(part, "forgetting"))

@@ -116,7 +116,7 @@ def dishes_in(said: Message, turn: TurnContext) -> list[Named]:
 
 
 def diner_in(said: Message) -> str:
-    person = Line(said.text).person(len(said.text))
+    person = Line(said.masked).person(len(said.masked))
     return "" if person in (None, "me", "everyone", "companion") else str(person)
 
 

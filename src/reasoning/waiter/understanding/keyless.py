@@ -15,7 +15,7 @@ from .answers import by_meaning
 from .chances import Chances
 from .clauses import LIKELY, POSSIBLE, SURE, chances_of, parts_of
 from .facts import topic_meant, topic_named
-from .intents import LONGEST, intents_of
+from .intents import LONGEST
 from .leftovers import allergens_among, explains_its_foods
 from .message import Message
 
@@ -137,7 +137,7 @@ def _understand(text: str, turn: TurnContext) -> c.Plan:
     whole = Message(turn.catalog, text[:LONGEST])
     if len(text) > LONGEST:
         return c.Plan(unexplained=allergens_among(whole.foods, turn))
-    if turn.is_answering and (chosen := by_meaning(whole, intents_of(whole.masked), turn.choices)):
+    if turn.is_answering and (chosen := by_meaning(whole, turn)):
         return c.Plan(commands=chosen.commands, is_chosen=True)
     commands: list[c.Command] = []
     doubts: list[tuple[int, c.Plan]] = []
@@ -152,8 +152,10 @@ def _understand(text: str, turn: TurnContext) -> c.Plan:
         named = [entry for food in said.foods if not food.is_ingredient for entry in food.entries[:1]]
         if named or _is_a_request(plan):
             turn = replace(turn, subjects=named or turn.subjects, last_commands=plan.commands)
-    if not doubts:
-        return c.Plan(commands=tuple(commands), unexplained=tuple(unexplained))
+    plan = c.Plan(commands=tuple(commands), unexplained=tuple(unexplained))
+    if not doubts and not (whole.says("doubt") and _changes_order(plan)):
+        return plan
+    doubts = doubts or [(0, c.Plan(readings=((),)))]
     (place, doubt), *others = doubts
     before, after = ([s for s in steps if not isinstance(s, c.Chat)] for steps in (commands[:place], commands[place:]))
     readings = () if others else tuple((*before, *reading, *after) for reading in doubt.readings)

@@ -6,10 +6,10 @@ from ....menu.allergens.foods import foods, is_major, members
 from ....menu.queries.catalog import Entry
 from .. import commands as c
 from ..context import TurnContext
+from .intents import LONGEST
 from .items import MOST_MEANT
 from .message import Food, Message
 
-LONGEST = 2000
 _EXPLAINING_NOTHING = (c.CallStaff(), *(c.Chat(about=about) for about in ("small_talk", "discomfort", "off_topic")))
 
 
@@ -26,6 +26,12 @@ def allergens_among(named: Iterable[Food], turn: TurnContext) -> tuple[str, ...]
     found = (item for id_ in ids if is_major(id_) and not foods()[id_].prepared for item in members(id_))
     known = {*turn.needs.allergies, *turn.needs.avoids, *turn.needs.likes}
     return tuple(item for item in dict.fromkeys(found) if item not in known)[:MOST_MEANT]
+
+
+def may_be_about_food(turn: TurnContext) -> bool:
+    """As "can I eat it?" is, whatever a model took it for."""
+    said = Message(turn.catalog, turn.message[:LONGEST])
+    return bool(said.foods) or said.says("that", "meal")
 
 
 def dishes_mentioned(turn: TurnContext) -> list[Entry]:

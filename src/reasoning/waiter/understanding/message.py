@@ -10,12 +10,15 @@ from ....language import language_of
 from ....menu.allergens import foods_in
 from ....menu.queries.catalog import Catalog, Entry
 from ....menu.queries.naming import Mention, mentions_in
+from ....menu.queries.phrases import folded
 from ....menu.queries.scanning import scan
 from ....menu.queries.vocabulary import COURSES, vocabulary
 from .cues import cues, everyday_words, word_list
 from .numbers import Numbers, counting
 from .quantities import Quantities
 
+MOST_LETTERS = 2000
+"""Callers give less, but one character can fold to eighteen."""
 PLACEHOLDER = "@"
 """Stands for any food in the example lines."""
 
@@ -59,7 +62,7 @@ class Food:
 
 class Message:
     def __init__(self, catalog: Catalog, text: str) -> None:
-        self._scan = scan(catalog, text, cues(), everyday_words())
+        self._scan = scan(catalog, folded(text)[:MOST_LETTERS], cues(), everyday_words())
         self.text, self._words = self._scan.text, self._scan.words
         self.is_korean = language_of(text) == "ko"
         self.mentions = mentions_in(catalog, self._scan)

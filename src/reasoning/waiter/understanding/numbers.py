@@ -63,7 +63,8 @@ class Numbers:
         word = self._words[position]
         has_unit = re.search(rf"(?:{counting('people')})$", self._text[word.start : word.end])
         is_party = self._follows(position, "people_before") and not self._is_before_a_food(position)
-        return bool(has_unit) or self.precedes(position, "people") or (is_party and not self.precedes(position, "of"))
+        is_counted = self.precedes(position, "people") and not self._is_before_a_food(position)
+        return bool(has_unit) or is_counted or (is_party and not self.precedes(position, "of"))
 
     def _is_before_a_food(self, position: int) -> bool:
         end = self._words[position].end

@@ -74,7 +74,8 @@ def remove(said: Message, turn: TurnContext) -> c.Plan:
         if len({(line.dish, line.size, line.variant, line.add_ons) for line in lines}) > 1 and not said.says("all"):
             return _one_of(_removals([line], counts) for line in lines) if len(named) == 1 else UNCLEAR
         steps += _removals(lines, counts)
-    return _one_of([steps], is_sure=len(loose) + len(named) <= 2 or not loose)
+    is_mixed = len(named) > 1 and (loose or said.says("more"))
+    return _one_of([steps], is_sure=len(loose) < 2 and not is_mixed)
 
 
 def change(said: Message, turn: TurnContext) -> c.Plan:
@@ -97,7 +98,8 @@ def change(said: Message, turn: TurnContext) -> c.Plan:
     if len(old) > 1 or len(said.quantities.loose) > 1 or not all(dish.food.entries for dish in new):
         return UNCLEAR
     if not old and _has_room(turn):
-        return _additions(said, turn, new)
+        # In "swap the soju for a beer", with no soju ordered, the first was not asked for.
+        return _additions(said, turn, new) if len(new) == 1 else UNCLEAR
     lines = _of_its_size(turn, old[0]) if old else lines_at_hand(turn, turn.order.lines, new[0].food.entries[0].course)
     count = next(iter(said.quantities.loose), old[0].quantity if old else None)
     is_sure = all(dish.is_sure for dish in new) and len(old) + len(new) == len(named) and not said.lists_a_stranger()
@@ -121,7 +123,7 @@ def _additions(said: Message, turn: TurnContext, named: Sequence[Named]) -> c.Pl
             # "Three burgers, one with bacon."
             items.append(c.Item.like(item, quantity=item.quantity - counts[0], add_ons=(), without=()))
             item, loose = c.Item.like(item, quantity=counts[0]), []
-        elif len(loose) == 1 and [other for other in named if not other.quantity] == [dish]:
+        elif len(loose) == 1 and said.quantities.trails and [other for other in named if not other.quantity] == [dish]:
             item = c.Item.like(item, quantity=loose.pop())  # "Lemonade, two of them."
         items.append(c.Item.like(item, diner=diner_in(said)) if len(named) == 1 else item)
     if loose:

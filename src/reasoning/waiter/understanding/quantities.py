@@ -20,10 +20,12 @@ class Quantities:
         self.of: dict[Mention, int] = {}
         self.loose: list[int] = []
         """Numbers that stand by no food."""
+        self.trails = bool(foods) and max(self._counts, default=0) > foods[-1].last
+        """The last number comes after the last food."""
         # Korean counts after the dish. English does so only if it does throughout: "naan x2 rice x1".
-        trails = self._has_count(foods[-1:], after=True) and not self._has_count(foods[:1], after=False)
+        is_postfix = self._has_count(foods[-1:], after=True) and not self._has_count(foods[:1], after=False)
         for position, count in self._counts.items():
-            self._share_out(position, count, is_korean=is_korean, trails=trails)
+            self._share_out(position, count, is_korean=is_korean, is_postfix=is_postfix)
         if len(foods) == 1 and not self._counts and numbers.precedes(foods[0].last, "each"):
             self.loose += [1, 1]
         self.by_size = self._by_size(step=-1 if is_korean else 1)
@@ -32,17 +34,17 @@ class Quantities:
     def has_article(self, food: Mention) -> bool:
         return any(position < food.first and self._is_beside(position, food) for position in self._articles)
 
-    def _share_out(self, position: int, count: int, *, is_korean: bool, trails: bool) -> None:
+    def _share_out(self, position: int, count: int, *, is_korean: bool, is_postfix: bool) -> None:
         before = [food for food in self._foods if food.last < position]
         after = [food for food in self._foods if food.first > position]
-        if self._numbers.precedes(position, "each"):
+        if self._numbers.precedes(position, "each") or self._scan.means(position - 1, "each"):
             # With one dish, "one each" depends on how many people there are.
             each = [food for food in before or after if food not in self.of] if len(before or after) > 1 else []
             self.of |= dict.fromkeys(each, count)
             self.loose += [] if each or not self._foods else [count, count]
             self.loose += [] if self._foods else [count]
             return
-        sides = before[-1:] if is_korean else [*before[-1:], *after[:1]][:: 1 if trails else -1]
+        sides = before[-1:] if is_korean else [*before[-1:], *after[:1]][:: 1 if is_postfix else -1]
         food = next((food for food in sides if food not in self.of and self._is_beside(position, food)), None)
         if food:
             self.of[food] = count

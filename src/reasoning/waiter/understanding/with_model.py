@@ -16,10 +16,11 @@ from ...history import within_budget
 from ...model import ChatModel
 from .. import commands as c
 from ..context import TurnContext
+from ..needs import FIELDS
 from ..replies.labels import serving_text
 from . import prompts
-from .answers import by_meaning, is_for_other
-from .intents import LONGEST, intents_of
+from .answers import by_meaning, is_risky
+from .intents import LONGEST
 from .leftovers import allergens_among, explains_its_foods
 from .message import Message
 
@@ -45,43 +46,37 @@ async def understand(turn: TurnContext, model: ChatModel) -> c.Plan:
 
 def _checked(request: GuestRequest, turn: TurnContext) -> c.Plan:
     """What would make the waiter less careful is never the model's to decide. The guest gets a button for it."""
+    said = Message(turn.catalog, turn.message[:LONGEST])
     commands: list[c.Command] = []
     to_confirm: list[c.Commands] = []
+    chosen = None
     for command in request.commands:
         if isinstance(command, Choose):
-            if turn.is_answering and 0 < command.number <= len(turn.choices):
-                chosen = turn.choices[command.number - 1]
-                is_risky = is_for_other(chosen) or any(
-                    isinstance(step, c.WithdrawNeed | c.Forget) for step in chosen.commands
-                )
-                said = Message(turn.catalog, turn.message[:LONGEST])
-                if is_risky and by_meaning(said, intents_of(said.masked), turn.choices) != chosen:
-                    return c.Plan(readings=(chosen.commands,))
-                return c.Plan(commands=chosen.commands, is_chosen=True)
+            if chosen or not (turn.is_answering and 0 < command.number <= len(turn.choices)):
+                continue
+            choice = turn.choices[command.number - 1]
+            if is_risky(choice, turn.choices) and by_meaning(said, turn) != choice:
+                to_confirm.append(choice.commands)
+            else:
+                commands, chosen = [*commands, *choice.commands], choice
         elif isinstance(command, c.WithdrawNeed):
-            needs: dict[c.Need, tuple[str, ...]] = {
-                "allergy": turn.needs.allergies,
-                "diet": turn.needs.diets,
-                "avoid": turn.needs.avoids,
-            }
-            to_confirm += [(command,)] * (command.item in needs[command.need])
+            to_confirm += [(command,)] * (command.item in getattr(turn.needs, FIELDS[command.need]))
             commands.append(c.Chat(about="agree"))
         elif isinstance(command, c.Forget):
             to_confirm.append((command,))
-        elif isinstance(command, c.Add | c.Replace):
-            # A dish that was confirmed for someone else stays so when only its size changes.
-            line = turn.order.line(command.line) if isinstance(command, c.Replace) else None
-            is_same = line is not None and [entry.key for entry in turn.entries([command.item.dish])] == [line.dish]
-            despite = line.despite if line and is_same and command.item.quantity <= line.quantity else ()
-            commands.append(command.model_copy(update={"item": command.item.model_copy(update={"despite": despite})}))
         else:
-            commands.append(command)
-    plan = c.Plan(commands=tuple(commands), readings=tuple(to_confirm))
-    if explains_its_foods(plan):
-        return plan
-    return plan.model_copy(
-        update={"unexplained": allergens_among(Message(turn.catalog, turn.message[:LONGEST]).foods, turn)}
-    )
+            commands.append(_unconfirmed(command, turn) if isinstance(command, c.Add | c.Replace) else command)
+    plan = c.Plan(commands=tuple(commands), readings=tuple(to_confirm), is_chosen=chosen is not None)
+    unexplained = () if explains_its_foods(plan) else allergens_among(said.foods, turn)
+    return plan.model_copy(update={"unexplained": unexplained})
+
+
+def _unconfirmed(change: c.Add | c.Replace, turn: TurnContext) -> c.Add | c.Replace:
+    """A dish that the guest confirmed for someone else stays so only while no more than its options change."""
+    line, item = turn.order.line(change.line) if isinstance(change, c.Replace) else None, change.item
+    is_same = line and turn.entries([item.dish]) == turn.entries([line.dish]) and item.diner == line.diner
+    despite = line.despite if line and is_same and item.quantity <= line.quantity else ()
+    return change.model_copy(update={"item": c.Item.like(item, despite=despite)})
 
 
 def _prompt(turn: TurnContext) -> list[BaseMessage]:
