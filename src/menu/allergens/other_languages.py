@@ -19,6 +19,8 @@ _ENOUGH_POINTS = 2
 _ALLERGY_WORDS = ("allergy", "celiac")
 _SHORTEST_IN_COMPOUND = 5  # shorter German names are inside everyday words: Nuss in Genuss, Eier in Feier
 _WORD = re.compile(r"[^\W\d_]+")
+_SAMPLE = 300
+"""Characters at each end of a long line that tell its language."""
 
 
 class _Word(NamedTuple):
@@ -31,6 +33,7 @@ class _Word(NamedTuple):
 
 def other_language_of(text: str) -> OtherLanguage | None:
     """The language of a line that is neither Korean nor English. The names of foreign dishes don't count."""
+    text = text if len(text) <= 2 * _SAMPLE else f"{text[:_SAMPLE]} {text[-_SAMPLE:]}"
     text = _normalized(text)
     points = {language: _points(text, language) for language in _LANGUAGES}
     best = max(points, key=points.__getitem__)

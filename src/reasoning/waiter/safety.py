@@ -50,8 +50,6 @@ def danger_in(text: str, guest: Guest) -> Danger:
         elif allergies or any(map(is_major, ingredients_in(text))):
             chance = max(eaten if whole["reaction"] >= LIKELY else 0, LIKELY)
     chance = max(chance, min(whole["reaction"] + whole["unresolved"], LIKELY) if whole["unresolved"] > 0.5 else 0)
-    # At a table with an allergy, less is enough.
-    chance += (SURE - 0.5) * bool(guest.allergies and whole["reaction"] > 0.5)
     return "sure" if chance >= SURE else "likely" if chance >= LIKELY else "possible" if chance >= POSSIBLE else "none"
 
 
@@ -70,6 +68,8 @@ def needs_suspected(text: str) -> list[str]:
     """The foods of sentences that sound like an allergy, and any allergen in a language that we can't read. Blocks."""
     if language := other_language_of(text[:LONGEST]):
         return list(allergens_in(text[:LONGEST], language))
+    if names_an_allergy(text):
+        return []  # The rules know best whether it is told or denied.
     sentences = [sentence for sentence in _sentences(text) or [text] if ingredients_in(sentence)]
     telling = [sentence for sentence in sentences if _chances(sentence)["need"] >= NEED]
     if sentences and not telling and _chances(text)["need"] >= NEED:

@@ -29,6 +29,8 @@ def parts_of(text: str, whole: Message, turn: TurnContext) -> Iterator[Message]:
     part, its_kind = "", None
     for clause in clauses if 1 < len(clauses) <= MOST_CLAUSES else ():
         kind = _kind_of(Message(turn.catalog, clause), turn) if re.search(r"[^\W_ㄱ-ㅣ]", clause) else its_kind
+        if kind == "add" and its_kind not in (None, _TALK) and _continues_a_list(part, clause, turn):
+            kind = None
         if part and kind != its_kind and (_TALK in (kind, its_kind) or None not in (kind, its_kind)):
             yield Message(turn.catalog, part)
             part, its_kind = "", None
@@ -63,6 +65,12 @@ def chances_of(said: Message, turn: TurnContext) -> Chances[str]:
         chances["change"] *= 3
     total = sum(chances.values())
     return Chances({intent: chance / total for intent, chance in chances.items()})
+
+
+def _continues_a_list(before: str, clause: str, turn: TurnContext) -> bool:
+    """English gives a list one verb, at its start: "cancel the beer and two cokes please"."""
+    said = Message(turn.catalog, clause)
+    return not (said.is_korean or said.has_words_before_its_foods or before.rstrip().endswith((".", "?", "!")))
 
 
 def _kind_of(clause: Message, turn: TurnContext) -> str | None:

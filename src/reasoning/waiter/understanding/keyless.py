@@ -115,7 +115,10 @@ def understand(turn: TurnContext, rest: str | None = None) -> c.Plan:
         plan = _understand(turn.message, turn)
         return _last_words(plan, turn) if plan.unexplained else plan
     if not re.search(r"\w\w", rest):
-        return c.Plan(commands=(c.Chat(about="needs"),))
+        # "No onions on that, he hates them" changes a dish too.
+        plan = _understand(turn.message, turn)
+        is_an_option = plan.commands and all(isinstance(step, c.Replace | c.Chat) for step in plan.commands)
+        return plan if is_an_option and _changes_order(plan) else c.Plan(commands=(c.Chat(about="needs"),))
     # Cutting the needs out may leave a sentence that reads worse than the whole.
     plans = [_understand(text, turn) for text in (rest, turn.message)]
     return _last_words([*filter(_is_a_request, plans), *filter(_changes_order, plans), plans[0]][0], turn)

@@ -101,6 +101,11 @@ class Message:
             {"bare", "the", "a"} & set(meanings) for meanings in cued
         )
 
+    @property
+    def has_words_before_its_foods(self) -> bool:
+        opening = self._words[: self.foods[0].mention.first] if self.foods else self._words
+        return any(word.kind == "unknown" or "more" in word.meanings for word in opening)
+
     @cached_property
     def strangers(self) -> list[int]:
         """The positions of unknown words that could be a dish that we don't have."""
