@@ -100,7 +100,13 @@ async def test_a_doubted_allergy_that_the_guest_denies_no_longer_counts():
 
 
 @pytest.mark.parametrize(
-    "line", ["Do you have any vegan dishes?", "I can't eat enough shrimp, I love it!", "anything with shrimp?"]
+    "line",
+    [
+        "Do you have any vegan dishes?",
+        "I can't eat enough shrimp, I love it!",
+        "anything with shrimp?",
+        "I'm not allergic to shrimp. Which pancakes are there?",
+    ],
 )
 async def test_a_question_or_a_liking_is_no_need(line):
     assert chips(await chat(line)) == set()

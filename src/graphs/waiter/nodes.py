@@ -10,7 +10,7 @@ from ...reasoning.model import ChatModel
 from ...reasoning.usage import metering
 from ...reasoning.waiter import commands as c
 from ...reasoning.waiter.context import TurnContext
-from ...reasoning.waiter.needs import NeedsChange, commanded, second_opinion
+from ...reasoning.waiter.needs import NeedsChange, commanded, names_an_allergy, second_opinion
 from ...reasoning.waiter.replies.templates import Templates, in_other_language, paragraph
 from ...reasoning.waiter.replies.wording import worded
 from ...reasoning.waiter.understanding import keyless, with_model
@@ -124,5 +124,7 @@ def _needs_in(plan: c.Plan, state: State, turn: TurnContext) -> NeedsChange:
     waiting = state.unconfirmed if turn.unread else state.change.doubted
     change = second_opinion(found, turn.needs, waiting, is_expected=state.asked_which)
     settled = {*found.added.allergies, *found.added.avoids, *state.change.taken_back.allergies, *state.change.kept}
+    if names_an_allergy(turn.message) and not state.change.is_told:
+        return change  # "I'm not allergic to shrimp."
     unexplained = Guest(avoids=tuple(item for item in plan.unexplained if item not in settled))
     return change.followed_by(NeedsChange(doubted=unexplained))

@@ -194,7 +194,9 @@ def _stands_out(plans: Chances[c.Plan]) -> bool:
     # Small talk is the worst reply to a change of order, since the guest may think that it was made.
     changing = sum(chance for plan, chance in plans.items() if _changes_order(plan))
     alike = sum(chance for plan, chance in plans.items() if _family(plan) == _family(best))
-    return alike >= LIKELY and changing < (POSSIBLE if _family(best) is c.Chat else min(LIKELY, alike / 2) + POSSIBLE)
+    return alike >= LIKELY and changing < (
+        POSSIBLE if _family(best) in (c.Chat, c.CallStaff) else min(LIKELY, alike / 2) + POSSIBLE
+    )
 
 
 def _with_leftovers(plan: c.Plan, said: Message, turn: TurnContext) -> c.Plan:
