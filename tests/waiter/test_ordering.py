@@ -31,6 +31,7 @@ from tests.support.waiter import chat, offered, ordered
         (["two beers and three sojus", "cancel one beer and two sojus please"], {"Draught Beer": 1, "Soju": 1}),
         (["two beers", "cancel one beer and add a soju"], {"Draught Beer": 1, "Soju": 1}),
         (["two beers", "where are my two beers?"], {"Draught Beer": 2}),
+        (["a bulgogi", "Cancel the soju, I'm tired. A japchae instead"], {"Bulgogi": 1}),
         (["table 5 wants a soju"], {"Soju": 1}),
         (["김치찌개 된장찌개 각각 두 개"], {"김치찌개": 2, "된장찌개": 2}),
         (["소주잔 두 개 주세요"], {}),
@@ -49,6 +50,7 @@ async def test_the_order_follows_the_conversation(lines, order):
     ("lines", "order", "total"),
     [
         (["a smash burger with bacon", "same for me"], {"Smash Burger (bacon)": 2}, "28.00"),
+        (["burger w bacon"], {"Smash Burger (bacon)": 1}, "14.00"),
         (["a burger", "add bacon to the burger"], {"Smash Burger (bacon)": 1}, "14.00"),
         (["a burger with bacon", "take the bacon off the burger"], {"Smash Burger": 1}, "12.00"),
         (["three burgers, one with bacon"], {"Smash Burger": 2, "Smash Burger (bacon)": 1}, "38.00"),
@@ -140,3 +142,9 @@ async def test_an_allergy_told_late_takes_a_dish_off_until_it_is_confirmed_for_s
 async def test_a_diet_told_late_only_marks_the_line():
     answer = await chat("two beers", "I'm driving by the way")
     assert ordered(answer) == {"Draught Beer": 2} and answer["order"]["lines"][0]["warnings"]
+
+
+async def test_a_change_that_is_not_understood_is_asked_about_beside_a_need():
+    answer = await chat("a bulgogi", "Take the soju off, I'm driving. A japchae instead")
+    assert answer["status"] == "clarify"
+    assert ordered(answer) == {"Bulgogi": 1}

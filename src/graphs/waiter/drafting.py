@@ -84,7 +84,8 @@ def _resumed(state: State, turn: TurnContext) -> c.Plan:
     """A need told by itself reopens what it bears on: the question that waited for it, or dishes just offered."""
     plan = state.plan
     is_alone = all(isinstance(command, c.Chat | c.NoteNeed | c.WithdrawNeed) for command in plan.commands)
-    if not (state.change.is_told and is_alone) or plan.readings or state.change.unnamed or _cannot_read(state):
+    is_in_doubt = plan.readings or plan.is_a_missed_change or state.change.unnamed or _cannot_read(state)
+    if not (state.change.is_told and is_alone) or is_in_doubt:
         return plan
     if state.asked_which:
         return c.Plan(commands=state.last_commands or (c.Find(),))

@@ -179,5 +179,7 @@ class Plan(Frozen):
     """What it may have meant, for the guest to pick from."""
     unexplained: tuple[str, ...] = ()
     """Allergens that it names for no reason that we understand."""
+    is_a_missed_change: bool = False
+    """It asks for some change to the order, which we couldn't make out. Noting its needs is then no answer."""
     is_chosen: bool = False
     """The guest picked these commands, by a tap or in words, so they need no second opinion."""

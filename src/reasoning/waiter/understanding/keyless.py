@@ -121,7 +121,10 @@ def understand(turn: TurnContext, rest: str | None = None) -> c.Plan:
         return plan if is_an_option and _changes_order(plan) else c.Plan(commands=(c.Chat(about="needs"),))
     # Cutting the needs out may leave a sentence that reads worse than the whole.
     plans = [_understand(text, turn) for text in (rest, turn.message)]
-    return _last_words([*filter(_is_a_request, plans), *filter(_changes_order, plans), plans[0]][0], turn)
+    plan = _last_words([*filter(_is_a_request, plans), *filter(_changes_order, plans), plans[0]][0], turn)
+    chances = chances_of(Message(turn.catalog, rest[:LONGEST]), turn)
+    is_missed = not _is_a_request(plan) and chances["add"] + chances["remove"] + chances["change"] >= SURE
+    return plan.model_copy(update={"is_a_missed_change": is_missed})
 
 
 def _last_words(plan: c.Plan, turn: TurnContext) -> c.Plan:
@@ -156,6 +159,8 @@ def _understand(text: str, turn: TurnContext) -> c.Plan:
         if named or _is_a_request(plan):
             turn = replace(turn, subjects=named or turn.subjects, last_commands=plan.commands)
     plan = c.Plan(commands=tuple(commands), unexplained=tuple(unexplained))
+    if order_changes.NO_SUCH_LINE in commands and sum(isinstance(step, c.OrderChange) for step in commands) > 1:
+        return c.Plan(unexplained=plan.unexplained)  # Half of a swap would leave both dishes on the bill.
     if not doubts and not (whole.says("doubt") and _changes_order(plan)):
         return plan
     doubts = doubts or [(0, c.Plan(readings=((),)))]

@@ -21,8 +21,8 @@ Reading = Sequence[c.Command]
 
 MOST_UNASKED = 20
 """A larger number may be a table's or a price, so the guest is asked."""
-NOT_ORDERED = 0
-"""No line has this id."""
+NO_SUCH_LINE = c.Remove(line=0)
+"""Ids start at 1, so the guest is told that the dish is not in the order."""
 UNCLEAR = c.Plan()
 
 
@@ -60,7 +60,7 @@ def remove(said: Message, turn: TurnContext) -> c.Plan:
         whole = (_removals([line], []) for line in dish.lines if len(dish.lines) > 1)
         return _one_of([*_alterations(said, turn, dish), *whole]) if dish.lines else _additions(said, turn, named)
     if not any(dish.lines for dish in named):
-        return UNCLEAR if any(dish.food.count for dish in named) else c.Plan(commands=(c.Remove(line=NOT_ORDERED),))
+        return UNCLEAR if any(dish.food.count for dish in named) else c.Plan(commands=(NO_SUCH_LINE,))
     # In "소주 빼고 맥주 하나" only the first goes.
     is_a_swap = len(named) > 1 and said.is_korean and named[-2].food.is_refused and not named[-1].food.is_refused
     is_lowered = said.is_korean and said.numbers.is_a_limit and not said.says("not_after")

@@ -57,4 +57,6 @@ def item_again(said: Message, turn: TurnContext, entry: Entry) -> c.Item:
 
 
 def _is_called(entry: Entry, food: Food) -> bool:
-    return set(food.terms) <= entry.terms.union(*entry.spellings)
+    # A drink is often listed by its brand, and called by its kind.
+    is_its_kind = entry.course == "drink" and all(map(entry.has, food.terms))
+    return is_its_kind or set(food.terms) <= entry.terms.union(*entry.spellings)
