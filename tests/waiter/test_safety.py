@@ -185,3 +185,8 @@ async def test_an_allergy_that_was_never_named_is_mentioned_with_every_suggestio
 async def test_the_price_of_an_add_on_that_conflicts_comes_with_a_warning_and_no_button(diner):
     answer = await chat("I'm allergic to shrimp", "how much is the smash burger with shrimp")
     assert "contains shrimp" in answer["text"] and not answer["choices"]
+
+
+async def test_what_someone_cant_have_is_noted_without_a_question():
+    answer = await chat("my daughter cant have shrimp")
+    assert [(chip["id"], chip["confirmed"]) for chip in answer["guest"]["chips"]] == [("shrimp", True)]
