@@ -59,21 +59,13 @@ def with_warnings(draft: Draft, turn: TurnContext, entries: Sequence[Entry]) -> 
     ordered = {line.dish for line in (*turn.order.lines, *(draft.order.lines if draft.order else ()))}
     unwarned = [entry for entry in entries if not turn.can_offer(entry) and entry.key not in ordered]
     # A question about which dish or size is meant doesn't say why one can't be had.
-    told = [
-        text
-        for entry in unwarned
-        for text in refusals(turn, [entry])
-        if entry.key not in draft.named or _is_silent(draft, turn, entry)
-    ]
+    is_silent = draft.question == turn.say("ask_which")
+    told = [text for entry in unwarned if is_silent or entry.key not in draft.named for text in refusals(turn, [entry])]
     if not told:
         return draft
     status = "answered" if draft.status in ("chat", "off_topic") else draft.status
     update = {"text": paragraph(*told, draft.text), "named": (*draft.named, *keys_of(unwarned)), "status": status}
     return draft.model_copy(update=update)
-
-
-def _is_silent(draft: Draft, turn: TurnContext, entry: Entry) -> bool:
-    return draft.question == turn.say("ask_which")
 
 
 def _ask_back(plan: c.Plan, turn: TurnContext) -> Draft:
