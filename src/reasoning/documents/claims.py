@@ -1,0 +1,146 @@
+"""Whether the passages that a sentence cites bear out its figures, dates and links."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import groupby, permutations
+
+from ...language import normalized
+from .figures import Amount, Figure, figures, pattern
+
+# The more operands, the likelier that a wrong figure is some pair's result by chance.
+_MOST_OPERANDS = 12
+_LONGEST_ITEM = 6
+_LONGEST_LIST = 400
+
+
+def unsupported(sentence: str, source: str, stated: str = "") -> list[str]:
+    """The figures, dates and links of `sentence`, as written, that neither `source` nor arithmetic bears out.
+
+    `stated` is the answer's earlier, checked sentences, whose figures may be operands.
+    """
+    sentence, source = normalized(sentence), normalized(source)
+    own = figures(sentence)
+    if not any(figure.firm for figure in own):
+        return []
+    given = figures(source)
+    evidence = _Evidence(given)
+    missing = [figure for figure in own if figure.firm and not evidence.has(figure)]
+    if not missing:
+        return []
+    operands = [figure for figure in [*figures(stated), *own] if _is_operand(figure) and evidence.has(figure)]
+    computed = _Evidence([Figure(0, 0, list(_results(operands)))])
+    lengths = _list_lengths(source)
+    # Where the source counts a thing itself, its lists say nothing more about it.
+    counted = {_noun(figure, source) for figure in given if figure.firm and figure.amounts} - {""}
+
+    def is_derived(figure: Figure) -> bool:
+        listed = _own_lengths(figure, sentence) | (set() if _noun(figure, sentence) in counted else lengths)
+        counts = {amount.value for amount in figure.amounts if amount.dimension in ("", "count")}
+        return not figure.keys and (computed.has(figure) or bool(counts & listed))
+
+    return list(dict.fromkeys(figure.written for figure in missing if not is_derived(figure)))
+
+
+def borne_out(sentence: str, source: str) -> int:
+    """How many of the sentence's figures the source has."""
+    evidence = _Evidence(figures(source))
+    return len({figure.start for figure in figures(sentence) if figure.firm and evidence.has(figure)})
+
+
+class _Evidence:
+    """Figures, arranged for look-up."""
+
+    def __init__(self, given: Iterable[Figure]) -> None:
+        self.keys = {key for figure in given for key in figure.keys}
+        self.values: dict[str, list[float]] = defaultdict(list)
+        for amount in {amount for figure in given for amount in figure.amounts}:
+            self.values[amount.dimension].append(amount.value * amount.size)
+            self.values["any"].append(amount.value)
+        for values in self.values.values():
+            values.sort()
+
+    def has(self, figure: Figure) -> bool:
+        for key in figure.keys:
+            # A date with no year of its own may be in any year that the source names.
+            if key in self.keys or ((key[0], "any", *key[2:]) in self.keys and self._near("any", int(key[1]), 0)):
+                return True
+        return any(
+            self._near("" if dimension else "any", value, slack)
+            or (dimension and self._near(dimension, value * size, slack * size))
+            for value, dimension, size, slack in figure.amounts
+        )
+
+    def _near(self, dimension: str, value: float, slack: float) -> bool:
+        slack += value * 1e-15  # Floating-point error.
+        values = self.values[dimension]
+        place = bisect_left(values, value - slack)
+        return place < len(values) and values[place] <= value + slack
+
+
+def _is_operand(figure: Figure) -> bool:
+    """A number that is claimed, or the year of a date."""
+    return bool(figure.amounts) and (figure.firm or (bool(figure.keys) and figure.amounts[-1].dimension == "months"))
+
+
+def _results(operands: list[Figure]) -> Iterator[Amount]:
+    """The sum, difference and product of each pair. A figure that is repeated is still one operand."""
+    amounts = dict.fromkeys(figure.amounts[0 if figure.firm else -1]._replace(slack=0) for figure in operands)
+    for one, other in permutations(list(amounts)[-_MOST_OPERANDS:], 2):
+        values = []
+        if other.dimension in (one.dimension, ""):
+            term = other.value * (other.size / one.size if other.dimension else 1)
+            values += [one.value + term, abs(one.value - term)]
+        if one.dimension or not other.dimension:
+            values.append(one.value * other.value * (other.size if other.dimension == "ratio" else 1))
+        # Rounding undoes the floating-point error of a difference.
+        yield from (one._replace(value=round(value, 6)) for value in values)
+
+
+def _noun(figure: Figure, text: str) -> str:
+    match = re.match(r"[ -]([a-z]{3,})", text[figure.end : figure.end + 30])
+    return match[1] if match else ""
+
+
+def _lengths(clause: str) -> list[int]:
+    """The length of each list in a clause. Its first and last items run into the words around them."""
+    items = pattern("separator").split(clause)
+    lengths = [2] * (len(items) > 1)
+    for item in items[1:-1]:
+        if len(item.split()) <= _LONGEST_ITEM:
+            lengths[-1] += 1
+        else:
+            lengths.append(2)
+    return lengths
+
+
+def _own_lengths(figure: Figure, sentence: str) -> set[int]:
+    """The lengths of the list that a figure introduces and, in Korean, of the one that it sums up."""
+    before = sentence[max(0, figure.start - _LONGEST_LIST) : figure.start]
+    after = sentence[figure.end : figure.end + _LONGEST_LIST]
+    lengths: set[int] = set()
+    if start := pattern("list_start").match(after):
+        clause = pattern("clause_end").split(re.sub(r"\s?\([^()]*\)", "", after[start.end() :]))[0]
+        items = len(pattern("separator").split(clause))
+        lengths |= {*_lengths(clause)[:1], items, after.count("; ") + 1} - {1}
+    if not figure.written.isascii():
+        clause = pattern("clause_end").split(re.sub(r"\([^()]*\)", "", before))[-1]
+        if len(pattern("separator").split(clause)[-1].split()) <= 3:
+            lengths.update(_lengths(clause)[-1:])
+    return lengths
+
+
+def _list_lengths(source: str) -> set[int]:
+    """The lengths of the lists in a text, within a sentence or a line to an item."""
+    lengths: set[int] = set()
+    for clause in pattern("clause_end").split(re.sub(r"\s?\([^(),]*\)", "", source)):
+        # Nearly every passage has an "and": only a pair of names, or a pair on its own, is a list of two.
+        is_pair = pattern("named_pair").search(clause) or (clause.startswith(" ") and len(clause.split()) <= 5)
+        lengths.update(length for length in _lengths(clause) if length > 2 or is_pair)
+    for block in source.split("\n\n"):
+        lines = block.strip().splitlines()
+        starts = (match.lastgroup if (match := pattern("line_start").match(line)) else None for line in lines)
+        lengths.update(len(list(run)) for start, run in groupby(starts) if start)
+        lengths.update(len(lines) - place for place, line in enumerate(lines, 1) if line.endswith(":"))
+    return lengths - {0, 1}
