@@ -76,6 +76,12 @@ The cell says 1,658. :: Revenue (million USD): 1,658
 It lost $6.752 billion. :: 순이익 (백만 USD): -6,752
 It costs 3.5 million won. :: 금액(천원): 3,500
 It costs 3.5 million won. :: (단위: 천원)\\n교재 3,500
+It was $55 million. :: Revenue (in millions): $55
+It was $55 million. :: (in millions, except per share)\\nRevenue $55
+It opens at 9. :: 9시에 엽니다
+6일에 엽니다. :: August 6
+2015년에 수상했습니다. :: The car of 2015 won the prize.
+It cuts CO2 and costs.¹² :: CO₂
 It has about 17,000 staff. :: 16,790명
 It has over 16,000 staff. :: 16,790명
 It scored about 35%. :: 34.8%
@@ -127,6 +133,9 @@ It was about 2020. :: 2021년 :: 2020
 It is 3 trillion. :: 제3조 :: 3 trillion
 It is 60 days. :: 제60조 :: 60 days
 It was June 2024. :: 2023년 6월, 2024년 2월 :: June 2024
+It was June 2024. :: June 2023 and March 2024 :: June 2024
+It takes 15 days. :: 8월 15일 :: 15 days
+It is GPT-4o. :: GPT-4 :: GPT-4o
 It was August 7, 2024. :: 2024. 8. 6. 제7조 :: August 7, 2024
 2024년 9월 6일입니다. :: August 6, 2024 :: 2024년 9월 6일
 It is December 10-12. :: 2024.12.10~11 :: December 10-12

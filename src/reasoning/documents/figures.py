@@ -14,7 +14,7 @@ from ...language import normalized
 
 # One character for one, so that a place in the plain text is the same place in the written one.
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
-    "‐‑–−∼〜’‘￦\xa0\u202f\u2009\u3000", "----~~''₩    "
+    "‐‑–−∼〜’‘￦\xa0\u202f\u2009\u3000₂₃", "----~~''₩    23"
 )
 _LARGE = 10_000
 Key = tuple[str | int, ...]
@@ -180,13 +180,13 @@ def _moments(text: str) -> Iterator[Figure]:
     """Dates, times of day and weekdays."""
     templates = words.table("figures")["moments"]
     whole_day = bool(pattern("day_and_night").search(text))
+    taken: set[int] = set()
     for kind in ("firm", "loose"):
         matches = [match for each in templates[kind] for match in _compiled(rf"(?<!\d){each}").finditer(text)]
-        reached = 0
         for (start, end), same in groupby(sorted(matches, key=lambda m: (m.start(), -m.end())), re.Match.span):
-            if start < reached:
+            if start in taken:
                 continue
-            reached = end
+            taken.update(range(start, end))
             readings = [_moment(match, whole_day) for match in same]
             for place in range(max(len(claimed) for claimed, _ in readings)):
                 keys = [key for claimed, _ in readings for key in claimed[min(place, len(claimed) - 1)]]
@@ -207,6 +207,7 @@ def _moment(match: re.Match[str], whole_day: bool) -> tuple[list[list[Key]], Fig
         length = 0 if last is None else (last - first) % 7
         return [[("weekday", (first + day) % 7)] for day in range(length + 1)], implied
     if "hour" in said:
+        implied.amounts = [Amount(part["hour"], "hour")]
         minute = 30 if "half_past" in said else part.get("minute", 0)
         return [[("time", hour, minute) for hour in _hours(said, part["hour"], whole_day)]], implied
     year = part.get("year", part.get("short_year", 0))
@@ -251,12 +252,14 @@ def _quantities(text: str) -> Iterator[Figure]:
             continue
         amounts = _quantity(match)
         value, dimension, _, slack = amounts[0]
-        if not dimension and match.start() in cells:
+        is_open = not dimension or (match["before"] and match["number"][-1].isdecimal())
+        if is_open and match.start() in cells:
             # The digits alone may still be quoted, but with no other unit.
             scale, unit = _heading(cells[match.start()])
-            amounts = [*_in_units(value * scale, unit), Amount(value, "cell")]
-        elif not dimension:
-            amounts += [each for scale, unit in notes for each in _in_units(value * scale, unit, slack * scale)]
+            amounts = [*_in_units(value * scale, match["before"] or unit), Amount(value, "cell")]
+        elif is_open:
+            for scale, unit in notes:
+                amounts += _in_units(value * scale, match["before"] or unit, slack * scale)
         found.append((match, Figure(*match.span(), amounts)))
     _join(text, found)
     return (figure for _, figure in found)
