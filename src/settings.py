@@ -29,6 +29,7 @@ class Settings(BaseSettings):
     home: Path = Path(".hansang")
     menu: Path | None = None
     embeddings: str = "local"
+    rerank: bool = True
 
     model: str = "gpt-6-luna"
     model_timeout: float = Field(60, gt=0)

@@ -9,6 +9,7 @@ from math import ceil
 from .. import words
 from ..language import language_of, normalized
 from .blocks import LONGEST_HEADING, MINOR_HEADING, Block
+from .lists import belongs_with_next, lead_ins
 from .passage import Passage
 from .sentences import sentences
 
@@ -29,7 +30,7 @@ def cut(blocks: Iterable[Block], source: str) -> list[Passage]:
     passages: list[Passage] = []
     for heading, section in _sections(_with_divisions(_cleaned(blocks))):
         for page, on_page in groupby(section, lambda block: block.page):
-            for text in _packed(piece for block in on_page for piece in _pieces(block.text)):
+            for text in _packed([piece for block in on_page for piece in _pieces(block.text)]):
                 language = language_of(text, default=passages[-1]["language"] if passages else language_of(source))
                 passages.append(Passage(source=source, page=page, heading=heading, language=language, text=text))
     return passages
@@ -43,7 +44,7 @@ def _cleaned(blocks: Iterable[Block]) -> Iterator[Block]:
 
 
 def _with_divisions(blocks: Iterable[Block]) -> Iterator[Block]:
-    """Chapters and articles become headings, which in most files they are by their wording alone."""
+    """Chapters, articles and an FAQ's questions become headings, which most files show by wording alone."""
     patterns = [re.compile(pattern) for pattern in words.table("documents")["divisions"]]
     for block in blocks:
         for level, pattern in enumerate(patterns, MINOR_HEADING + 1):
@@ -93,13 +94,27 @@ def _within_length(sentence: str) -> list[str]:
     return re.findall(rf"\S.{{0,{USUAL_LENGTH - 1}}}(?= |$)|\S{{{USUAL_LENGTH}}}", sentence)
 
 
-def _packed(pieces: Iterable[str]) -> list[str]:
-    texts: list[str] = []
-    for piece in pieces:
-        if texts and len(texts[-1]) + len(piece) < (LONGEST if len(texts[-1]) < SHORT else USUAL_LENGTH):
-            texts[-1] += "\n" + piece
-        else:
-            texts.append(piece)
-    if len(texts) > 1 and len(texts[-1]) < SHORT and len(texts[-2]) + len(texts[-1]) < LONGEST:
-        texts[-2:] = ["\n".join(texts[-2:])]
-    return texts
+def _packed(pieces: list[str]) -> list[str]:
+    """A label stays with the line under it, and a list that runs on has its lead-in again."""
+    groups: list[list[int]] = []
+    length = 0
+    for at, piece in enumerate(pieces):
+        if groups and length + len(piece) < (LONGEST if length < SHORT else USUAL_LENGTH):
+            groups[-1].append(at)
+            length += len(piece) + 1
+            continue
+        moves = groups and len(groups[-1]) > 1 and belongs_with_next(pieces[at - 1])
+        groups.append([groups[-1].pop(), at] if moves and len(pieces[at - 1]) + len(piece) < LONGEST else [at])
+        length = len(_joined(pieces, groups[-1]))
+    if len(groups) > 1 and length < SHORT and len(_joined(pieces, groups[-2])) + length < LONGEST:
+        groups[-2:] = [groups[-2] + groups[-1]]
+    leads = lead_ins(pieces)
+    for group in groups:
+        lead = leads[group[0]]
+        if lead is not None and len(_joined(pieces, [lead, *group])) <= LONGEST:
+            group.insert(0, lead)
+    return [_joined(pieces, group) for group in groups]
+
+
+def _joined(pieces: list[str], numbers: list[int]) -> str:
+    return "\n".join(pieces[number] for number in numbers)

@@ -10,7 +10,7 @@ from .cutting import cut
 from .limits import MAX_CHARACTERS, MAX_FILE_BYTES, MAX_TEXT_BYTES
 from .passage import Passage
 
-READER_VERSION = 1
+READER_VERSION = 2
 """Raise it when the same file would give other passages, so that the next ingest reads every file again."""
 
 _TEXT_FORMATS = {

@@ -1,14 +1,18 @@
 """Searching one collection, whichever store holds it."""
 
+from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from ..errors import CollectionError
 from ..language import Language, normalized
+from ..settings import settings
 from . import bm25
 from .embedders import query_vector
-from .query import shortened, weighed
-from .ranking import ranked, shortlists
-from .results import Hit, Method, Summary
+from .query import Query, shortened, weighed
+from .ranking import ranked, ranked_as_follow_up, shortlists
+from .reranking import reranked
+from .results import Earlier, File, Hit, Method, Summary, hit_of
 from .stores.protocol import FileRecord, Header, Store
 from .terms import term_ids
 
@@ -16,9 +20,13 @@ _DESCRIPTION_LENGTH, _TITLE_LENGTH = 600, 60
 
 
 class Collection:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, sources: tuple[str, ...] = ()) -> None:
         self.store = store
-        self._summarized: tuple[str, Summary] | None = None
+        self._sources = sources
+        # By revision. A turn's first search is made again by its search tool, which then costs nothing.
+        self._found = lru_cache(maxsize=64)(self._search)
+        self._records = lru_cache(maxsize=1)(self._read_records)
+        self._limited = lru_cache(maxsize=16)(lambda chosen: Collection(store, chosen))
 
     def header(self, fresh: bool = False) -> Header:
         if header := self.store.header(fresh):
@@ -31,27 +39,87 @@ class Collection:
 
     def summary(self) -> Summary:
         header = self.header()
-        if not self._summarized or self._summarized[0] != header.revision:
-            files = list(self.store.files().values())
-            passages = sum(sum(file.passages.values()) for file in files)
-            summary = Summary(self.store.name, _descriptions(files), header.embedder, len(files), passages)
-            self._summarized = header.revision, summary
-        return self._summarized[1]
+        files = list(self._records(header.revision).values())
+        passages = sum(sum(file.passages.values()) for file in files)
+        return Summary(self.store.name, _descriptions(files), header.embedder, len(files), passages)
 
-    def search(self, query: str, k: int = 5, language: Language | None = None, method: Method = "hybrid") -> list[Hit]:
+    def files(self) -> list[File]:
+        return [
+            File(file.source, _title(file), max(file.passages, key=file.passages.__getitem__), _size(file))
+            for file in self._records(self.header().revision).values()
+        ]
+
+    def only(self, names: Sequence[str]) -> "Collection":
+        if not names:
+            return self
+        held = self._records(self.header().revision)
+        chosen: set[str] = set()
+        for name in names:
+            wanted = f"/{normalized(name).casefold().strip('/')}/"
+            if not (meant := {source for source in held if wanted in f"/{source.casefold()}/"}):
+                raise CollectionError(
+                    f'The collection "{self.store.name}" has no file or folder {name[:200]!r}. '
+                    "See what it has with `hansang collections files`."
+                )
+            chosen |= {name} if name in held else meant
+        return self._limited(tuple(sorted(chosen)))
+
+    def search(
+        self,
+        query: str,
+        k: int = 5,
+        language: Language | None = None,
+        method: Method = "hybrid",
+        earlier: Earlier | None = None,
+    ) -> list[Hit]:
         header = self.header(fresh=True)
         text = shortened(normalized(query).strip())
         if not text or k < 1:
             return []
-        vector = query_vector(header.embedder, text)
-        check_dimension(self.store.name, header, len(vector))
-        asked = weighed(text, vector, method, self.store)
-        return ranked(asked, self.store.candidates(asked.probe, shortlists(asked, k, language)))[:k]
+        rerank = settings().rerank and method == "hybrid"
+        return [hit.copy() for hit in self._found(header, text, k, language, method, earlier, rerank)]
+
+    def read(self, source: str, numbers: Sequence[int]) -> list[Hit]:
+        file = self._records(self.header().revision).get(source)
+        found = self.store.passages(file.path, [n for n in numbers if 0 <= n < _size(file)]) if file else {}
+        return [hit_of(passage, id_) for id_, passage in found.items()]
 
     def rarity(self, terms: list[str]) -> dict[str, float]:
         statistics = self.store.statistics(term_ids(terms))
         rarities = bm25.idf(statistics.holders, statistics.passages).tolist()
         return {term: rarity for term, rarity, held in zip(terms, rarities, statistics.holders, strict=True) if held}
+
+    def _search(
+        self,
+        header: Header,
+        text: str,
+        k: int,
+        language: Language | None,
+        method: Method,
+        earlier: Earlier | None,
+        rerank: bool,
+    ) -> list[Hit]:
+        queries = [self._query(header, one, method) for one in [text, *([earlier.joined(text)] if earlier else [])]]
+        candidates = {
+            entry.id: entry
+            for query in queries
+            for entry in self.store.candidates(query.probe, shortlists(query, k, language, self._sources))
+        }
+        if earlier:
+            hits = ranked_as_follow_up(queries[0], queries[1], earlier.source, list(candidates.values()))
+        else:
+            hits = ranked(queries[0], list(candidates.values()))
+        return (reranked(queries[-1].text, hits) if rerank and hits else hits)[:k]
+
+    def _query(self, header: Header, text: str, method: Method) -> Query:
+        vector = query_vector(header.embedder, text)
+        check_dimension(self.store.name, header, len(vector))
+        return weighed(text, vector, method, self.store)
+
+    def _read_records(self, revision: str) -> dict[str, FileRecord]:
+        """By source, the longest first."""
+        files = sorted(self.store.files().values(), key=lambda file: (-_size(file), file.source))
+        return {file.source: file for file in files if not self._sources or file.source in self._sources}
 
 
 def check_dimension(collection: str, header: Header, dimension: int) -> None:
@@ -78,5 +146,13 @@ def _descriptions(files: list[FileRecord]) -> dict[Language, str]:
 
 
 def _label(file: FileRecord) -> str:
-    name, title = PurePosixPath(file.source).name, " ".join(file.title.split())[:_TITLE_LENGTH]
+    name, title = PurePosixPath(file.source).name, _title(file)
     return f"{name} ({title})" if title else name
+
+
+def _title(file: FileRecord) -> str:
+    return " ".join(file.title.split())[:_TITLE_LENGTH]
+
+
+def _size(file: FileRecord) -> int:
+    return sum(file.passages.values())

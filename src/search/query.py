@@ -9,6 +9,7 @@ from . import bm25
 from .keywords import keywords
 from .results import Method
 from .stores.protocol import Probe, Store
+from .synonyms import synonyms
 from .terms import sound_term, term_ids, terms
 from .vectors import Vectors
 
@@ -16,12 +17,14 @@ from .vectors import Vectors
 _FILLER_WEIGHT = 0.25
 # A match by sound, as a share of a match by spelling. Unrelated words can sound alike.
 _SOUND_WEIGHT = 0.6
+_SYNONYM_WEIGHT = 0.5
 _SHORTEST_LOANWORD = 3
 LONGEST_QUERY = 2000
 
 
 @dataclass(frozen=True)
 class Query:
+    text: str
     probe: Probe
     language: Language
     method: Method
@@ -45,10 +48,19 @@ def weighed(text: str, vector: Vectors, method: Method, store: Store) -> Query:
         if not keyword.text.isascii() and len(keyword.text) >= _SHORTEST_LOANWORD
         if (heard := sound_term(keyword.text))
     }
-    ids = term_ids([*typed, *sounds])
+    # Each synonym can count for as much of the word as `_SYNONYM_WEIGHT`, however many terms either has.
+    others = sounds | {
+        term: _SYNONYM_WEIGHT * len(keyword.terms) / len(terms(other))
+        for keyword in subjects
+        for other in synonyms(keyword)
+        for term in terms(other)
+        if term not in typed
+    }
+    ids = term_ids([*typed, *others])
     statistics = store.statistics(ids)
-    weights = bm25.idf(statistics.holders, statistics.passages) * [*typed.values(), *sounds.values()]
+    weights = bm25.idf(statistics.holders, statistics.passages) * [*typed.values(), *others.values()]
     weights /= weights[: len(typed)].sum() or 1
     held = np.flatnonzero(statistics.holders)
     ids, first = np.unique(ids[held], return_index=True)
-    return Query(Probe(ids, weights[held][first], vector), language_of(text), method, statistics.average_length)
+    probe = Probe(ids, weights[held][first], vector)
+    return Query(text, probe, language_of(text), method, statistics.average_length)

@@ -133,7 +133,7 @@ class PineconeDouble(ThreadingHTTPServer):
                 **({"metadata": record["metadata"]} if request.get("includeMetadata") else {}),
             }
             for record in self.namespaces.get(namespace, {}).values()
-            if all(record["metadata"].get(field) == condition["$eq"] for field, condition in wanted)
+            if all(record["metadata"].get(field) in (test.get("$in") or [test["$eq"]]) for field, test in wanted)
         ]
         matches.sort(key=lambda match: -match["score"])
         return 200, {"matches": matches[: request["topK"]], "namespace": namespace, "usage": {"readUnits": 1}}

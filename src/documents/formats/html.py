@@ -67,7 +67,7 @@ def _flow(parent: LexborNode, depth: int) -> Iterator[str | Block]:
             yield from _table(node, depth)
         elif node.tag == "pre":
             yield from map(Block, node.text().splitlines())
-        elif node.tag == "p" and _is_bold_title(node):
+        elif node.tag == "dt" or (node.tag == "p" and _is_bold_title(node)):
             yield Block(node.text(), level=MINOR_HEADING)
         elif node.is_element_node:
             yield from _blocks(node, depth + 1)

@@ -1,4 +1,4 @@
-"""The default embedding model, run on the CPU without torch."""
+"""The default embedder and the reranker, run on the CPU without torch."""
 
 import os
 

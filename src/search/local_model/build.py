@@ -14,10 +14,12 @@ _RUNTIME_OPERATORS = "com.microsoft"
 _ROWS_AT_ONCE = 10_000
 
 
-def build(weights_file: str, encoder_file: Path, token_vectors_file: Path) -> None:
+def build(weights_file: str, encoder_file: Path, token_vectors_file: Path, *, cross_encoder: bool) -> None:
+    """The embedder is a plain BERT. The cross-encoder is an XLM-RoBERTa, which differs only in details."""
+    body = "roberta." if cross_encoder else ""
     with safe_open(weights_file, "np") as weights:
-        onnx.save(_Encoder(weights).model(), encoder_file)
-        _save_token_vectors(weights.get_slice("embeddings.word_embeddings.weight"), token_vectors_file)
+        onnx.save(_Encoder(weights, body, cross_encoder).model(), encoder_file)
+        _save_token_vectors(weights.get_slice(f"{body}embeddings.word_embeddings.weight"), token_vectors_file)
 
 
 def _save_token_vectors(table: Any, file: Path) -> None:
@@ -28,25 +30,31 @@ def _save_token_vectors(table: Any, file: Path) -> None:
 
 
 class _Encoder:
-    """Takes one text's token vectors and their positions, and gives the last layer's states."""
+    """Takes a text's token vectors and their positions. Gives the last layer's states, or a cross-encoder's logits."""
 
-    def __init__(self, weights: Any) -> None:
+    def __init__(self, weights: Any, body: str, cross_encoder: bool) -> None:
         self._weight = weights.get_tensor
+        self._body = body
+        self._cross_encoder = cross_encoder
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[TensorProto] = []
 
     def model(self) -> onnx.ModelProto:
-        places = self._weight("embeddings.position_embeddings.weight")
-        places = places + self._weight("embeddings.token_type_embeddings.weight")[0]
+        places = self._weight(f"{self._body}embeddings.position_embeddings.weight")
+        # RoBERTa counts positions from 2.
+        places = places[2:] if self._cross_encoder else places
+        places = places + self._weight(f"{self._body}embeddings.token_type_embeddings.weight")[0]
         placed = self._node("Gather", self._constant(places), "positions")
-        states = self._add_and_normalize("tokens", placed, "embeddings")
+        states = self._add_and_normalize("tokens", placed, f"{self._body}embeddings")
         for layer in range(LAYERS):
-            states = self._layer(states, f"encoder.layer.{layer}")
+            states = self._layer(states, f"{self._body}encoder.layer.{layer}")
+        if self._cross_encoder:
+            states = self._linear(self._node("Tanh", self._linear(states, "classifier.dense")), "classifier.out_proj")
         inputs = [
             helper.make_tensor_value_info("tokens", TensorProto.FLOAT, [1, "length", WIDTH]),
             helper.make_tensor_value_info("positions", TensorProto.INT64, [1, "length"]),
         ]
-        output = helper.make_tensor_value_info(states, TensorProto.FLOAT, [1, "length", WIDTH])
+        output = helper.make_tensor_value_info(states, TensorProto.FLOAT, [1, "length", None])
         graph = helper.make_graph(self._nodes, "encoder", inputs, [output], self._constants)
         operator_sets = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME_OPERATORS, 1)]
         return helper.make_model(graph, opset_imports=operator_sets, ir_version=8)
@@ -69,7 +77,8 @@ class _Encoder:
 
     def _add_and_normalize(self, first: str, second: str, name: str) -> str:
         scale, bias = (self._constant(self._weight(f"{name}.LayerNorm.{part}")) for part in ("weight", "bias"))
-        return self._node("LayerNormalization", self._node("Add", first, second), scale, bias, epsilon=1e-12)
+        epsilon = 1e-5 if self._cross_encoder else 1e-12
+        return self._node("LayerNormalization", self._node("Add", first, second), scale, bias, epsilon=epsilon)
 
     def _node(self, operator: str, *inputs: str, **attributes: Any) -> str:
         output = f"value{len(self._nodes)}"

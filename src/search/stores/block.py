@@ -50,7 +50,10 @@ def statistics(blocks: list[Block], terms: TermIds) -> Statistics:
     return Statistics(sum(len(block.rows) for block in blocks), _average_length(blocks), holders)
 
 
-def shortlisted_rows(blocks: list[Block], probe: Probe, shortlists: list[Shortlist]) -> list[int]:
+def shortlisted_rows(
+    blocks: list[Block], probe: Probe, shortlists: list[Shortlist], within: dict[tuple[str, ...], list[int]]
+) -> list[int]:
+    """`within` has the rows of each set of sources that a shortlist is limited to."""
     if not blocks:
         return []
     average_length = _average_length(blocks)
@@ -63,6 +66,8 @@ def shortlisted_rows(blocks: list[Block], probe: Probe, shortlists: list[Shortli
     for shortlist in shortlists:
         scores = shortlist.keyword_share * keyword + (1 - shortlist.keyword_share) * dense
         allowed = np.flatnonzero(korean == (shortlist.language == "ko")) if shortlist.language else np.arange(len(rows))
+        if shortlist.sources:
+            allowed = allowed[np.isin(rows[allowed], within[shortlist.sources])]
         if len(allowed) > shortlist.size:
             allowed = allowed[np.argpartition(-scores[allowed], shortlist.size)[: shortlist.size]]
         chosen.update(rows[allowed].tolist())

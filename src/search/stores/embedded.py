@@ -4,7 +4,7 @@ import json
 import sqlite3
 import threading
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from functools import partial
 from pathlib import Path
@@ -81,7 +81,8 @@ class EmbeddedStore:
 
     def candidates(self, probe: Probe, shortlists: list[Shortlist]) -> list[Entry]:
         with self._reading() as database:
-            rows = shortlisted_rows(self._current_blocks(database), probe, shortlists)
+            within = {one.sources: _rows_of(database, one.sources) for one in shortlists if one.sources}
+            rows = shortlisted_rows(self._current_blocks(database), probe, shortlists, within)
             found = database.execute(
                 "SELECT passages.id, source, page, heading, language, text, terms, windows FROM passages "
                 "JOIN files ON files.id = file WHERE row IN (SELECT value FROM json_each(?))",
@@ -96,6 +97,21 @@ class EmbeddedStore:
             )
             for id_, source, page, heading, language, text, terms, windows in found
         ]
+
+    def passages(self, path: str, numbers: Sequence[int]) -> dict[str, Passage]:
+        with self._reading() as database:
+            # A file's passages are written together, so their rows follow one another.
+            found = database.execute(
+                "SELECT passages.id, source, page, heading, language, text FROM passages JOIN files ON files.id = file "
+                "WHERE path = :path AND row IN (SELECT value + "
+                "(SELECT min(row) FROM passages WHERE file = (SELECT id FROM files WHERE path = :path)) "
+                "FROM json_each(:numbers)) ORDER BY row",
+                {"path": path, "numbers": json.dumps(list(numbers))},
+            ).fetchall()
+        return {
+            id_: Passage(source=source, page=page, heading=heading, language=language, text=text)
+            for id_, source, page, heading, language, text in found
+        }
 
     def locked(self) -> AbstractContextManager[object]:
         return writer_lock(self._file.with_suffix(".lock"), self.name)
@@ -156,6 +172,11 @@ class EmbeddedStore:
             self._blocks = {key: self._blocks.get(key) or _block(database, key[1], key[2]) for key in keys}
             self._loaded = revision
         return list(self._blocks.values())
+
+
+def _rows_of(database: sqlite3.Connection, sources: Sequence[str]) -> list[int]:
+    query = "SELECT row FROM passages JOIN files ON files.id = file WHERE source IN (SELECT value FROM json_each(?))"
+    return [row for (row,) in database.execute(query, [json.dumps(sources)])]
 
 
 def _block(database: sqlite3.Connection, first: int, last: int) -> Block:

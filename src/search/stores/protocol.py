@@ -1,6 +1,6 @@
 """What a store keeps, and what it must do."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Protocol
@@ -29,6 +29,10 @@ def entry_id(version: str, number: int) -> str:
 
 def version_of(entry_id: str) -> str:
     return entry_id.partition("-")[0]
+
+
+def number_of(entry_id: str) -> int:
+    return int(entry_id.partition("-")[2])
 
 
 @dataclass(frozen=True)
@@ -116,6 +120,8 @@ class Shortlist:
     keyword_share: float
     language: Language | None
     size: int
+    sources: tuple[str, ...] = ()
+    """Only from these files, if any are given."""
 
 
 class Store(Protocol):
@@ -133,6 +139,9 @@ class Store(Protocol):
 
     def candidates(self, probe: Probe, shortlists: list[Shortlist]) -> list[Entry]:
         """The passages of all the shortlists, each once."""
+
+    def passages(self, path: str, numbers: Sequence[int]) -> dict[str, Passage]:
+        """A file's passages at these places, counted from 0. By id, in the file's order."""
 
     def locked(self) -> AbstractContextManager[object]:
         """Held around `writing` and `drop`, and the reads that they rest on."""

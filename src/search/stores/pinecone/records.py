@@ -47,17 +47,20 @@ def record(entry: Entry, average_length: float) -> Record:
     return made | {"sparse_values": keywords} if keywords else made
 
 
-def entry(record_id: str, metadata: Metadata, dimension: int) -> Entry:
-    passage = Passage(
+def passage(metadata: Metadata) -> Passage:
+    return Passage(
         source=metadata["source"],
         page=int(metadata["page"]) if "page" in metadata else None,
         heading=metadata["heading"],
         language=metadata["language"],
         text=metadata["text"],
     )
+
+
+def entry(record_id: str, metadata: Metadata, dimension: int) -> Entry:
     terms = np.frombuffer(b64decode(metadata["terms"]), "<u4")
     windows = np.frombuffer(b64decode(metadata["windows"]), np.int8).reshape(-1, dimension)
-    return Entry(record_id.removeprefix(PREFIX), passage, terms, windows)
+    return Entry(record_id.removeprefix(PREFIX), passage(metadata), terms, windows)
 
 
 def sparse(terms: TermIds, weights: NDArray[Any]) -> Record | None:

@@ -2,16 +2,17 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from platformdirs import user_cache_path
 
+from ....documents.passage import Passage
 from ....errors import ModelError
 from ...terms import TermIds
 from ..lock import writer_lock
-from ..protocol import Entry, FileRecord, Header, Probe, Shortlist, Statistics, Write, version_of
+from ..protocol import Entry, FileRecord, Header, Probe, Shortlist, Statistics, Write, entry_id, version_of
 from . import records
 from .client import Client, Metadata
 from .contents import Contents
@@ -62,6 +63,12 @@ class PineconeStore:
         versions = self._current(fresh=strangers).versions
         return [entry for entry in entries if version_of(entry.id) in versions]
 
+    def passages(self, path: str, numbers: Sequence[int]) -> dict[str, Passage]:
+        version = self._current().contents.versions.get(path)
+        ids = [records.PREFIX + entry_id(version, number) for number in sorted(numbers)] if version else []
+        found = self._client.fetch(self._namespace, ids)
+        return {id_.removeprefix(records.PREFIX): records.passage(found[id_]) for id_ in ids if id_ in found}
+
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Orders the writers of this machine; `Writer` deals with those of others."""
@@ -98,6 +105,8 @@ class PineconeStore:
         where: Metadata = {"hansang": {"$eq": True}}
         if shortlist.language:
             where["language"] = {"$eq": shortlist.language}
+        if shortlist.sources:
+            where["source"] = {"$in": list(shortlist.sources)}
         return self._client.nearest(self._namespace, dense, sparse, min(shortlist.size, _MOST_CANDIDATES), where)
 
     def _current(self, fresh: bool = False) -> _Revision:

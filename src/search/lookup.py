@@ -1,0 +1,79 @@
+"""Carrying out a search: for the passages that match, or for what only a whole file or table can tell."""
+
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal
+
+import numpy as np
+
+from ..language import Language, language_of
+from .results import Earlier, Hit, Searchable
+from .structure import is_filler
+from .totals import totals
+
+Want = Literal["matches", "overview", "opening", "totals"]
+
+OVERVIEW_PASSAGES = 24
+OPENING_PASSAGES, OPENING_LENGTH = 4, 600
+
+
+@dataclass(frozen=True)
+class Search:
+    query: str
+    language: Language | None = None
+    """Search only the passages in this language."""
+    files: tuple[str, ...] = ()
+    want: Want = "matches"
+    earlier: Earlier | None = None
+
+    @property
+    def reads_a_file(self) -> bool:
+        """What is read from a file that was asked for needs no score."""
+        return bool(self.files) and self.want in ("overview", "opening")
+
+    @property
+    def standing_alone(self) -> str:
+        return self.earlier.joined(self.query) if self.earlier else self.query
+
+
+def look_up(collection: Searchable, search: Search, k: int) -> list[Hit]:
+    """The best match says which file or table is meant, and what is read from it takes that match's scores."""
+    collection = collection.only(search.files)
+    hits = collection.search(search.query, k, search.language, earlier=search.earlier)
+    if not hits or search.want == "matches":
+        return hits
+    if search.want == "totals":
+        found = (totals(collection, hit, search.standing_alone, language_of(search.query)) for hit in hits[:3])
+        computed = next(filter(None, found), None)
+        return [computed, *hits] if computed else hits
+    read = (_overview if search.want == "overview" else _opening)(collection, hits[0]["source"])
+    scored = [_scored_as(hits[0], passage) for passage in read]
+    others = [hit for hit in hits if not any(hit["text"] in passage["text"] for passage in read)]
+    return scored + others if search.want == "opening" else scored or hits
+
+
+def _overview(collection: Searchable, source: str) -> list[Hit]:
+    """All of a short file, or passages at even steps through a long one."""
+    size = next((file.passages for file in collection.files() if file.source == source), 0)
+    numbers = np.unique(np.linspace(0, size - 1, OVERVIEW_PASSAGES).round().astype(int)).tolist()
+    return [passage for passage in collection.read(source, numbers) if not is_filler(passage, "")]
+
+
+def _opening(collection: Searchable, source: str) -> list[Hit]:
+    """The top of the first page as one passage: a title, an author and a date are often cut apart."""
+    pages = groupby(collection.read(source, range(OPENING_PASSAGES)), lambda passage: passage["page"])
+    for _, (first, *rest) in pages:
+        for passage in rest:
+            if len(first["text"]) > OPENING_LENGTH / 2:
+                break
+            first["text"] += f"\n{passage['text']}"
+        first["heading"] = ""
+        return [first]
+    return []
+
+
+def _scored_as(match: Hit, passage: Hit) -> Hit:
+    scored = match.copy()
+    scored.update({"id": passage["id"], "page": passage["page"], "heading": passage["heading"]})
+    scored.update({"language": passage["language"], "text": passage["text"]})
+    return scored

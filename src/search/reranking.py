@@ -1,0 +1,70 @@
+"""Putting the best few hits in order with the cross-encoder."""
+
+import threading
+from bisect import bisect
+from collections.abc import Sequence
+from functools import cache
+from itertools import accumulate
+from typing import TYPE_CHECKING
+
+from ..documents.cutting import HEADING_SEPARATOR
+from ..documents.sentences import sentences
+from .keywords import keywords
+from .results import Hit
+from .synonyms import synonyms
+from .terms import terms
+
+if TYPE_CHECKING:
+    from .local_model.reranker import LocalReranker
+
+CANDIDATES = 10
+SCORE_WEIGHT = 12
+"""The model alone ranks worse than it does with this many times the search score added."""
+# Bytes of each candidate that the model reads, by its place. Its time follows their sum: about 300 ms on two cores.
+_ROOMS = (900,) * 3 + (300,) * (CANDIDATES - 3)
+
+# Stands in when the reranker is off.
+_USUAL_RELEVANCE = -2.5
+
+_loading = threading.Lock()
+
+
+def logits(question: str, texts: Sequence[str]) -> list[float]:
+    """How well each text answers the question. Blocks, and the first time downloads the model."""
+    with _loading:
+        model = _model()
+    return model.logits(question, texts)
+
+
+@cache
+def _model() -> "LocalReranker":
+    from .local_model.reranker import LocalReranker
+
+    return LocalReranker()
+
+
+def reranked(question: str, hits: list[Hit]) -> list[Hit]:
+    best = hits[:CANDIDATES]
+    scores = logits(question, [_excerpt(question, hit, room) for hit, room in zip(best, _ROOMS, strict=False)])
+    for hit, score in zip(best, scores, strict=True):
+        hit["relevance"] = round(score, 2)
+    return sorted(best, key=strength, reverse=True) + hits[CANDIDATES:]
+
+
+def strength(hit: Hit) -> float:
+    """What hits are ordered by. It is comparable between queries: from about -5 for no match to 20."""
+    return hit.get("relevance", _USUAL_RELEVANCE) + SCORE_WEIGHT * hit["score"]
+
+
+def _excerpt(question: str, hit: Hit, room: int) -> str:
+    """The passage's nearest headings, and the run of its sentences that has most of the question's words."""
+    headings = hit["heading"].split(HEADING_SEPARATOR)
+    body = [sentence for line in hit["text"].splitlines() if line not in headings for sentence in sentences(line)]
+    wanted = {term for word in keywords(question) for one in (word.text, *synonyms(word)) for term in terms(one)}
+    held = [wanted.intersection(terms(sentence)) for sentence in body]
+    ends = list(accumulate(len(sentence.encode()) for sentence in body))
+    runs = [
+        (start, max(start + 1, bisect(ends, room + (ends[start - 1] if start else 0)))) for start in range(len(body))
+    ]
+    start, end = max(runs, key=lambda run: len(set().union(*held[slice(*run)])), default=(0, 0))
+    return f"{HEADING_SEPARATOR.join(headings[-2:])}\n{' '.join(body[start:end])}".strip()

@@ -1,0 +1,60 @@
+"""What a passage's place in its document says: which numbered part it is, and whether it is only filler."""
+
+import re
+from collections.abc import Set
+
+from .. import words
+from ..documents.cutting import HEADING_SEPARATOR
+from ..documents.passage import Passage
+
+# Added to the score of a passage in the part, and more where the part begins.
+_IN_PART, _AT_START = 0.3, 0.1
+
+
+def numbered_parts(text: str) -> frozenset[str]:
+    """The parts that a question names, such as "article 60" for 제60조."""
+    return frozenset(_part(found) for found in re.finditer(words.table("documents")["numbered_part"], text))
+
+
+def without_number(heading: str) -> str:
+    """휴게 for 제54조(휴게), and Approval for "2. Approval"."""
+    found = re.match(words.table("documents")["numbered_part"], heading)
+    rest = heading[found.end() :] if found else re.sub(r"^(?:Q\d*|[\d.]+|[Ⅰ-ⅫIVX]+)[.:)] ?", "", heading)
+    rest = rest.strip(" .:◇◆□■")
+    return rest[1:-1] if rest.startswith("(") and rest.endswith(")") else rest
+
+
+def part_bonus(passage: Passage, parts: Set[str]) -> float:
+    """Only a title counts, since other articles refer to this one by its number too."""
+    if not parts:
+        return 0
+    in_heading = any(_titled(heading) & parts for heading in passage["heading"].split(HEADING_SEPARATOR))
+    in_line = any(_titled(line) & parts for line in passage["text"].splitlines())
+    return _IN_PART * (in_heading or in_line) + _AT_START * in_line
+
+
+def is_filler(passage: Passage, question: str) -> bool:
+    """A title alone, a table of contents or a bibliography: full of a subject's words, and with no answer."""
+    table, headings = words.table("documents"), passage["heading"].split(HEADING_SEPARATOR)
+    if any(title in question.casefold() for title in table["filler_titles"]):
+        return False
+    if headings[-1].casefold().strip("0123456789.:[]<> ") in table["filler_titles"]:
+        return True
+    lines = [line for line in passage["text"].splitlines() if line not in headings]
+    listed = sum(len(line) for line in lines if re.search(table["filler_line"], line))
+    return listed >= 0.75 * sum(map(len, lines))
+
+
+def _titled(line: str) -> set[str]:
+    """The parts that the line opens with, or gives in brackets at its end."""
+    return {
+        _part(found)
+        for found in re.finditer(words.table("documents")["numbered_part"], line)
+        if not found.start() or (line[found.start() - 1] == "(" and line[found.end() :] == ")")
+    }
+
+
+def _part(found: re.Match[str]) -> str:
+    kind = (found["word"] or found["korean"]).casefold()
+    number = found["number"] or "-".join(filter(None, [found["main"], found["branch"]]))
+    return f"{words.table('documents')['part_names'].get(kind, kind)} {number}"

@@ -1,0 +1,131 @@
+"""The largest, smallest, sum and average of a table's columns, worked out from all its rows."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import takewhile
+
+from .. import words
+from ..documents.sentences import CELL_SEPARATOR
+from ..language import Language
+from .results import Hit, Searchable
+from .stores.protocol import number_of
+from .terms import terms
+
+MOST_PASSAGES = 4096
+"""To either side of the hit. A table that runs further gets no totals, since part of one would give wrong ones."""
+MOST_COLUMNS, MOST_TIES, LONGEST_NAME = 6, 3, 60
+
+Row = dict[str, str]
+_AMOUNT = re.compile(
+    r"(?P<minus>[-−△▲(]?)(?P<sign>[$€£₩¥]?) ?(?P<number>(?:\d{1,3}(?:,\d{3}){1,6}|\d{1,20})(?:\.\d{1,9})?)"
+    r" ?(?P<unit>[^\d()]{0,12})\)?"
+)
+
+
+def totals(collection: Searchable, hit: Hit, question: str, language: Language) -> Hit | None:
+    """A passage with a line for each column of numbers in the hit's table, if it has one."""
+    own = _rows([hit])
+    if not own:
+        return None
+    columns = max(own, key=len).keys()
+    section = _rows(_section(collection, hit))
+    rows = [
+        row for row in section if 2 * len(columns & row.keys()) > min(len(columns), len(row)) and not _is_total(row)
+    ]
+    asked = set(terms(question))
+    names = sorted(dict.fromkeys(name for row in rows for name in row), key=lambda n: -len(asked & set(terms(n))))
+    numeric = [name for name in names if _amounts(rows, name)][:MOST_COLUMNS]
+    lines = [
+        _line(chosen, column, among, language)
+        for among, chosen in [*_groups(rows, asked, language), ("", rows)]
+        for column in numeric
+        if _amounts(chosen, column)
+    ]
+    if not lines:
+        return None
+    computed = hit.copy()
+    computed.update({"id": f"{hit['id']}-totals", "text": "\n".join(lines), "language": language, "computed": True})
+    return computed
+
+
+def _section(collection: Searchable, hit: Hit) -> list[Hit]:
+    """The passages around the hit that have its heading and rows. Empty if there are too many."""
+
+    def continues(passage: Hit) -> bool:
+        return passage["heading"] == hit["heading"] and bool(_rows([passage]))
+
+    at, section = number_of(hit["id"]), [hit]
+    for step in (-1, 1):
+        read, size = 0, 2
+        while True:
+            batch = collection.read(hit["source"], [at + step * (read + n + 1) for n in range(size)])[::step]
+            run = list(takewhile(continues, batch))
+            section = section + run if step > 0 else run[::-1] + section
+            if len(run) < size:
+                break
+            read, size = read + size, size * 4
+            if read > MOST_PASSAGES:
+                return []
+    return section
+
+
+def _rows(passages: list[Hit]) -> list[Row]:
+    """As `documents.tables` writes them: `Region: Asia | Meals: 60,000`."""
+    lines = (line for passage in passages for line in passage["text"].splitlines() if CELL_SEPARATOR in line)
+    cells = ((cell.partition(": ") for cell in line.split(CELL_SEPARATOR)) for line in lines)
+    rows = ({name if value else "": value or name for name, _, value in row} for row in cells)
+    return [row for row in rows if row.keys() - {""}]
+
+
+def _is_total(row: Row) -> bool:
+    return any(cell.casefold() in words.table("documents")["total_rows"] for cell in row.values())
+
+
+def _amounts(rows: list[Row], column: str) -> list[tuple[Decimal, Row]]:
+    """Empty unless every cell that has a value is a number, and all are in one unit."""
+    filled = [row for row in rows if row.get(column, "-").casefold() not in words.table("documents")["empty_cells"]]
+    found = [match for row in filled if (match := _AMOUNT.fullmatch(row[column]))]
+    if not column or len(found) < max(len(filled), 2) or len({(one["sign"], one["unit"]) for one in found}) > 1:
+        return []
+    return [
+        (Decimal(one["number"].replace(",", "")) * (-1 if one["minus"] else 1), row)
+        for one, row in zip(found, filled, strict=True)
+    ]
+
+
+def _groups(rows: list[Row], asked: set[str], language: Language) -> Iterator[tuple[str, list[Row]]]:
+    """The rows that share a value which the question names, such as a region."""
+    shared = Counter(cell for row in rows for cell in row.items() if cell[0] and not _AMOUNT.fullmatch(cell[1]))
+    named = [cell for cell, count in shared.items() if 1 < count < len(rows) and set() < set(terms(cell[1])) <= asked]
+    for column, value in named[:2]:
+        among = words.table("citations")["among"][language].format(column=column, value=value)
+        yield among, [row for row in rows if row.get(column) == value]
+
+
+def _line(rows: list[Row], column: str, among: str, language: Language) -> str:
+    amounts = _amounts(rows, column)
+    values = [value for value, _ in amounts]
+    written = _AMOUNT.fullmatch(amounts[0][1][column])
+    assert written
+
+    def shown(value: Decimal) -> str:
+        return f"{'-' * (value < 0)}{written['sign']}{abs(value):,f}{written['unit']}"
+
+    def with_rows(value: Decimal) -> str:
+        tied = [row for amount, row in amounts if amount == value]
+        names = [_name(row, column) for row in tied[:MOST_TIES]] + ["…"] * (len(tied) > MOST_TIES)
+        return f"{tied[0][column]} ({' / '.join(names)})"
+
+    figures = {"sum": shown(sum(values, Decimal())), "average": shown(round(sum(values) / Decimal(len(values)), 2))}
+    extremes = {"largest": with_rows(max(values)), "smallest": with_rows(min(values))}
+    template: str = words.table("citations")["totals"][language]
+    return template.format(column=column, count=len(values), among=among, **extremes, **figures)
+
+
+def _name(row: Row, column: str) -> str:
+    """Its first cell, and its first that is words, since the first may be only a number."""
+    others = [cell for name, cell in row.items() if name != column]
+    worded = [cell for cell in others if not any(map(str.isdigit, cell))]
+    return ", ".join(dict.fromkeys(others[:1] + worded[:1]))[:LONGEST_NAME]
