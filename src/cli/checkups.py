@@ -15,6 +15,8 @@ from ..menu.source import current_menu
 from ..reasoning.model import ChatModel
 from ..search.catalog import SAMPLE, collections, name_in_use
 from ..search.embedders import embedder
+from ..search.local_model.files import RERANKER
+from ..search.reranking import logits
 from ..settings import settings
 from ..tracing import configure_tracing, tracing_is_on
 
@@ -32,7 +34,7 @@ class Ready(BaseModel):
 def findings() -> list[Finding]:
     configure_tracing()
     with langsmith.tracing_context(enabled=False):
-        return [_finding(checkup) for checkup in (mode, embeddings, store, menu, tracing, access)]
+        return [_finding(checkup) for checkup in (mode, embeddings, reranker, store, menu, tracing, access)]
 
 
 def _finding(checkup: Callable[[], str]) -> Finding:
@@ -54,6 +56,13 @@ def mode() -> str:
 def embeddings() -> str:
     name = settings().embeddings
     return f"{name}, {len(embedder(name).embed_query('hello'))} dimensions"
+
+
+def reranker() -> str:
+    if not settings().rerank:
+        return "off, by HANSANG_RERANK"
+    logits("hello", ["hello"])
+    return RERANKER.repository
 
 
 def store() -> str:

@@ -1,17 +1,17 @@
-"""The chat model, behind the three ways that we use it. Every failure is a `ModelError`."""
+"""The chat model, behind the four ways that we use it. Every failure is a `ModelError`."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from langchain_core.messages import AIMessage, BaseMessage
+from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage
 from langchain_core.utils.function_calling import convert_to_openai_function
 from langgraph.constants import TAG_NOSTREAM
 from pydantic import BaseModel, ValidationError
 
-from ..errors import ModelError
+from ..errors import HansangError, ModelError
 from ..openai_errors import BROKE_OFF, CUT_OFF, MALFORMED, REFUSED, explained
 from ..settings import Settings, settings
 from .usage import count_call
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 Decision = TypeVar("Decision", bound=BaseModel)
 ToolSchema = dict[str, Any]
+Listener = Callable[[str], Awaitable[None]]
 
 # The client raises for none of these. A stream that died has no ending at all.
 _FAULTY_ENDINGS = {
@@ -53,10 +54,13 @@ class ChatModel:
         self, prompt: Sequence[BaseMessage], tools: Sequence[ToolSchema] = (), *, streamed: bool = True
     ) -> AIMessage:
         """Text that streams to the client as it is written, or calls of the tools."""
-        reply = await self._call(prompt, streamed=streamed, **({"tools": list(tools)} if tools else {}))
-        if reply.invalid_tool_calls:
-            raise ModelError(MALFORMED)
-        return reply
+        return await self._call(prompt, streamed=streamed, **_offering(tools))
+
+    async def say_to(
+        self, listener: Listener, prompt: Sequence[BaseMessage], tools: Sequence[ToolSchema] = ()
+    ) -> AIMessage:
+        """As `say`, but the text goes to `listener` as it is written, and not to the client."""
+        return await self._call(prompt, streamed=True, listener=listener, **_offering(tools))
 
     def prepare(self) -> None:
         """Make the clients now, so that the first turn doesn't wait for them. Blocks."""
@@ -64,19 +68,41 @@ class ChatModel:
         for streamed in (True, False):
             _client(chosen, self.name or chosen.model, streamed)
 
-    async def _call(self, prompt: Sequence[BaseMessage], *, streamed: bool, **request: Any) -> AIMessage:
+    async def _call(
+        self, prompt: Sequence[BaseMessage], *, streamed: bool, listener: Listener | None = None, **request: Any
+    ) -> AIMessage:
         chosen = settings()
         client = await asyncio.to_thread(_client, chosen, self.name or chosen.model, streamed)
         try:
             # The client's own timeout is for each read, so a server that trickles would never trip it.
             async with asyncio.timeout(chosen.model_timeout * (chosen.model_retries + 2)):
-                reply = await client.ainvoke(list(prompt), {"tags": [] if streamed else [TAG_NOSTREAM]}, **request)
+                if listener:
+                    reply = await _heard(client.astream(list(prompt), {"tags": [TAG_NOSTREAM]}, **request), listener)
+                else:
+                    reply = await client.ainvoke(list(prompt), {"tags": [] if streamed else [TAG_NOSTREAM]}, **request)
+        except HansangError:
+            raise
         except Exception as error:
             raise explained(error) from None
         count_call(reply)
         if fault := _FAULTY_ENDINGS.get(reply.response_metadata.get("normalized_finish_reason")):
             raise ModelError(fault)
+        if reply.invalid_tool_calls:
+            raise ModelError(MALFORMED)
         return reply
+
+
+def _offering(tools: Sequence[ToolSchema]) -> dict[str, Any]:
+    return {"tools": list(tools)} if tools else {}
+
+
+async def _heard(chunks: AsyncIterator[AIMessageChunk], listener: Listener) -> AIMessage:
+    parts = []
+    async for chunk in chunks:
+        parts.append(chunk)
+        if chunk.text:
+            await listener(chunk.text)
+    return parts[0] + parts[1:]
 
 
 @lru_cache(maxsize=16)

@@ -37,3 +37,9 @@ def count_call(reply: AIMessage) -> None:
         if reply.usage_metadata:
             usage["input_tokens"] += reply.usage_metadata["input_tokens"]
             usage["output_tokens"] += reply.usage_metadata["output_tokens"]
+
+
+def calls_so_far() -> int:
+    """In this turn."""
+    usage = meter.get()
+    return usage["calls"] if usage else 0

@@ -1,6 +1,7 @@
 """The slow first steps, taken before the server listens, so that no guest waits for them."""
 
 import logging
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 from .. import words
@@ -9,12 +10,15 @@ from ..menu.allergens import hear
 from ..menu.guest import Guest
 from ..menu.queries.catalog import catalog_of
 from ..menu.source import current_menu
+from ..reasoning.documents.claims import unsupported
+from ..reasoning.documents.intents import intents_of as reader_intents_of
 from ..reasoning.model import ChatModel
 from ..reasoning.waiter.understanding.intents import intents_of
 from ..search.catalog import open_collection
 from ..settings import settings
 
 logger = logging.getLogger(__name__)
+NOT_READY = "%s is not ready, and will be tried again at the first question. %s"
 
 
 def warm_up() -> None:
@@ -30,11 +34,22 @@ def warm_up() -> None:
         try:
             step.result()
         except (HansangError, OSError) as error:
-            logger.error("%s is not ready, and will be tried again at the first question. %s", what, error)
+            logger.error(NOT_READY, what, error)
+    # While the server listens: the first time this downloads the reranker, and the waiter doesn't need it.
+    threading.Thread(target=_first_reranking, name="warm-up", daemon=True).start()
 
 
 def _first_search() -> None:
-    open_collection().search("warm up")
+    open_collection().search("warm up", method="dense")
+    reader_intents_of("hello")
+    unsupported("5 days", "3 May")
+
+
+def _first_reranking() -> None:
+    try:
+        open_collection().search("warm up")
+    except (HansangError, OSError) as error:
+        logger.error(NOT_READY, "The reranker", error)
 
 
 def _first_screening() -> None:

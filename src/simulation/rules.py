@@ -228,9 +228,9 @@ def _grounded(wanted: bool, reply: Reply) -> str | None:
     assert reply.truth.collection
     if reply.answer.get("status") == "answered" and not reply.citations:
         return "it answered with no citation"
-    for citation in reply.citations:
+    for citation in (one for one in reply.citations if not one.get("computed")):
         quote, place = plain(citation["quote"]), (citation["source"], citation["page"])
-        hits = reply.truth.collection.search(citation["quote"], _PASSAGES_TO_TRY)
+        hits = reply.truth.collection.search(citation["quote"], _PASSAGES_TO_TRY, method="keyword")
         there = [hit["heading"] + hit["text"] for hit in hits if (hit["source"], hit["page"]) == place]
         if not quote or not any(quote in plain(text) for text in there):
             return f"{citation['source']} does not hold “{citation['quote']}”"

@@ -1,75 +1,85 @@
 """Search tools over the run's collection. Each gives text to read, and its hits as the artifact."""
 
+from collections.abc import Mapping
+from dataclasses import asdict
 from typing import Annotated, Any, cast
 
 from langchain_core.callbacks import AsyncCallbackManagerForRetrieverRun, CallbackManagerForRetrieverRun
 from langchain_core.documents import Document
+from langchain_core.messages import ToolCall
 from langchain_core.retrievers import BaseRetriever
 from langchain_core.tools import BaseTool, tool
-from langchain_core.utils.function_calling import convert_to_openai_tool
 from langgraph.runtime import get_runtime
 
 from ..language import Language
+from ..reasoning.documents.searches import TOOL_DESCRIPTIONS, TOOL_NAMES
 from ..search.catalog import open_collection
-from ..search.results import Hit, Searchable
+from ..search.lookup import Search, Want, look_up
+from ..search.results import Earlier, Hit
 from ..search.threads import in_document_thread
-
-LONGEST_COVERAGE = 800  # OpenAI rejects a tool description of over 1,024 characters.
 
 
 class CollectionRetriever(BaseRetriever):
     """A collection as a LangChain retriever, whose runs LangSmith shows as documents."""
 
     collection: str | None = None
+    files: list[str] | None = None
     top_k: int = 5
-    language: Language | None = None
 
-    def _get_relevant_documents(self, query: str, *, run_manager: CallbackManagerForRetrieverRun) -> list[Document]:
-        return self._search(query)
+    def _get_relevant_documents(
+        self, query: str, *, run_manager: CallbackManagerForRetrieverRun, search: Search | None = None
+    ) -> list[Document]:
+        return self._search(search or Search(query))
 
     async def _aget_relevant_documents(
-        self, query: str, *, run_manager: AsyncCallbackManagerForRetrieverRun
+        self, query: str, *, run_manager: AsyncCallbackManagerForRetrieverRun, search: Search | None = None
     ) -> list[Document]:
-        return await in_document_thread(self._search, query)
+        return await in_document_thread(self._search, search or Search(query))
 
-    def _search(self, query: str) -> list[Document]:
-        hits = open_collection(self.collection).search(query, self.top_k, self.language)
+    def _search(self, search: Search) -> list[Document]:
+        hits = look_up(open_collection(self.collection).only(self.files or ()), search, self.top_k)
         return [Document(hit["text"], metadata={k: v for k, v in hit.items() if k != "text"}) for hit in hits]
 
 
-def _search_tool(name: str, description: str, language: Language | None) -> BaseTool:
-    @tool(name, description=description, response_format="content_and_artifact")
-    async def search(query: Annotated[str, "A question that stands alone."]) -> tuple[str, list[Hit]]:
+def _search_tool(language: Language | None) -> BaseTool:
+    @tool(TOOL_NAMES[language], description=TOOL_DESCRIPTIONS[language], response_format="content_and_artifact")
+    async def search(
+        query: Annotated[str, "A question that stands alone."],
+        files: tuple[str, ...] = (),
+        want: Want = "matches",
+        earlier: Earlier | None = None,
+    ) -> tuple[str, list[Hit]]:
         context: Any = get_runtime().context
-        options = {"collection": context.collection, "top_k": context.top_k} if context else {}
-        documents = await CollectionRetriever(language=language, **options).ainvoke(query)
+        options = {name: getattr(context, name) for name in ("collection", "files", "top_k") if hasattr(context, name)}
+        wanted = Search(query, language, files, want, earlier)
+        documents = await CollectionRetriever(**options).ainvoke(wanted.standing_alone, search=wanted)
         hits = [cast(Hit, {**document.metadata, "text": document.page_content}) for document in documents]
         return "\n\n".join(f"{hit['source']}\n{hit['text']}" for hit in hits) or "No passages.", hits
 
     return search
 
 
-SEARCH_TOOLS: dict[Language | None, BaseTool] = {
-    None: _search_tool("search_documents", "Search the documents, in any language.", None),
-    "ko": _search_tool("search_korean_docs", "Search the Korean documents. Write the query in Korean.", "ko"),
-    "en": _search_tool("search_english_docs", "Search the English documents. Write the query in English.", "en"),
-}
-_SCHEMAS = {language: convert_to_openai_tool(search)["function"] for language, search in SEARCH_TOOLS.items()}
+SEARCH_TOOLS = {language: _search_tool(language) for language in TOOL_NAMES}
+_LANGUAGES = {name: language for language, name in TOOL_NAMES.items()}
 
 
-async def search_all(query: str) -> list[Hit]:
-    """Run `search_documents` from a node, leaving nothing in `messages`."""
-    result = await SEARCH_TOOLS[None].ainvoke({"type": "tool_call", "id": "search", "args": {"query": query}})
-    return cast(list[Hit], result.artifact)
+def as_call(search: Search, id_: str = "search") -> ToolCall:
+    """Plain JSON, which a thread can store."""
+    arguments: dict[str, Any] = {"query": search.query}
+    arguments |= {"files": list(search.files)} if search.files else {}
+    arguments |= {"want": search.want} if search.want != "matches" else {}
+    arguments |= {"earlier": asdict(search.earlier)} if search.earlier else {}
+    return ToolCall(type="tool_call", id=id_, name=TOOL_NAMES[search.language], args=arguments)
 
 
-async def offered(collection: Searchable, *languages: Language | None) -> dict[Language | None, dict[str, Any]]:
-    """These languages' tools for a model, each saying what the collection holds for it."""
-    held = (await in_document_thread(collection.summary)).descriptions
-    tools: dict[Language | None, dict[str, Any]] = {}
-    for language in languages:
-        coverage = held.get(language, "") if language else "; ".join(held.values())
-        holds = f"They include: {coverage[:LONGEST_COVERAGE]}" if coverage else "There are none at present."
-        function = _SCHEMAS[language] | {"description": f"{_SCHEMAS[language]['description']} {holds}"}
-        tools[language] = {"type": "function", "function": function}
-    return tools
+def from_call(call: Mapping[str, Any]) -> Search:
+    given = call["args"]
+    earlier = Earlier(**given["earlier"]) if "earlier" in given else None
+    files = tuple(given.get("files", ()))
+    return Search(given["query"], _LANGUAGES[call["name"]], files, given.get("want", "matches"), earlier)
+
+
+async def search_all(search: str | Search) -> list[Hit]:
+    """Run a search tool from a node, leaving nothing in `messages`."""
+    search = Search(search) if isinstance(search, str) else search
+    return cast(list[Hit], (await SEARCH_TOOLS[search.language].ainvoke(as_call(search))).artifact)

@@ -1,11 +1,10 @@
-from langgraph.graph import END
 from langgraph.runtime import Runtime
 
 from ...reasoning.documents import replies
 from ...reasoning.documents.protocol import Written
-from ...tools.documents import offered, search_all
+from ...reasoning.documents.searches import as_query
 from ..shared.context import Context, context_of
-from ..shared.documents import collection_of, deliver, reasoner
+from ..shared.documents import as_calls, deliver, found, reasoner, searches_in
 from ..shared.state import Update
 from ..shared.turn import announce, metered
 from .state import State
@@ -18,43 +17,38 @@ def by_message(state: State) -> str:
 @metered
 async def agent(state: State, runtime: Runtime[Context]) -> Update:
     """Reply to small talk, or call for a search."""
-    tools = await offered(await collection_of(runtime), None)
-    step = await (await reasoner(state, runtime)).plan(tools)
+    step = await (await reasoner(state, runtime)).plan()
     if isinstance(step, Written):
         return deliver(state, step)
-    return {"query": step.query, "tried": [step.query]}
-
-
-def by_plan(state: State) -> str:
-    return END if state["answer"] else "retrieve"
+    return {"searches": as_calls(step), "rewrites": []}
 
 
 async def retrieve(state: State) -> Update:
     """Search the collection with the latest query."""
-    announce("searching")
-    return {"hits": await search_all(state["tried"][-1])}
+    return await found(state["rewrites"][-1:] or state["searches"])
 
 
 @metered
 async def grade(state: State, runtime: Runtime[Context]) -> Update:
     """Keep the passages that help. If none does, they all stay for the rewrite to learn from."""
     announce("grading")
-    relevant = await (await reasoner(state, runtime)).relevant(state["query"], state["hits"])
+    relevant = await (await reasoner(state, runtime)).relevant(searches_in(state["searches"]), state["hits"])
     return {"hits": relevant, "relevant": True} if relevant else {"relevant": False}
 
 
 def by_grade(state: State, runtime: Runtime[Context]) -> str:
     if state["relevant"]:
         return "generate"
-    return "rewrite" if len(state["tried"]) <= context_of(runtime).max_rewrites else "not_found"
+    return "rewrite" if len(state["rewrites"]) < context_of(runtime).max_rewrites else "not_found"
 
 
 @metered
 async def rewrite(state: State, runtime: Runtime[Context]) -> Update:
     """Think of a query that may do better."""
     announce("rewriting")
-    query = await (await reasoner(state, runtime)).rewrite(state["tried"], state["hits"])
-    return {"tried": [*state["tried"], query], "exhausted": False} if query else {"exhausted": True}
+    tried = searches_in(state["searches"] + state["rewrites"])
+    search = await (await reasoner(state, runtime)).rewrite(tried, state["hits"])
+    return {"rewrites": state["rewrites"] + as_calls([search]), "exhausted": False} if search else {"exhausted": True}
 
 
 def by_rewrite(state: State) -> str:
@@ -63,4 +57,5 @@ def by_rewrite(state: State) -> str:
 
 async def not_found(state: State) -> Update:
     """Say that the documents don't answer this."""
-    return deliver(state, replies.not_found(state["language"]), state["query"]) | {"hits": []}
+    query = as_query(searches_in(state["searches"]))
+    return deliver(state, replies.not_found(state["language"]), query) | {"hits": []}

@@ -1,9 +1,11 @@
+from langchain_core.messages import ToolCall
+
 from ..shared.documents import RetrievalState
 
 
 class State(RetrievalState):
-    tried: list[str]
-    """This turn's searches: the query, then its rewrites. Their count is what ends the loop."""
+    rewrites: list[ToolCall]
+    """This turn's searches after the first. Their count is what ends the loop."""
     relevant: bool
     """Whether the last search found anything that passed grading."""
     exhausted: bool

@@ -6,11 +6,11 @@ from langgraph.graph import END
 from langgraph.prebuilt import ToolNode
 from langgraph.runtime import Runtime
 
-from ...reasoning.documents.protocol import Search, Searched, Written
+from ...reasoning.documents.protocol import Searched, Written
 from ...search.results import Hit
-from ...tools.documents import SEARCH_TOOLS, offered
+from ...tools.documents import SEARCH_TOOLS, as_call, from_call
 from ..shared.context import Context
-from ..shared.documents import collection_of, deliver, reasoner
+from ..shared.documents import deliver, reasoner
 from ..shared.state import Update
 from ..shared.turn import announce, listen, metered
 from .state import State
@@ -18,7 +18,7 @@ from .state import State
 MOST_STEPS = 4
 """After these the tools are taken away, and the agent can only reply."""
 
-tools = ToolNode([SEARCH_TOOLS["ko"], SEARCH_TOOLS["en"]])
+tools = ToolNode(list(SEARCH_TOOLS.values()))
 
 
 async def begin(state: State) -> Update:
@@ -34,16 +34,12 @@ def by_message(state: State) -> str:
 async def reason(state: State, runtime: Runtime[Context]) -> Update:
     """Search in one language or both, or reply."""
     done = _searches_in(state["messages"]) if state["steps"] else []
-    available = await offered(await collection_of(runtime), "ko", "en") if state["steps"] < MOST_STEPS else {}
-    step = await (await reasoner(state, runtime)).act(done, available)
+    step = await (await reasoner(state, runtime)).act(done, state["steps"] < MOST_STEPS)
     if isinstance(step, Written):
-        return deliver(state, step, done[0].search.query if done else None)
+        return deliver(state, step, done[0].search.standing_alone if done else None)
     announce("searching")
-    calls = [
-        {"id": f"call_{uuid4().hex}", "name": SEARCH_TOOLS[search.language].name, "args": {"query": search.query}}
-        for search in step
-    ]
-    return {"messages": [AIMessage("", tool_calls=calls, id=step[0].message_id)], "steps": state["steps"] + 1}
+    calls = [as_call(search, f"call_{uuid4().hex}") for search in step]
+    return {"messages": [AIMessage("", tool_calls=calls)], "steps": state["steps"] + 1}
 
 
 def by_step(state: State) -> str:
@@ -60,9 +56,8 @@ def _searches_in(messages: list[AnyMessage]) -> list[Searched]:
     hits: dict[str | None, list[Hit]] = {
         step.tool_call_id: step.artifact for step in steps if isinstance(step, ToolMessage)
     }
-    languages = {tool.name: language for language, tool in SEARCH_TOOLS.items()}
     return [
-        Searched(Search(call["args"]["query"], languages[call["name"]]), hits[call["id"]])
+        Searched(from_call(call), hits[call["id"]])
         for step in steps
         if isinstance(step, AIMessage)
         for call in step.tool_calls

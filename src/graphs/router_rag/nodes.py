@@ -1,8 +1,7 @@
 from langgraph.runtime import Runtime
 
-from ...tools.documents import search_all
 from ..shared.context import Context
-from ..shared.documents import deliver, reasoner
+from ..shared.documents import as_calls, deliver, found, reasoner, searches_in
 from ..shared.state import Update
 from ..shared.turn import announce, metered
 from .state import State
@@ -15,11 +14,11 @@ def by_message(state: State) -> str:
 @metered
 async def route(state: State, runtime: Runtime[Context]) -> Update:
     """Tell a question from small talk, and resolve a follow-up."""
-    return {"query": await (await reasoner(state, runtime)).route() or ""}
+    return {"searches": as_calls(await (await reasoner(state, runtime)).route())}
 
 
 def by_route(state: State) -> str:
-    return "retrieve" if state["query"] else "casual_talk"
+    return "retrieve" if state["searches"] else "casual_talk"
 
 
 @metered
@@ -30,12 +29,11 @@ async def casual_talk(state: State, runtime: Runtime[Context]) -> Update:
 
 async def retrieve(state: State) -> Update:
     """Search the collection."""
-    announce("searching")
-    return {"hits": await search_all(state["query"])}
+    return await found(state["searches"])
 
 
 @metered
 async def grade(state: State, runtime: Runtime[Context]) -> Update:
     """Keep the passages that help to answer the question."""
     announce("grading")
-    return {"hits": await (await reasoner(state, runtime)).relevant(state["query"], state["hits"])}
+    return {"hits": await (await reasoner(state, runtime)).relevant(searches_in(state["searches"]), state["hits"])}

@@ -2,4 +2,4 @@ from ..shared.documents import RetrievalState
 
 
 class State(RetrievalState):
-    """The router needs nothing beyond a query and its hits."""
+    """The router needs nothing beyond its searches and their hits."""

@@ -1,11 +1,16 @@
 """A run's options. Studio shows them as a form. None may hold a URL, a path or a key."""
 
+from typing import Annotated
+
 from langgraph.runtime import Runtime
 from pydantic import BaseModel, Field
 
 
 class Context(BaseModel):
     collection: str | None = Field(None, max_length=100, description="The documents to answer from.")
+    files: list[Annotated[str, Field(max_length=500)]] | None = Field(
+        None, max_length=100, description="Answer only from these files or folders of the collection."
+    )
     menu: str | None = Field(None, max_length=100, description="The name of a published menu.")
     guest_id: str | None = Field(None, max_length=200, description="Remembers a guest's allergies across threads.")
     persona: str | None = Field(

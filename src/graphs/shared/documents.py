@@ -1,30 +1,52 @@
 """What the three document graphs have in common."""
 
+import asyncio
+from collections.abc import Sequence
+
+from langchain_core.messages import ToolCall
+from langgraph.graph import END
 from langgraph.runtime import Runtime
 
 from ...reasoning.documents.extractive import ExtractiveReasoner
 from ...reasoning.documents.generative import GenerativeReasoner
 from ...reasoning.documents.protocol import DocumentReasoner, Inquiry, Written
+from ...reasoning.documents.searches import as_query, interleaved
 from ...reasoning.history import exchanges
 from ...reasoning.model import ChatModel
 from ...search.catalog import open_collection
+from ...search.lookup import Search
 from ...search.results import Hit, Searchable
 from ...search.threads import in_document_thread
 from ...settings import settings
+from ...tools.documents import as_call, from_call, search_all
 from .context import Context, context_of
 from .state import ChatState, Update
 from .turn import announce, metered, reply, unreadable_reply
 
 
 class RetrievalState(ChatState):
-    query: str
-    """The question standing alone; empty for small talk."""
+    searches: list[ToolCall]
+    """What the question calls for; empty for small talk."""
     hits: list[Hit]
     """Emptied when the turn ends, so that a thread doesn't carry its passages along."""
 
 
-async def collection_of(runtime: Runtime[Context]) -> Searchable:
-    return await in_document_thread(open_collection, context_of(runtime).collection)
+def searches_in(calls: Sequence[ToolCall]) -> list[Search]:
+    return list(map(from_call, calls))
+
+
+def as_calls(searches: Sequence[Search]) -> list[ToolCall]:
+    return list(map(as_call, searches))
+
+
+async def found(calls: Sequence[ToolCall]) -> Update:
+    announce("searching")
+    return {"hits": interleaved(await asyncio.gather(*map(search_all, searches_in(calls))))}
+
+
+def collection_for(context: Context) -> Searchable:
+    """Blocks."""
+    return open_collection(context.collection).only(context.files or ())
 
 
 async def reasoner(state: ChatState, runtime: Runtime[Context]) -> DocumentReasoner:
@@ -33,7 +55,7 @@ async def reasoner(state: ChatState, runtime: Runtime[Context]) -> DocumentReaso
         question=state["question"],
         language=state["language"],
         history=exchanges(state["messages"]),
-        collection=await collection_of(runtime),
+        collection=await in_document_thread(collection_for, context),
         top_k=context.top_k,
         persona=context.persona,
     )
@@ -54,7 +76,14 @@ async def ask_again(state: ChatState) -> Update:
 
 @metered
 async def generate(state: RetrievalState, runtime: Runtime[Context]) -> Update:
-    """Answer from the passages that passed grading, with checked citations."""
+    """Answer from the passages that passed grading, with checked citations, or ask for a better search."""
     announce("writing")
-    written = await (await reasoner(state, runtime)).write(state["query"], state["hits"])
-    return deliver(state, written, state["query"]) | {"hits": []}
+    searches = searches_in(state["searches"])
+    step = await (await reasoner(state, runtime)).write(searches, state["hits"])
+    if isinstance(step, Written):
+        return deliver(state, step, as_query(searches)) | {"hits": []}
+    return {"searches": as_calls(step), "hits": []}
+
+
+def by_answer(state: ChatState) -> str:
+    return END if state["answer"] else "retrieve"

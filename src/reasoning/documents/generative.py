@@ -1,41 +1,46 @@
-"""The document reasoner that asks a chat model."""
+"""The document reasoner that asks a chat model, wherever the search's own scores don't settle the matter."""
 
 import json
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 from pydantic import BaseModel, Field
 
-from ...language import Language, other_language
-from ...search.results import Hit
+from ...language import Language
+from ...search.lookup import Search
+from ...search.reranking import strength
+from ...search.results import File, Hit
 from ...search.threads import in_document_thread
 from ..history import within_budget
 from ..model import ChatModel
+from ..usage import calls_so_far
 from . import prompts, rendering
-from .extractive import ExtractiveReasoner
-from .grounding import grounded, without_markers
-from .protocol import Inquiry, Search, Searched, SearchTools, Written
+from .answering import answered
+from .claims import unsupported
+from .extractive.reasoner import small_talk_reply
+from .grounding import without_markers
+from .protocol import Inquiry, Searched, Written
 from .replies import not_found
+from .request import LIKELY, SURE, Request, first_hits, request_of
+from .searches import MOST_SEARCHES, Query, as_query, asked_for, called_for, distinct, tool_for
 
-FAIR_MATCH = 0.35
-"""A first question whose best hit scores this much is searched as it stands, with no call to decide that."""
-CLEAR_MATCH = 0.45
-"""At this score a question is searched even though the model took it for small talk."""
-LONGEST_QUERY = 500
+DECISIVE = 2.0
+"""Passages that are led by one this strong go to the writer with no call to plan or to grade."""
+NEVER_CHAT = 0.03
+"""With less chance than this of being small talk, a message is searched whatever the model says."""
 
 
 class Route(BaseModel):
-    query: str | None = Field(description="What to search for, or null for small talk.")
+    searches: list[Query] = Field(description="Empty for small talk.", max_length=MOST_SEARCHES)
 
 
 class Grades(BaseModel):
-    relevant: list[int] = Field(description="The numbers of the passages that help.", max_length=20)
+    relevant: list[int] = Field(description="The numbers of the passages that help.", max_length=40)
 
 
 class Rewrite(BaseModel):
-    query: str
+    query: str | None = Field(description="Null if no other query could help.")
 
 
 @dataclass(frozen=True)
@@ -43,119 +48,121 @@ class GenerativeReasoner:
     inquiry: Inquiry
     model: ChatModel
 
-    async def route(self) -> str | None:
-        if await self._opening_match():
-            return self.inquiry.question
-        route = await self.model.decide(Route, self._conversation(prompts.ROUTE, speaking=False))
-        return _query(route.query) or (self.inquiry.question if await self._match(CLEAR_MATCH) else None)
+    async def route(self) -> list[Search]:
+        request = await self._request()
+        if request.chat >= SURE:
+            return []
+        if await self._needs_no_plan(request):
+            return [request.search]
+        files = await self._files()
+        route = await self.model.decide(Route, self._conversation(prompts.ROUTE, files, speaking=False))
+        searches = distinct(asked_for(query.model_dump(), files) for query in route.searches)
+        return searches or [request.search] * (request.chat < NEVER_CHAT)
 
     async def small_talk(self) -> Written:
-        reply = await self.model.say(self._conversation(prompts.CHAT))
-        written = self._chat(reply) or await self._by_words.small_talk()
-        return replace(written, message_id=reply.id)
+        request, files = await self._request(), await self._files()
+        if request.intents["contents"] >= LIKELY:
+            return await in_document_thread(small_talk_reply, self.inquiry, request)
+        return await self._chat(await self.model.draft(self._conversation(prompts.CHAT, files)), request, files)
 
-    async def plan(self, tools: SearchTools) -> Search | Written:
-        if await self._opening_match():
-            return Search(self.inquiry.question)
-        step = await self.model.say(self._conversation(prompts.AGENT), list(tools.values()), streamed=False)
-        if step.tool_calls:
-            return Search(_query(step.tool_calls[0]["args"].get("query")) or self.inquiry.question)
-        return await self._unsearched(step, None)
+    async def plan(self) -> list[Search] | Written:
+        return await self._first_step(prompts.AGENT, [None])
 
-    async def relevant(self, query: str, hits: Sequence[Hit]) -> list[Hit]:
-        if not hits:
-            return []
-        prompt = [SystemMessage(prompts.GRADE), HumanMessage(rendering.with_question(hits, query))]
+    async def relevant(self, searches: Sequence[Search], hits: Sequence[Hit]) -> list[Hit]:
+        if not hits or _is_decisive(searches, hits):
+            return list(hits)
+        prompt = [SystemMessage(prompts.GRADE), HumanMessage(rendering.with_question(hits, as_query(searches)))]
         grades = await self.model.decide(Grades, prompt)
         return [hit for number, hit in enumerate(hits, 1) if number in grades.relevant]
 
-    async def rewrite(self, tried: Sequence[str], hits: Sequence[Hit]) -> str | None:
-        summary = await in_document_thread(self.inquiry.collection.summary)
-        coverage = prompts.COVERAGE.format(coverage=json.dumps(summary.descriptions, ensure_ascii=False))
-        question = prompts.TRIED.format(question=tried[0], tried=json.dumps(list(tried), ensure_ascii=False))
+    async def rewrite(self, tried: Sequence[Search], hits: Sequence[Hit]) -> Search | None:
+        queries = [search.standing_alone for search in tried]
+        question = prompts.TRIED.format(question=queries[0], tried=json.dumps(queries, ensure_ascii=False))
         prompt = [
-            SystemMessage(prompts.REWRITE),
-            HumanMessage(f"{coverage}\n\n{rendering.with_question(hits[:2], question)}"),
+            SystemMessage(f"{prompts.REWRITE}\n\n{rendering.file_list(await self._files())}"),
+            HumanMessage(rendering.with_question(hits[:2], question)),
         ]
-        query = _query((await self.model.decide(Rewrite, prompt)).query)
-        return None if query in tried else query
+        search = asked_for((await self.model.decide(Rewrite, prompt)).model_dump(), [])
+        if not search or search.query in queries:
+            return None
+        return replace(search, files=(await self._request()).search.files, want=tried[0].want)
 
-    async def write(self, query: str, hits: Sequence[Hit]) -> Written:
+    async def write(self, searches: Sequence[Search], hits: Sequence[Hit]) -> list[Search] | Written:
         if not hits:
             return not_found(self.inquiry.language)
         asked = rendering.with_question(hits, self.inquiry.question)
-        return await self._grounded(await self.model.say(self._conversation(prompts.WRITE, asked=asked)), hits)
+        if calls_so_far():
+            return await self._answer(self._conversation(prompts.WRITE, asked=asked), hits)
+        # Only code has read the question so far, so the model may put the search right.
+        files = await self._files()
+        prompt = self._conversation(prompts.WRITE_OR_SEARCH, files, asked=asked)
+        step = await answered(self.model, prompt, hits, self.inquiry.language, [tool_for(None)])
+        if isinstance(step, Written):
+            return step
+        new = [search for search in called_for(step, files) if search not in searches]
+        return new or await self._answer(self._conversation(prompts.WRITE, asked=asked), hits)
 
-    async def act(self, done: Sequence[Searched], tools: SearchTools) -> list[Search] | Written:
+    async def act(self, done: Sequence[Searched], may_search: bool) -> list[Search] | Written:
         if not done:
-            return await self._first_step(tools)
+            return await self._first_step(prompts.REACT, ["ko", "en"])
         hits = list({hit["id"]: hit for searched in done for hit in searched.hits}.values())
-        if not tools:
-            return await self.write(self.inquiry.question, hits)
-        if not hits and (other := await self._other_language(done)):
-            return [other]
-        prompt = self._conversation(prompts.REACT) + rendering.tool_steps(done, tools)
-        step = await self.model.say(prompt, list(tools.values()))
-        if step.tool_calls:
-            return self._new_searches(step, tools, done) or await self.write(self.inquiry.question, hits)
-        written = await self._grounded(step, hits)
+        tried = [searched.search for searched in done]
+        if not may_search:
+            return await self.write(tried, hits)
+        files = await self._files()
+        prompt = self._conversation(prompts.REACT, files) + rendering.tool_steps(done)
+        step = await answered(self.model, prompt, hits, self.inquiry.language, [tool_for("ko"), tool_for("en")])
+        if isinstance(step, AIMessage):
+            new = [search for search in called_for(step, files) if search not in tried]
+            return new or await self.write(tried, hits)
         # The model is told to try both languages before it gives up, and code makes sure.
-        if written.status == "not_found" and (other := await self._other_language(done)):
-            return [replace(other, message_id=step.id)]
+        languages = {search.language for search in tried}
+        if step.status == "not_found" and None not in languages and {file.language for file in files} - languages:
+            return [replace(tried[0], language=None)]
+        return step
+
+    async def _first_step(self, instructions: str, languages: Sequence[Language | None]) -> list[Search] | Written:
+        request = await self._request()
+        if request.chat >= SURE:
+            return await self.small_talk()
+        if await self._needs_no_plan(request):
+            return [request.search]
+        files = await self._files()
+        tools = [tool_for(language) for language in languages]
+        step = await self.model.say(self._conversation(instructions, files), tools, streamed=False)
+        if step.tool_calls or request.chat < NEVER_CHAT:
+            return called_for(step, files) or [request.search]
+        return await self._chat(step.text, request, files)
+
+    async def _needs_no_plan(self, request: Request) -> bool:
+        """Whether the message is well served as it stands. A comparison needs a search for each subject."""
+        if request.chat >= LIKELY or request.intents["compare"] >= LIKELY:
+            return False
+        return _is_decisive([request.search], await in_document_thread(first_hits, self.inquiry, request))
+
+    async def _answer(self, prompt: Sequence[BaseMessage], hits: Sequence[Hit]) -> Written:
+        written = await answered(self.model, prompt, hits, self.inquiry.language)
+        assert isinstance(written, Written)
         return written
 
-    async def _first_step(self, tools: SearchTools) -> list[Search] | Written:
-        if hit := await self._opening_match():
-            return [Search(self.inquiry.question, hit["language"])]
-        step = await self.model.say(self._conversation(prompts.REACT), list(tools.values()), streamed=False)
-        if step.tool_calls:
-            return self._new_searches(step, tools, []) or [Search(self.inquiry.question, self.inquiry.language)]
-        outcome = await self._unsearched(step, self.inquiry.language)
-        return [outcome] if isinstance(outcome, Search) else outcome
+    async def _chat(self, reply: str, request: Request, files: Sequence[File]) -> Written:
+        """The model's small talk, unless it is empty or has a figure or a link that it was not given."""
+        text = without_markers(reply)
+        given = f"{self.inquiry.question}\n{self.inquiry.persona}\n{rendering.file_list(files)}"
+        if text and prompts.NOT_FOUND not in text and not await in_document_thread(unsupported, text, given):
+            return Written(text, "chat")
+        return await in_document_thread(small_talk_reply, self.inquiry, request)
 
-    async def _unsearched(self, reply: AIMessage, language: Language | None) -> Search | Written:
-        """The model replied with no search. That stands for small talk, but not for an answer from memory."""
-        chat = self._chat(reply)
-        if chat and not await self._match(CLEAR_MATCH):
-            return chat
-        query = await self._by_words.route()
-        return Search(query, language) if query else await self._by_words.small_talk()
+    async def _request(self) -> Request:
+        return await in_document_thread(request_of, self.inquiry)
 
-    def _new_searches(self, step: AIMessage, tools: SearchTools, done: Sequence[Searched]) -> list[Search]:
-        """The step's calls of tools that exist, one a language, less repeats."""
-        tried = {(searched.search.query, searched.search.language) for searched in done}
-        queries = {call["name"]: _query(call["args"].get("query")) for call in step.tool_calls}
-        return [
-            Search(query, language, step.id)
-            for language, tool in tools.items()
-            if (query := queries.get(tool["function"]["name"])) and (query, language) not in tried
-        ]
+    async def _files(self) -> list[File]:
+        return await in_document_thread(self.inquiry.collection.files)
 
-    async def _other_language(self, done: Sequence[Searched]) -> Search | None:
-        first = done[0].search
-        other = other_language(first.language or self.inquiry.language)
-        held = (await in_document_thread(self.inquiry.collection.summary)).descriptions
-        untried = other in held and all(searched.search.language != other for searched in done)
-        return Search(first.query, other) if untried else None
-
-    @property
-    def _by_words(self) -> ExtractiveReasoner:
-        return ExtractiveReasoner(self.inquiry)
-
-    async def _opening_match(self) -> Hit | None:
-        # After an earlier question, even a good match may be a follow-up that found the wrong subject.
-        is_first = all(exchange.answer.get("status") == "chat" for exchange in self.inquiry.history)
-        return await self._match(FAIR_MATCH) if is_first else None
-
-    async def _match(self, score: float) -> Hit | None:
-        """The question's best hit, if it scores this much and the words aren't those of small talk."""
-        if await self._by_words.route() is None:
-            return None
-        hits = await in_document_thread(self.inquiry.collection.search, self.inquiry.question, 1)
-        return hits[0] if hits and hits[0]["score"] >= score else None
-
-    def _conversation(self, instructions: str, *, speaking: bool = True, asked: str = "") -> list[BaseMessage]:
-        inquiry, system = self.inquiry, [instructions]
+    def _conversation(
+        self, instructions: str, files: Sequence[File] = (), *, speaking: bool = True, asked: str = ""
+    ) -> list[BaseMessage]:
+        inquiry, system = self.inquiry, [instructions, *[rendering.file_list(files)] * bool(files)]
         if speaking:
             system += [prompts.PERSONA.format(persona=inquiry.persona)] if inquiry.persona else []
             system.append(prompts.REPLY_IN.format(language=prompts.LANGUAGE_NAMES[inquiry.language]))
@@ -168,16 +175,6 @@ class GenerativeReasoner:
         ]
         return [SystemMessage("\n\n".join(system)), *within_budget(history), HumanMessage(asked or inquiry.question)]
 
-    def _chat(self, reply: AIMessage) -> Written | None:
-        """The reply as small talk, unless it is empty or states a figure that the user didn't give."""
-        text = without_markers(reply.text)
-        given = re.findall(r"\d+", f"{self.inquiry.question} {self.inquiry.persona}")
-        is_plain = text and set(re.findall(r"\d+", text)) <= set(given)
-        return Written(text, "chat", message_id=reply.id) if is_plain else None
 
-    async def _grounded(self, reply: AIMessage, hits: Sequence[Hit]) -> Written:
-        return await in_document_thread(grounded, reply.text, hits, self.inquiry.language, reply.id)
-
-
-def _query(written: object) -> str | None:
-    return written.strip()[:LONGEST_QUERY] or None if isinstance(written, str) else None
+def _is_decisive(searches: Sequence[Search], hits: Sequence[Hit]) -> bool:
+    return bool(hits) and (all(search.reads_a_file for search in searches) or max(map(strength, hits)) >= DECISIVE)

@@ -1,61 +1,158 @@
-"""The check of a model's citations. The model gives passage numbers; files, pages and quotes come from code."""
+"""The check of a model's answer, a sentence at a time. The model gives passage numbers; code gives the sources."""
 
 import re
 from collections.abc import Sequence
-from pathlib import PurePosixPath
 
-from ...documents import SUFFIXES
+import numpy as np
+
+from ... import words
 from ...documents.sentences import sentences
 from ...language import Language
+from ...search.embedders import embedder
 from ...search.results import Hit
 from ...search.terms import terms
+from . import prompts
+from .claims import borne_out, unsupported
 from .protocol import Citation, Written
-from .replies import not_found, with_sources
+from .replies import body_of, citation, not_found, source_list
 
 MOST_CITATIONS = 5
-QUOTE_OVERLAP = 0.25
-"""The share of a claim's terms that one sentence must hold to be quoted alone."""
+# A claim with none of a passage's figures, few of its words and little likeness in meaning is not about it.
+SHARED_TERMS, LEAST_LIKENESS = 0.4, 0.3
 
-_MARKERS = re.compile(r"((?: ?[\[【]\d{1,3}(?: ?, ?\d{1,3})*[\]】])+[.!?]?)")
-_FILE_NAME = re.compile(rf"[\w-]{{1,255}}(?:{'|'.join(map(re.escape, SUFFIXES))})(?![a-z])", re.IGNORECASE)
+_MARKER = r"[\[【]\d{1,3}(?: ?, ?\d{1,3}){0,9}[\]】]"
+_MARKERS = re.compile(rf"(?: ?{_MARKER}){{1,20}}")
+_AFTER_STOP = re.compile(rf"([.!?。])({_MARKERS.pattern})[.。]?")
 
 
-def grounded(text: str, hits: Sequence[Hit], language: Language, message_id: str | None = None) -> Written:
-    """Keep the claims that cite a retrieved passage, drop those that cite anything else, and list the sources."""
-    *pieces, ending = _MARKERS.split(text)
-    citations: list[Citation] = []
-    kept = ""
-    for claim, markers in zip(pieces[::2], pieces[1::2], strict=True):
-        cited = [hits[number - 1] for number in map(int, re.findall(r"\d+", markers)) if 1 <= number <= len(hits)]
-        if not cited or _names_another_file(claim, hits):
-            continue
-        own = [_citation(claim, hit) for hit in cited]
-        for citation in own:
-            if citation not in citations and len(citations) < MOST_CITATIONS:
-                citations.append(citation)
-        renumbered = "".join(f"[{n}]" for n, citation in enumerate(citations, 1) if citation in own)
-        kept += f"{claim} {renumbered}".rstrip() + (markers[-1] if markers[-1] in ".!?" else "")
-    if not citations:
-        return not_found(language, message_id)
-    if not _names_another_file(ending, hits):
-        kept += ending
-    return Written(with_sources(kept.strip(), citations, language), "answered", citations, message_id=message_id)
+class CheckedAnswer:
+    """Takes a model's text as it comes, and gives back only what has passed. Its methods block."""
+
+    def __init__(self, hits: Sequence[Hit], language: Language, *, may_retry: bool) -> None:
+        """With `may_retry`, a fault before the first good sentence holds back the rest, which may lean on it."""
+        self.faults: list[str] = []
+        """Why each sentence was dropped, for the model to read."""
+        self._hits = hits
+        self._language = language
+        self._may_retry = may_retry
+        self._citations: list[Citation] = []
+        self._text = self._pending = self._courtesy = self._stated = ""
+        self._is_partial = self._has_cited = False
+
+    @property
+    def has_begun(self) -> bool:
+        return bool(self._text)
+
+    @property
+    def needs_retry(self) -> bool:
+        """The model tried to answer, and nothing passed."""
+        return self._may_retry and self._has_cited and not self._text
+
+    def add(self, text: str) -> str:
+        self._pending += text
+        pending = _AFTER_STOP.sub(r"\2\1", self._pending)
+        *complete, last = sentences(pending) or [""]
+        # Until a letter follows, a full stop may yet get its marker, or be part of a date.
+        if not complete or not any(map(str.isalpha, last)):
+            return ""
+        self._pending = pending[pending.rindex(last) :]
+        return "".join(map(self._released, complete))
+
+    def finish(self) -> str:
+        """The rest, down to the list of sources."""
+        rest = "".join(map(self._released, sentences(_AFTER_STOP.sub(r"\2\1", self._pending))))
+        if not self._text:
+            return ""
+        ending = f" {words.table('citations')['rest_not_found'][self._language]}" * self._is_partial
+        ending += source_list(self._citations, self._language)
+        self._text += ending
+        return rest + ending
+
+    def written(self, message_id: str) -> Written:
+        if not self._text:
+            return not_found(self._language)
+        return Written(self._text, "answered", self._citations, message_id=message_id)
+
+    def _released(self, sentence: str) -> str:
+        if prompts.NOT_FOUND in sentence:
+            self._is_partial = True
+            sentence = sentence.replace(prompts.NOT_FOUND, "").strip()
+        claim = without_markers(sentence)
+        if not any(map(str.isalnum, claim)):
+            return ""
+        # A marker that opens a line is a source list's, and cites nothing.
+        numbers = [] if _MARKERS.match(sentence) else re.findall(r"\d+", "".join(_MARKERS.findall(sentence)))
+        self._has_cited |= bool(numbers)
+        if _is_courtesy(claim):
+            self._courtesy = f"{claim} "
+            return ""
+        courtesy, self._courtesy = self._courtesy, ""
+        if self._may_retry and self.faults and not self._text:
+            return ""
+        cited = [self._hits[n - 1] for n in dict.fromkeys(map(int, numbers)) if 1 <= n <= len(self._hits)]
+        markers, fault = self._checked(claim, cited)
+        if fault:
+            self.faults.append(f"{sentence} ({fault})")
+            self._is_partial |= bool(cited)
+            return ""
+        stop = claim[-1] if claim[-1] in ".!?。" else ""
+        released = f"{' ' * bool(self._text)}{courtesy}{claim.removesuffix(stop)} {markers}{stop}"
+        self._text += released
+        self._stated += f" {claim}"
+        return released
+
+    def _checked(self, claim: str, cited: list[Hit]) -> tuple[str, str]:
+        """The claim's markers as the reader gets them, or what is wrong with it."""
+        if not cited:
+            return "", prompts.UNCITED
+        quotes = [(hit, quote) for hit in cited if (quote := _quote(claim, hit))]
+        if not quotes:
+            return "", prompts.UNRELATED
+        citations, numbered = list(self._citations), {}
+        for hit, quote in quotes:
+            if number := _number(citation(hit, quote), citations):
+                numbered[number] = hit
+        if missing := unsupported(claim, "\n".join(map(_whole, numbered.values())), self._stated):
+            return "", prompts.UNSUPPORTED.format(figures=", ".join(missing))
+        if not numbered:
+            return "", prompts.TOO_MANY
+        self._citations = citations
+        return "".join(f"[{number}]" for number in sorted(numbered)), ""
 
 
 def without_markers(text: str) -> str:
-    """For text that rests on no passage, and so must not look as if it did."""
-    return _MARKERS.sub(lambda found: found[0][-1] if found[0][-1] in ".!?" else "", text).strip()
+    return _MARKERS.sub("", text).strip()
 
 
-def _citation(claim: str, hit: Hit) -> Citation:
-    claimed = set(terms(claim))
-    overlap = {sentence: len(claimed.intersection(terms(sentence))) for sentence in sentences(hit["text"])}
-    best = max(overlap, key=overlap.__getitem__, default="")
-    # A translated claim shares few terms with its source, and the whole passage is better than the wrong sentence.
-    quote = best if overlap.get(best, 0) > QUOTE_OVERLAP * len(claimed) else hit["text"]
-    return Citation(source=hit["source"], page=hit["page"], quote=quote)
+def _is_courtesy(sentence: str) -> bool:
+    plain = " ".join(re.findall(r"[\w']+", sentence.lower().replace("’", "'")))
+    return any(plain in phrases for phrases in words.table("citations")["courtesies"].values())
 
 
-def _names_another_file(text: str, hits: Sequence[Hit]) -> bool:
-    known = " ".join(f"{PurePosixPath(hit['source']).name} {hit['text']}" for hit in hits).casefold()
-    return any(name.casefold() not in known for name in _FILE_NAME.findall(text))
+def _number(cited: Citation, citations: list[Citation]) -> int | None:
+    """Adds it if there is room. If not, an earlier citation of the same passage will do."""
+    if cited not in citations and len(citations) < MOST_CITATIONS:
+        citations.append(cited)
+    same = [n for n, other in enumerate(citations, 1) if {**other, "quote": ""} == {**cited, "quote": ""}]
+    return citations.index(cited) + 1 if cited in citations else next(iter(same), None)
+
+
+def _quote(claim: str, hit: Hit) -> str | None:
+    """The passage's sentence that is most like the claim, or `None` if the claim is about something else."""
+    body = body_of(hit)
+    parts, claimed = body.splitlines() if hit.get("computed") else sentences(body), set(terms(claim))
+    has_words = len(claimed.intersection(terms(_whole(hit)))) >= SHARED_TERMS * len(claimed)
+    fits = np.array(
+        [borne_out(claim, part) + 2 * len(claimed.intersection(terms(part))) / max(len(claimed), 1) for part in parts]
+    )
+    if not has_words:  # It is translated or reworded, so only its meaning can tell.
+        asked, *vectors = np.array(embedder().embed_documents([claim, hit["text"], *parts]))
+        likeness = np.array(vectors) @ asked
+        if likeness.max() < LEAST_LIKENESS and not borne_out(claim, _whole(hit)):
+            return None
+        fits += 2 * likeness[1:]
+    return parts[int(fits.argmax())]
+
+
+def _whole(hit: Hit) -> str:
+    return f"{hit['source']}\n{hit['heading']}\n{hit['text']}"

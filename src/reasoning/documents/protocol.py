@@ -1,10 +1,11 @@
 """What the document graphs ask of a reasoner, and what they get back."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol, TypedDict
+from typing import Literal, NotRequired, Protocol, TypedDict
 
 from ...language import Language
+from ...search.lookup import Search
 from ...search.results import Hit, Searchable
 from ..history import Exchange
 
@@ -23,15 +24,6 @@ class Inquiry:
 
 
 @dataclass(frozen=True)
-class Search:
-    query: str
-    language: Language | None = None
-    """Search only the passages in this language."""
-    message_id: str | None = None
-    """The id under which the model's step was streamed, if it was."""
-
-
-@dataclass(frozen=True)
 class Searched:
     search: Search
     hits: Sequence[Hit]
@@ -40,7 +32,12 @@ class Searched:
 class Citation(TypedDict):
     source: str
     page: int | None
+    heading: str
     quote: str
+    passage: str
+    """The text around the quote."""
+    computed: NotRequired[bool]
+    """Code worked the passage out from one of the file's tables."""
 
 
 @dataclass(frozen=True)
@@ -55,27 +52,23 @@ class Written:
     """The id under which the text was streamed, if it was."""
 
 
-SearchTools = Mapping[Language | None, dict[str, Any]]
-"""The tools that a model may be offered, by the language that each searches."""
-
-
 class DocumentReasoner(Protocol):
-    async def route(self) -> str | None:
-        """The question as a query that stands alone, or `None` for small talk."""
+    async def route(self) -> list[Search]:
+        """The searches that the message calls for: none for small talk."""
 
     async def small_talk(self) -> Written: ...
 
-    async def plan(self, tools: SearchTools) -> Search | Written:
+    async def plan(self) -> list[Search] | Written:
         """The agent's choice: search all languages, or reply to small talk."""
 
-    async def relevant(self, query: str, hits: Sequence[Hit]) -> list[Hit]:
-        """The hits that help to answer. `query` is the question standing alone, never a rewrite of it."""
+    async def relevant(self, searches: Sequence[Search], hits: Sequence[Hit]) -> list[Hit]:
+        """The hits that help to answer. `searches` are the question's own, never a rewrite of it."""
 
-    async def rewrite(self, tried: Sequence[str], hits: Sequence[Hit]) -> str | None:
-        """A new query, after those `tried` found only `hits`; `None` if there is nothing else to try."""
+    async def rewrite(self, tried: Sequence[Search], hits: Sequence[Hit]) -> Search | None:
+        """A new search, after those `tried` found only `hits`; `None` if there is nothing else to try."""
 
-    async def write(self, query: str, hits: Sequence[Hit]) -> Written:
-        """An answer that cites one to five of the hits, or `not_found`."""
+    async def write(self, searches: Sequence[Search], hits: Sequence[Hit]) -> list[Search] | Written:
+        """An answer that cites one to five of the hits, or `not_found`. Once a turn, it may ask for other searches."""
 
-    async def act(self, done: Sequence[Searched], tools: SearchTools) -> list[Search] | Written:
-        """One ReAct step: searches, each in one language, or the reply. With no tools left it must reply."""
+    async def act(self, done: Sequence[Searched], may_search: bool) -> list[Search] | Written:
+        """One ReAct step: searches, or the reply."""

@@ -1,21 +1,42 @@
 """The parts of a reply that are the same with a model and without."""
 
+import re
 from collections.abc import Sequence
 
 from ... import words
+from ...documents.cutting import HEADING_SEPARATOR
 from ...language import Language
+from ...search.results import Hit
 from .protocol import Citation, Written
 
 
-def not_found(language: Language, message_id: str | None = None) -> Written:
-    return Written(words.table("citations")["not_found"][language], "not_found", message_id=message_id)
+def not_found(language: Language) -> Written:
+    return Written(words.table("citations")["not_found"][language], "not_found")
 
 
-def with_sources(text: str, citations: Sequence[Citation], language: Language) -> str:
-    """The text, and as its last paragraph a list of the places cited."""
+def body_of(hit: Hit) -> str:
+    """The passage without the headings that it opens with, unless it is nothing else."""
+    headings = hit["heading"].split(HEADING_SEPARATOR)
+    return "\n".join(line for line in hit["text"].splitlines() if line not in headings) or hit["text"]
+
+
+def citation(hit: Hit, quote: str) -> Citation:
+    made = Citation(source=hit["source"], page=hit["page"], heading=hit["heading"], quote=quote, passage=body_of(hit))
+    if hit.get("computed"):
+        made["computed"] = True
+    return made
+
+
+def without_brackets(text: str) -> str:
+    """A document's own footnote marks must not pass for citations."""
+    return re.sub(r"[\[【](\d[\d, ]*)[\]】]", r"(\1)", text)
+
+
+def source_list(citations: Sequence[Citation], language: Language) -> str:
+    """A reply's last paragraph, with the break before it."""
     phrases = words.table("citations")
     markers: dict[str, str] = {}
-    for number, citation in enumerate(citations, 1):
-        place = phrases["page"][language].format_map(citation) if citation["page"] else citation["source"]
+    for number, cited in enumerate(citations, 1):
+        place = phrases["page"][language].format_map(cited) if cited["page"] else cited["source"]
         markers[place] = markers.get(place, "") + f"[{number}]"
-    return "\n".join([text, "", phrases["sources"][language], *(f"{n} {place}" for place, n in markers.items())])
+    return "\n".join(["\n", phrases["sources"][language], *(f"{n} {place}" for place, n in markers.items())])

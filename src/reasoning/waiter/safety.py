@@ -9,8 +9,8 @@ from ...menu.allergens.foods import is_major
 from ...menu.allergens.line import Line, Span, items_of
 from ...menu.guest import ME, Guest
 from ...menu.model import Dish
+from ..chances import Chances
 from .needs import names_an_allergy, pieces
-from .understanding.chances import Chances
 from .understanding.intents import LONGEST, intents_of, masked, no_menu
 from .understanding.message import Message
 

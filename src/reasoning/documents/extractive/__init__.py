@@ -1,4 +1,4 @@
-"""Answers with no model: sentences of the documents, chosen by words and embeddings, and quoted."""
+"""Replies with no model: the best passage of the documents, shown as it is."""
 
 from .reasoner import ExtractiveReasoner
 

@@ -1,62 +1,68 @@
 """The document graphs' decisions, made with no model."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-from ....language import other_language
-from ....search.query import shortened
+from .... import words
+from ....search.lookup import Search
 from ....search.results import Hit
 from ....search.threads import in_document_thread
-from ..protocol import Inquiry, Search, Searched, SearchTools, Written
+from .. import welcome
+from ..protocol import Inquiry, Searched, Written
 from ..replies import not_found
-from .evidence import weigh
-from .followups import standalone
-from .quoting import quoted
+from ..request import LIKELY, SURE, Request, first_hits, request_of
+from .judging import is_close
 from .rewriting import rewritten
-from .small_talk import is_small_talk, small_talk_reply
+from .showing import shown
 
 
 class ExtractiveReasoner:
     def __init__(self, inquiry: Inquiry) -> None:
-        self.inquiry = replace(inquiry, question=shortened(inquiry.question))
+        self.inquiry = inquiry
 
-    async def route(self) -> str | None:
-        return await in_document_thread(lambda: None if is_small_talk(self.inquiry) else standalone(self.inquiry))
+    async def route(self) -> list[Search]:
+        return await in_document_thread(self._route)
 
     async def small_talk(self) -> Written:
-        return await in_document_thread(small_talk_reply, self.inquiry)
+        return await in_document_thread(lambda: small_talk_reply(self.inquiry, request_of(self.inquiry)))
 
-    async def plan(self, tools: SearchTools) -> Search | Written:
-        query = await self.route()
-        return Search(query) if query else await self.small_talk()
+    async def plan(self) -> list[Search] | Written:
+        return await self.route() or await self.small_talk()
 
-    async def relevant(self, query: str, hits: Sequence[Hit]) -> list[Hit]:
-        evidence = await in_document_thread(weigh, self.inquiry, query, hits)
-        if not evidence.is_enough:
-            return []
-        return [hit for hit in hits if any(quote.hit is hit for quote in evidence.quotes)]
+    async def relevant(self, searches: Sequence[Search], hits: Sequence[Hit]) -> list[Hit]:
+        return list(hits) if await in_document_thread(is_close, self.inquiry, searches[0], hits) else []
 
-    async def rewrite(self, tried: Sequence[str], hits: Sequence[Hit]) -> str | None:
-        return await in_document_thread(rewritten, self.inquiry, tried, hits)
+    async def rewrite(self, tried: Sequence[Search], hits: Sequence[Hit]) -> Search | None:
+        return await in_document_thread(rewritten, tried, hits)
 
-    async def write(self, query: str, hits: Sequence[Hit]) -> Written:
-        evidence = await in_document_thread(weigh, self.inquiry, query, hits)
-        if not evidence.is_enough:
+    async def write(self, searches: Sequence[Search], hits: Sequence[Hit]) -> Written:
+        if not hits:
             return not_found(self.inquiry.language)
-        return quoted(evidence, query, self.inquiry.language)
+        return await in_document_thread(shown, self.inquiry, searches[0], hits)
 
-    async def act(self, done: Sequence[Searched], tools: SearchTools) -> list[Search] | Written:
-        """Search the question's language, and the other one too unless that gave a sure answer."""
-        query = done[0].search.query if done else await self.route()
-        if not query:
-            return await self.small_talk()
-        hits = sorted((hit for searched in done for hit in searched.hits), key=lambda hit: -hit["score"])
-        del hits[self.inquiry.top_k :]
-        tried = {searched.search.language for searched in done}
-        for language in (self.inquiry.language, other_language(self.inquiry.language)):
-            if language in tools and language not in tried and not await self._is_sure(query, hits):
-                return [Search(query, language)]
-        return await self.write(query, hits)
+    async def act(self, done: Sequence[Searched], may_search: bool) -> list[Search] | Written:
+        """Nothing here can translate a query, so both languages are searched at once."""
+        if not done:
+            return await self.plan()
+        searches = [done[0].search]
+        return await self.write(searches, await self.relevant(searches, done[0].hits))
 
-    async def _is_sure(self, query: str, hits: Sequence[Hit]) -> bool:
-        return bool(hits) and (await in_document_thread(weigh, self.inquiry, query, hits)).is_sure
+    def _route(self) -> list[Search]:
+        request = request_of(self.inquiry)
+        if request.chat >= SURE:
+            return []
+        if request.chat >= LIKELY and not is_close(self.inquiry, request.search, first_hits(self.inquiry, request)):
+            return []
+        return [request.search]
+
+
+def small_talk_reply(inquiry: Inquiry, request: Request) -> Written:
+    collection, language, intent = inquiry.collection, inquiry.language, request.chat_intent
+    if intent == "contents":
+        return Written(welcome.contents(collection, language), "chat")
+    phrases = words.table("answers")
+    lines = [phrases[intent][language]]
+    if intent in ("greeting", "about_you"):
+        lines[0] += f" {welcome.coverage(collection, language)}"
+        if examples := welcome.example_questions(collection, language):
+            lines += [phrases["examples"][language], *(f"- {question}" for question in examples)]
+    return Written("\n".join(lines), "chat")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from ...chances import Chances
 from ..context import TurnContext
-from .chances import Chances
 from .facts import topic_meant, topic_named
 from .intents import intents_of
 from .message import Message

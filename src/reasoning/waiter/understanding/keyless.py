@@ -8,11 +8,11 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
+from ...chances import Chances
 from .. import commands as c
 from ..context import TurnContext
 from . import order_changes, questions
 from .answers import by_meaning
-from .chances import Chances
 from .clauses import LIKELY, POSSIBLE, SURE, chances_of, parts_of
 from .facts import topic_meant, topic_named
 from .intents import LONGEST

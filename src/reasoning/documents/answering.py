@@ -1,0 +1,54 @@
+"""Having a model answer from passages, and streaming each sentence once it has been checked."""
+
+from collections.abc import Sequence
+from uuid import uuid4
+
+from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, HumanMessage
+from langgraph.graph.message import push_message
+
+from ...language import Language
+from ...search.results import Hit
+from ...search.threads import in_document_thread
+from ..model import ChatModel, ToolSchema
+from ..usage import calls_so_far
+from . import prompts
+from .grounding import CheckedAnswer
+from .protocol import Written
+
+MOST_CALLS_BEFORE_RETRY = 2
+"""So that a retry never takes `router_rag` past three calls."""
+
+
+async def answered(
+    model: ChatModel,
+    prompt: Sequence[BaseMessage],
+    hits: Sequence[Hit],
+    language: Language,
+    tools: Sequence[ToolSchema] = (),
+) -> Written | AIMessage:
+    """The reply, or the model's calls of `tools`. If nothing passes, the model is told why and tries once more."""
+    answer = CheckedAnswer(hits, language, may_retry=calls_so_far() < MOST_CALLS_BEFORE_RETRY)
+    message_id = str(uuid4())
+    step = await _streamed(model, prompt, tools, answer, message_id)
+    if tools and step.tool_calls and not answer.has_begun:
+        return step
+    if answer.needs_retry:
+        again = [*prompt, AIMessage(step.text), HumanMessage(prompts.RETRY.format(faults="\n".join(answer.faults)))]
+        answer = CheckedAnswer(hits, language, may_retry=False)
+        await _streamed(model, again, (), answer, message_id)
+    return answer.written(message_id)
+
+
+async def _streamed(
+    model: ChatModel, prompt: Sequence[BaseMessage], tools: Sequence[ToolSchema], answer: CheckedAnswer, message_id: str
+) -> AIMessage:
+    def send(checked: str) -> None:
+        if checked:
+            push_message(AIMessageChunk(content=checked, id=message_id), state_key=None)
+
+    async def hear(text: str) -> None:
+        send(await in_document_thread(answer.add, text))
+
+    step = await model.say_to(hear, prompt, tools)
+    send(await in_document_thread(answer.finish))
+    return step

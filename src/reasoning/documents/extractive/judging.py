@@ -1,0 +1,65 @@
+"""Whether the best passage is worth showing, and whether it surely answers. docs/answers.md gives the method."""
+
+from collections.abc import Sequence
+
+from ....search.keywords import keywords
+from ....search.loanwords import spelling_in
+from ....search.lookup import Search
+from ....search.reranking import strength
+from ....search.results import Hit
+from ....search.synonyms import synonyms
+from ....search.terms import terms
+from ..intents import intents_of
+from ..protocol import Inquiry
+
+# A passage is shown if its strength, plus these, reaches `CLOSE`.
+MISSING_NOUN, MOST_MISSING = -2, 4
+OTHER_LANGUAGE = -2
+"""In place of the missing nouns, which can't be counted there."""
+FOLLOW_UP = 6
+"""Times the chance that it is one: a follow-up has few words of its own to match."""
+CLOSE = -0.5
+
+SURE_RELEVANCE, SURE_LEAD = 3, 3
+
+
+def is_close(inquiry: Inquiry, search: Search, hits: Sequence[Hit]) -> bool:
+    if not hits or search.reads_a_file:
+        return bool(hits)
+    best = hits[0]
+    if best["language"] == inquiry.language:
+        doubt = MISSING_NOUN * min(_missing_nouns(search, best), MOST_MISSING)
+    else:
+        doubt = OTHER_LANGUAGE
+    allowance = FOLLOW_UP * intents_of(search.query)["follow_up"] if search.earlier else 0
+    return strength(best) + doubt + allowance >= CLOSE
+
+
+def is_sure(inquiry: Inquiry, search: Search, hits: Sequence[Hit]) -> bool:
+    """Only for a question that was understood whole: it stands alone, and the passage has all its nouns."""
+    best, *others = hits
+    if search.earlier or search.want not in ("matches", "totals") or best.get("computed"):
+        return False
+    return (
+        best["language"] == inquiry.language
+        and not _missing_nouns(search, best)
+        and best.get("relevance", 0) >= SURE_RELEVANCE
+        and all(strength(best) - strength(other) >= SURE_LEAD for other in others)
+    )
+
+
+def _missing_nouns(search: Search, hit: Hit) -> int:
+    held = mentions(search.query, f"{hit['source']}\n{hit['heading']}\n{hit['text']}")
+    return sum(not word.is_verb and not found for word, found in zip(keywords(search.query), held, strict=True))
+
+
+def mentions(question: str, text: str) -> list[bool]:
+    """For each of the question's keywords, whether the text has it, a synonym, or its spelling in the other script."""
+    present = set(terms(text))
+    return [
+        any(
+            2 * len(present.intersection(terms(one))) > len(set(terms(one)))
+            for one in filter(None, [word.text, *synonyms(word), spelling_in(text, word.text)])
+        )
+        for word in keywords(question)
+    ]

@@ -1,0 +1,109 @@
+"""The reply with no model: the best passage under its heading, with the likeliest sentence marked."""
+
+import re
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from .... import words
+from ....documents.cutting import HEADING_SEPARATOR
+from ....documents.lists import lead_ins
+from ....documents.sentences import sentences
+from ....search.lookup import Search
+from ....search.reranking import logits
+from ....search.results import Hit
+from ....settings import settings
+from ..intents import intents_of
+from ..protocol import Inquiry, Written
+from ..replies import body_of, citation, source_list, without_brackets
+from ..request import SURE
+from .judging import is_sure, mentions
+
+LONGEST_REPLY, LONGEST_HEADING, LEAST_ROOM = 900, 120, 200
+MOST_WEIGHED = 8
+"""Sentences that the reranker reads."""
+KEYWORD_WEIGHT = 4
+CLEAR_LEAD = 1.5
+"""How far the marked sentence must be ahead of the next, for a sure reply."""
+
+
+@dataclass(frozen=True)
+class _Sentence:
+    text: str
+    line: int
+    lead_in: int | None
+    """The line that introduces its list."""
+
+
+def shown(inquiry: Inquiry, search: Search, hits: Sequence[Hit]) -> Written:
+    # Everyday words such as "most" ask for totals too, but usually mean a limit that the table itself states.
+    if len(hits) > 1 and hits[0].get("computed") and intents_of(search.query)["totals"] < SURE:
+        hits = hits[1:]
+    hit, language = hits[0], inquiry.language
+    lines = body_of(hit).splitlines()
+    parts = [
+        _Sentence(text, number, lead_in)
+        for number, (line, lead_in) in enumerate(zip(lines, lead_ins(lines), strict=True))
+        for text in ([line] if hit.get("computed") else sentences(line))
+    ]
+    marked, lead = (0, 0.0) if search.want == "overview" else _likeliest(search, hit, parts)
+    sure = lead >= CLEAR_LEAD and is_sure(inquiry, search, hits)
+    kind = "found" if sure else "computed" if hit.get("computed") else search.want
+    opening = words.table("answers").get(kind, words.table("answers")["closest"])[language]
+    heading = HEADING_SEPARATOR.join(hit["heading"].split(HEADING_SEPARATOR)[-2:])[-LONGEST_HEADING:]
+    cited = citation(hit, parts[marked].text)
+    top = "\n".join(filter(None, [f"{opening}\n", without_brackets(heading)]))
+    bottom = f" [1]{source_list([cited], language)}"
+    room = max(LONGEST_REPLY - len(top) - len(bottom) - len("\n“”"), LEAST_ROOM)
+    text = f"{top}\n“{without_brackets(_excerpt(parts, marked, room))}”{bottom}"
+    return Written(text, "answered", [cited], closest=not sure)
+
+
+def _likeliest(search: Search, hit: Hit, parts: Sequence[_Sentence]) -> tuple[int, float]:
+    """Which sentence answers best, and by how much it is ahead. A question is read with the sentence after it."""
+    texts = {
+        at: f"{parts[at - 1].text} {part.text}" if at and parts[at - 1].text.endswith("?") else part.text
+        for at, part in enumerate(parts)
+        if not re.search(words.table("questions")["asides"], part.text)
+    } or dict(enumerate(part.text for part in parts))
+    scores = {at: KEYWORD_WEIGHT * _share(search.query, text) for at, text in texts.items()}
+    if settings().rerank and len(texts) > 1:
+        weighed = sorted(texts, key=lambda at: -scores[at] - _share(search.standing_alone, texts[at]))[:MOST_WEIGHED]
+        title = hit["heading"].rpartition(HEADING_SEPARATOR)[2]
+        titled = [f"{title}\n{texts[at]}".strip() for at in weighed]
+        # A follow-up is read alone too, or the answer to the question before would win again.
+        fits = np.mean([logits(question, titled) for question in {search.query, search.standing_alone}], axis=0)
+        scores = {at: scores[at] + fit for at, fit in zip(weighed, fits, strict=True)}
+    best, *others = sorted(scores, key=lambda at: -scores[at])
+    return best, scores[best] - scores[others[0]] if others else CLEAR_LEAD
+
+
+def _share(question: str, text: str) -> float:
+    held = mentions(question, text)
+    return sum(held) / max(len(held), 1)
+
+
+def _excerpt(parts: Sequence[_Sentence], marked: int, room: int) -> str:
+    """All of the passage if it fits. Otherwise the marked sentence, its list's lead-in, and what is nearest."""
+    lead_in = [at for at, part in enumerate(parts) if part.line == parts[marked].lead_in]
+    nearest = sorted(range(len(parts)), key=lambda at: abs(at - marked - 0.4))
+    chosen = {marked}
+    for at in [*lead_in[::-1], *nearest]:
+        is_next = at in lead_in or at - 1 in chosen or at + 1 in chosen
+        if is_next and len(_joined(parts, chosen | {at}, marked)) <= room:
+            chosen.add(at)
+    text = _joined(parts, chosen, marked)
+    return text if len(text) <= room else f"{textwrap.shorten(text, room - 2, placeholder='…') or text[: room - 2]}**"
+
+
+def _joined(parts: Sequence[_Sentence], chosen: set[int], marked: int) -> str:
+    text, last = "", -1
+    for at in sorted(chosen):
+        gap = "… " if at > last + 1 else ""
+        space = "" if last < 0 else " " if parts[at].line == parts[last].line else "\n"
+        sentence = parts[at].text.replace("**", "")
+        text += space + gap + (f"**{sentence}**" if at == marked and len(parts) > 1 else sentence)
+        last = at
+    return text + " …" * (last < len(parts) - 1)

@@ -1,0 +1,52 @@
+"""Whether a message follows on from the question before, and what it takes from it."""
+
+import re
+
+from ... import words
+from ...search.keywords import Keyword, keywords
+from ...search.results import Earlier
+from ...search.terms import sound_term
+from ..chances import Chances
+from .protocol import Inquiry
+
+# A follow-up is searched by its own words too, so taking a new question for one does less harm than the reverse.
+MAYBE, LIKELY = 0.15, 0.5
+LONGEST_EARLIER = 200
+
+
+def followed(inquiry: Inquiry, message: str, intents: Chances[str]) -> Earlier | None:
+    if not (earlier := last_question(inquiry)):
+        return None
+    own, patterns = keywords(message), words.table("questions")
+    points_back = re.search(patterns["pointers"], re.sub(patterns["false_pointers"], "", message))
+    names, chance = [word for word in own if _is_name(inquiry, word)], intents["follow_up"]
+    if names and len(own) == len(names) and chance >= LIKELY:
+        return _with_other_name(inquiry, earlier, names)
+    return earlier if points_back or not own or chance >= (LIKELY if names else MAYBE) else None
+
+
+def last_question(inquiry: Inquiry) -> Earlier | None:
+    """Small talk in between is passed over. Of a long chain of follow-ups, its subject and its end are kept."""
+    for past in reversed(inquiry.history):
+        # History that a client brought along has no `answer`.
+        if query := past.answer.get("query", "") if past.answer else past.question:
+            half, cited = LONGEST_EARLIER // 2, past.answer.get("citations")
+            query = query if len(query) <= LONGEST_EARLIER else f"{query[:half]} {query[-half:]}"
+            return Earlier(query, cited[0]["source"] if cited else "")
+    return None
+
+
+def _with_other_name(inquiry: Inquiry, earlier: Earlier, names: list[Keyword]) -> Earlier:
+    """ "What about Flex?" is the last question with one name for another, which may be in another file."""
+    old = [word for word in keywords(earlier.query) if _is_name(inquiry, word)]
+    if not old:
+        return earlier
+    return Earlier(earlier.query.replace(old[0].text, " ".join(word.text for word in names)))
+
+
+def _is_name(inquiry: Inquiry, word: Keyword) -> bool:
+    """Hangul has no capitals, but a name that the documents write in Latin letters is known by its sound."""
+    if word.text.isascii():
+        return word.is_name and word.text[0].isalpha()
+    heard = len(word.text) > 2 and sound_term(word.text)
+    return bool(heard and inquiry.collection.rarity([heard]))

@@ -1,0 +1,101 @@
+"""What a message asks for, as far as code can tell. With a model too, this is tried first."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+
+from ... import words
+from ...search.keywords import keywords
+from ...search.lookup import Search, Want, look_up
+from ...search.query import shortened
+from ...search.results import File, Hit
+from ...search.terms import terms
+from ..chances import Chances
+from .followups import followed, last_question
+from .intents import FILE_MARK, intents_of
+from .protocol import Inquiry
+
+CHAT = ("greeting", "thanks", "goodbye", "about_you", "remark", "contents")
+SURE, LIKELY = 0.9, 0.5
+MOST_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Request:
+    search: Search
+    """What to search for, if it is a question."""
+    intents: Chances[str]
+
+    @property
+    def chat(self) -> float:
+        """The chance that it needs no search."""
+        return 0 if self.search.files else sum(self.intents[intent] for intent in CHAT)
+
+    @property
+    def chat_intent(self) -> str:
+        return max(CHAT, key=self.intents.__getitem__)
+
+
+def request_of(inquiry: Inquiry) -> Request:
+    """Blocks."""
+    files, message = inquiry.collection.files(), shortened(inquiry.question)
+    named, masked = _named_files(message, files)
+    intents = intents_of(masked) if any(map(str.isalnum, masked + "".join(named))) else Chances(remark=1.0)
+    query = re.sub(rf"{FILE_MARK}\w*", "", masked).strip() if named else message
+    search = Search(query or message, files=named, earlier=None if named else followed(inquiry, message, intents))
+    want = _wanted(message, intents)
+    if want == "overview" and not named:
+        # Unless a file is meant, it is a subject that is to be summarised, and an ordinary search finds that.
+        meant = _described_file(inquiry, message, files)
+        return Request(Search(message, files=(meant,), want=want) if meant else search, intents)
+    if want == "opening" and not named and (meant := _described_file(inquiry, message, files)):
+        search = replace(search, files=(meant,))
+    return Request(replace(search, want=want), intents)
+
+
+def first_hits(inquiry: Inquiry, request: Request) -> list[Hit]:
+    """Blocks. The collection remembers them for the search tool."""
+    return look_up(inquiry.collection, request.search, inquiry.top_k)
+
+
+def _wanted(message: str, intents: Chances[str]) -> Want:
+    if intents["summary"] >= LIKELY:
+        return "overview"
+    if intents["origin"] >= LIKELY:
+        return "opening"
+    asks_for_totals = any(cue in message.casefold() for cue in words.table("questions")["totals"])
+    return "totals" if asks_for_totals or intents["totals"] >= LIKELY else "matches"
+
+
+def _named_files(message: str, files: Sequence[File]) -> tuple[tuple[str, ...], str]:
+    """The files that the message names, and the message with a mark for each."""
+    named: dict[str, list[str]] = {}
+    lowered = message.lower()
+    for file in files:
+        path = PurePosixPath(file.source.lower())
+        # A name with no suffix may be an ordinary word, unless it is joined up as only a file's is.
+        for spelling in (str(path), path.name, *[path.stem] * ("_" in path.stem or path.stem.count("-") > 1)):
+            if spelling in lowered:
+                named.setdefault(spelling, []).append(file.source)
+    sources: list[str] = []
+    for spelling in sorted(named, key=len, reverse=True)[: MOST_NAMED * 3]:
+        alone = rf"(?<![\w.-]){re.escape(spelling)}(?![a-z0-9_-])"
+        message, count = re.subn(alone, FILE_MARK, message, flags=re.IGNORECASE)
+        sources += named[spelling] * bool(count)
+    return tuple(dict.fromkeys(sources)), message
+
+
+def _described_file(inquiry: Inquiry, message: str, files: Sequence[File]) -> str | None:
+    """The file whose name or title has most of the message's words. With no such words, the one under discussion."""
+    about_files = set(terms(words.table("questions")["about_files"]))
+    wanted = [word.terms for word in keywords(message) if not word.terms & about_files]
+    if not wanted:
+        earlier = last_question(inquiry)
+        in_use = [file.source for file in files if len(files) == 1 or (earlier and file.source == earlier.source)]
+        return in_use[0] if in_use else None
+    titles = {file.source: set(terms(f"{file.source} {file.title}")) for file in files}
+    shares = {source: sum(word <= title for word in wanted) / len(wanted) for source, title in titles.items()}
+    most = max(shares.values(), default=0)
+    best = [source for source, share in shares.items() if share == most > 0.5]
+    return best[0] if len(best) == 1 else None

@@ -1,0 +1,77 @@
+"""Searches as a model asks for them."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain, zip_longest
+from typing import Any, get_args
+
+from langchain_core.messages import AIMessage
+from pydantic import BaseModel, Field
+
+from ...language import Language, normalized
+from ...search.lookup import Search, Want
+from ...search.results import File, Hit
+
+LONGEST_QUERY = 500
+MOST_SEARCHES = 4
+"""At one step."""
+
+TOOL_NAMES: dict[Language | None, str] = {
+    None: "search_documents",
+    "ko": "search_korean_docs",
+    "en": "search_english_docs",
+}
+TOOL_DESCRIPTIONS: dict[Language | None, str] = {
+    None: "Search the documents, in any language.",
+    "ko": "Search the Korean documents. Write the query in Korean.",
+    "en": "Search the English documents. Write the query in English.",
+}
+
+
+class Query(BaseModel):
+    query: str = Field(description="A question that stands alone.")
+    file: str | None = Field(None, description="To search one file only, its name.")
+    want: Want = Field(
+        "matches",
+        description="matches: the best passages. overview: a whole file, to summarise it. opening: a file's title, "
+        "author and date. totals: the largest, smallest, sum and average of a table's columns.",
+    )
+
+
+def tool_for(language: Language | None) -> dict[str, Any]:
+    parameters = Query.model_json_schema()
+    function = {"name": TOOL_NAMES[language], "description": TOOL_DESCRIPTIONS[language], "parameters": parameters}
+    return {"type": "function", "function": function}
+
+
+def asked_for(arguments: dict[str, Any], files: Sequence[File], language: Language | None = None) -> Search | None:
+    """A model may give anything. A file or a `want` that doesn't exist is passed over."""
+    query, name = arguments.get("query"), normalized(str(arguments.get("file")))
+    if not isinstance(query, str) or not query.strip():
+        return None
+    named = tuple(file.source for file in files if f"/{file.source}".endswith(f"/{name}"))
+    want: Want = arguments["want"] if arguments.get("want") in get_args(Want) else "matches"
+    return Search(query.strip()[:LONGEST_QUERY], None if named else language, named, want)
+
+
+def called_for(step: AIMessage, files: Sequence[File]) -> list[Search]:
+    """The step's calls of tools that exist."""
+    languages = {name: language for language, name in TOOL_NAMES.items()}
+    calls = [call for call in step.tool_calls if call["name"] in languages]
+    return distinct(asked_for(call["args"], files, languages[call["name"]]) for call in calls)
+
+
+def distinct(searches: Iterable[Search | None]) -> list[Search]:
+    return list(dict.fromkeys(filter(None, searches)))[:MOST_SEARCHES]
+
+
+def interleaved(results: Iterable[Sequence[Hit]]) -> list[Hit]:
+    """Each search's best, then each one's second, so that no subject of a comparison is crowded out."""
+    hits: dict[str, Hit] = {}
+    for hit in filter(None, chain.from_iterable(zip_longest(*results))):
+        hits.setdefault(hit["id"], hit)
+    return list(hits.values())
+
+
+def as_query(searches: Sequence[Search]) -> str:
+    """What was searched for, as `answer["query"]` gives it."""
+    return "; ".join(search.standing_alone for search in searches)
