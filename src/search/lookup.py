@@ -1,7 +1,7 @@
 """Carrying out a search: for the passages that match, or for what only a whole file or table can tell."""
 
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import takewhile
 from typing import Literal
 
 import numpy as np
@@ -14,7 +14,7 @@ from .totals import totals
 Want = Literal["matches", "overview", "opening", "totals"]
 
 OVERVIEW_PASSAGES = 24
-OPENING_PASSAGES, OPENING_LENGTH = 4, 600
+OPENING_PASSAGES, OPENING_LINES, LONGEST_TITLE_LINE = 4, 8, 300
 
 
 @dataclass(frozen=True)
@@ -60,16 +60,13 @@ def _overview(collection: Searchable, source: str) -> list[Hit]:
 
 
 def _opening(collection: Searchable, source: str) -> list[Hit]:
-    """The top of the first page as one passage: a title, an author and a date are often cut apart."""
-    pages = groupby(collection.read(source, range(OPENING_PASSAGES)), lambda passage: passage["page"])
-    for _, (first, *rest) in pages:
-        for passage in rest:
-            if len(first["text"]) > OPENING_LENGTH / 2:
-                break
-            first["text"] += f"\n{passage['text']}"
-        first["heading"] = ""
-        return [first]
-    return []
+    """The first page down to its first long paragraph, as one passage: a title, author and date are often cut apart."""
+    passages = collection.read(source, range(OPENING_PASSAGES))
+    lines = [line for one in passages if one["page"] == passages[0]["page"] for line in one["text"].splitlines()]
+    top = lines[:1] + list(takewhile(lambda line: len(line) <= LONGEST_TITLE_LINE, lines[1:OPENING_LINES]))
+    for first in passages[:1]:
+        first.update({"heading": "", "text": "\n".join(top)})
+    return passages[:1]
 
 
 def _scored_as(match: Hit, passage: Hit) -> Hit:

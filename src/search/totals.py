@@ -35,8 +35,8 @@ def totals(collection: Searchable, hit: Hit, question: str, language: Language) 
         row for row in section if 2 * len(columns & row.keys()) > min(len(columns), len(row)) and not _is_total(row)
     ]
     asked = set(terms(question))
-    names = sorted(dict.fromkeys(name for row in rows for name in row), key=lambda n: -len(asked & set(terms(n))))
-    numeric = [name for name in names if _amounts(rows, name)][:MOST_COLUMNS]
+    numeric = [name for name in dict.fromkeys(name for row in rows for name in row) if _amounts(rows, name)]
+    numeric = sorted(numeric, key=lambda name: -len(asked.intersection(terms(name))))[:MOST_COLUMNS]
     lines = [
         _line(chosen, column, among, language)
         for among, chosen in [*_groups(rows, asked, language), ("", rows)]

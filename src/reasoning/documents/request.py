@@ -45,12 +45,11 @@ def request_of(inquiry: Inquiry) -> Request:
     query = re.sub(rf"{FILE_MARK}\w*", "", masked).strip() if named else message
     search = Search(query or message, files=named, earlier=None if named else followed(inquiry, message, intents))
     want = _wanted(message, intents)
-    if want == "overview" and not named:
-        # Unless a file is meant, it is a subject that is to be summarised, and an ordinary search finds that.
-        meant = _described_file(inquiry, message, files)
-        return Request(Search(message, files=(meant,), want=want) if meant else search, intents)
-    if want == "opening" and not named and (meant := _described_file(inquiry, message, files)):
-        search = replace(search, files=(meant,))
+    if want in ("overview", "opening") and not named:
+        if meant := _described_files(inquiry, message, files):
+            search = Search(message, files=meant)
+        elif want == "overview":
+            want = "matches"  # It is a subject that is to be summarised, and an ordinary search finds that.
     return Request(replace(search, want=want), intents)
 
 
@@ -86,16 +85,14 @@ def _named_files(message: str, files: Sequence[File]) -> tuple[tuple[str, ...], 
     return tuple(dict.fromkeys(sources)), message
 
 
-def _described_file(inquiry: Inquiry, message: str, files: Sequence[File]) -> str | None:
-    """The file whose name or title has most of the message's words. With no such words, the one under discussion."""
+def _described_files(inquiry: Inquiry, message: str, files: Sequence[File]) -> tuple[str, ...]:
+    """Those whose names or titles have most of the message's words. With no such words, the one under discussion."""
     about_files = set(terms(words.table("questions")["about_files"]))
     wanted = [word.terms for word in keywords(message) if not word.terms & about_files]
     if not wanted:
         earlier = last_question(inquiry)
-        in_use = [file.source for file in files if len(files) == 1 or (earlier and file.source == earlier.source)]
-        return in_use[0] if in_use else None
+        return tuple(file.source for file in files if len(files) == 1 or (earlier and file.source == earlier.source))
     titles = {file.source: set(terms(f"{file.source} {file.title}")) for file in files}
     shares = {source: sum(word <= title for word in wanted) / len(wanted) for source, title in titles.items()}
     most = max(shares.values(), default=0)
-    best = [source for source, share in shares.items() if share == most > 0.5]
-    return best[0] if len(best) == 1 else None
+    return tuple(source for source, share in shares.items() if share == most > 0.5)[:MOST_NAMED]

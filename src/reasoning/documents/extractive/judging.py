@@ -14,7 +14,7 @@ from ..protocol import Inquiry
 
 # A passage is shown if its strength, plus these, reaches `CLOSE`.
 MISSING_NOUN, MOST_MISSING = -2, 4
-OTHER_LANGUAGE = -2
+OTHER_LANGUAGE = -3
 """In place of the missing nouns, which can't be counted there."""
 FOLLOW_UP = 6
 """Times the chance that it is one: a follow-up has few words of its own to match."""

@@ -8,23 +8,26 @@ from dataclasses import dataclass
 import numpy as np
 
 from .... import words
-from ....documents.cutting import HEADING_SEPARATOR
+from ....documents.cutting import HEADING_SEPARATOR, SHORT
 from ....documents.lists import lead_ins
 from ....documents.sentences import sentences
+from ....language import Language
 from ....search.lookup import Search
 from ....search.reranking import logits
 from ....search.results import Hit
+from ....search.structure import without_number
 from ....settings import settings
 from ..intents import intents_of
 from ..protocol import Inquiry, Written
 from ..replies import body_of, citation, source_list, without_brackets
-from ..request import SURE
+from ..request import LIKELY
 from .judging import is_sure, mentions
 
-LONGEST_REPLY, LONGEST_HEADING, LEAST_ROOM = 900, 120, 200
+LONGEST_REPLY, LONGEST_HEADING, LONGEST_SECTIONS, LEAST_ROOM = 900, 120, 250, 200
 MOST_WEIGHED = 8
 """Sentences that the reranker reads."""
-KEYWORD_WEIGHT = 4
+# Added to the reranker's logit: for all the question's keywords, and since a rule comes before its exceptions.
+KEYWORD_WEIGHT, FIRST_SENTENCE, CONTINUATION = 4, 1, -2
 CLEAR_LEAD = 1.5
 """How far the marked sentence must be ahead of the next, for a sure reply."""
 
@@ -39,9 +42,11 @@ class _Sentence:
 
 def shown(inquiry: Inquiry, search: Search, hits: Sequence[Hit]) -> Written:
     # Everyday words such as "most" ask for totals too, but usually mean a limit that the table itself states.
-    if len(hits) > 1 and hits[0].get("computed") and intents_of(search.query)["totals"] < SURE:
+    if len(hits) > 1 and hits[0].get("computed") and intents_of(search.query)["totals"] < LIKELY:
         hits = hits[1:]
     hit, language = hits[0], inquiry.language
+    if search.want == "overview":
+        hit = next((one for one in hits[:3] if len(body_of(one)) >= SHORT), hit)
     lines = body_of(hit).splitlines()
     parts = [
         _Sentence(text, number, lead_in)
@@ -50,8 +55,7 @@ def shown(inquiry: Inquiry, search: Search, hits: Sequence[Hit]) -> Written:
     ]
     marked, lead = (0, 0.0) if search.want == "overview" else _likeliest(search, hit, parts)
     sure = lead >= CLEAR_LEAD and is_sure(inquiry, search, hits)
-    kind = "found" if sure else "computed" if hit.get("computed") else search.want
-    opening = words.table("answers").get(kind, words.table("answers")["closest"])[language]
+    opening = words.table("answers")["found"][language] if sure else _unsure_opening(search, hits, language)
     heading = HEADING_SEPARATOR.join(hit["heading"].split(HEADING_SEPARATOR)[-2:])[-LONGEST_HEADING:]
     cited = citation(hit, parts[marked].text)
     top = "\n".join(filter(None, [f"{opening}\n", without_brackets(heading)]))
@@ -59,6 +63,16 @@ def shown(inquiry: Inquiry, search: Search, hits: Sequence[Hit]) -> Written:
     room = max(LONGEST_REPLY - len(top) - len(bottom) - len("\n“”"), LEAST_ROOM)
     text = f"{top}\n“{without_brackets(_excerpt(parts, marked, room))}”{bottom}"
     return Written(text, "answered", [cited], closest=not sure)
+
+
+def _unsure_opening(search: Search, hits: Sequence[Hit], language: Language) -> str:
+    phrases = words.table("answers")
+    titles = dict.fromkeys(without_number(hit["heading"].rpartition(HEADING_SEPARATOR)[2]) for hit in hits)
+    if search.want == "overview" and len(titles) > 2:
+        sections = textwrap.shorten(", ".join(filter(None, titles)), LONGEST_SECTIONS, placeholder=" …")
+        return str(phrases["sections"][language].format(sections=without_brackets(sections)))
+    kind = "computed" if hits[0].get("computed") else search.want
+    return str(phrases.get(kind, phrases["closest"])[language])
 
 
 def _likeliest(search: Search, hit: Hit, parts: Sequence[_Sentence]) -> tuple[int, float]:
@@ -76,6 +90,9 @@ def _likeliest(search: Search, hit: Hit, parts: Sequence[_Sentence]) -> tuple[in
         # A follow-up is read alone too, or the answer to the question before would win again.
         fits = np.mean([logits(question, titled) for question in {search.query, search.standing_alone}], axis=0)
         scores = {at: scores[at] + fit for at, fit in zip(weighed, fits, strict=True)}
+    for at in scores:
+        scores[at] += CONTINUATION * bool(re.search(words.table("questions")["continuations"], parts[at].text))
+        scores[at] += FIRST_SENTENCE * (at == 0)
     best, *others = sorted(scores, key=lambda at: -scores[at])
     return best, scores[best] - scores[others[0]] if others else CLEAR_LEAD
 
