@@ -43,7 +43,8 @@ IN_MEMORY = {
 def routes(locked, tmp_path_factory):
     paths = locked.http(KEY).get("/openapi.json").json()["paths"]
     found = {f"{method.upper()} {path}" for path, methods in paths.items() for method in methods}
-    found |= {"GET /openapi.json", "GET /chat", "POST /chat/table", "GET /ok", "GET /a-route-of-a-later-release"}
+    found |= {"GET /openapi.json", "GET /chat", "GET /ok", "GET /a-route-of-a-later-release"}
+    found |= {"POST /chat/table", "POST /chat/welcome"}
     if locked.engine == "dev":
         env, folder = {**os.environ, **IN_MEMORY}, tmp_path_factory.mktemp("routes")
         listed = subprocess.run([sys.executable, "-c", LIST_ROUTES], env=env, cwd=folder, capture_output=True)
@@ -79,6 +80,8 @@ def walk(client, routes, ids, **headers):
         body = turn() if re.fullmatch(r"POST /threads/.*/runs(/wait|/stream)?", route) else {}
         if path == "/chat/table":
             body = {"assistant_id": "waiter", "thread_id": ids.get("thread_id")}
+        if path == "/chat/welcome":
+            body = {"assistant_id": "react_agent"}  # Not public.
         # This route uploads the project. With such an origin the engine declines to, even for the owner.
         origin = {"Origin": "https://example.invalid"} if path.startswith("/deploy") else {}
         with client.stream(method, path, json=None if method == "GET" else body, headers=headers | origin) as answer:

@@ -22,7 +22,7 @@ from .bodies import limited_body, with_body
 from .callers import OWNER, Caller, admitted, identify, no_credentials
 from .client_address import address_of
 from .guest_errors import WithoutCauses
-from .guest_requests import NewThread, TableRequest, Turn
+from .guest_requests import NewThread, TableRequest, ToAnAssistant, Turn, WelcomeRequest
 from .local import check_local
 from .refusal import Refusal, busy, unavailable
 
@@ -115,10 +115,12 @@ async def _guests_body(scope: Scope, receive: Receive, guest_id: str, current: S
     if isinstance(fields, TableRequest):
         thread_id = fields.thread_id
     thread = await _own_thread(thread_id, run_id, guest_id, client) if thread_id else None
-    if isinstance(fields, Turn | TableRequest) and not await may_talk_to(fields.assistant_id, client, current):
+    if isinstance(fields, ToAnAssistant) and not await may_talk_to(fields.assistant_id, client, current):
         raise Refusal("not_public", "The owner has not made this assistant public.")
     if isinstance(fields, TableRequest):
         await quotas.spend("menus", guest_id, address_of(request), current)
+    if isinstance(fields, WelcomeRequest):
+        await quotas.spend("welcomes", guest_id, address_of(request), current)
     if isinstance(fields, NewThread):
         await quotas.spend("threads", guest_id, address_of(request), current)
     if isinstance(fields, Turn) and thread:

@@ -101,8 +101,13 @@ class Input(Fields):
         return {**sent, "messages": [{"type": "human", "content": text, "id": str(uuid.uuid4())}]}
 
 
-class Turn(Fields):
+class ToAnAssistant(Fields):
+    """The gate admits these only if the assistant is public."""
+
     assistant_id: str = Field(max_length=200)
+
+
+class Turn(ToAnAssistant):
     input: Input
     stream_mode: StreamMode | Annotated[list[StreamMode], Field(max_length=5)] | None = None
     stream_resumable: bool | None = None
@@ -113,9 +118,12 @@ class Turn(Fields):
         return {**super().for_engine(guest_id), "input": self.input.for_engine(guest_id)}
 
 
-class TableRequest(Fields):
-    assistant_id: str = Field(max_length=200)
+class TableRequest(ToAnAssistant):
     thread_id: str | None = Field(None, pattern=f"^{_ID}$")
+    language: Language = "en"
+
+
+class WelcomeRequest(ToAnAssistant):
     language: Language = "en"
 
 
@@ -136,6 +144,7 @@ STARTS_A_RUN = f"POST {THREAD}/runs(/stream|/wait)?"
 
 ROUTES: dict[str, type[Fields] | None] = {
     "POST /chat/table": TableRequest,
+    "POST /chat/welcome": WelcomeRequest,
     "POST /threads": NewThread,
     "POST /threads/search": ThreadSearch,
     f"(GET|DELETE) {THREAD}": None,

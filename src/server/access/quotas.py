@@ -35,13 +35,14 @@ class Quota(NamedTuple):
 
 
 async def spend(
-    what: Literal["turns", "taps", "threads", "menus"], guest_id: str, address: str, current: Settings
+    what: Literal["turns", "taps", "threads", "menus", "welcomes"], guest_id: str, address: str, current: Settings
 ) -> None:
     """Count one, or refuse it. What one limit refuses takes nothing from the others."""
     # All days end together. If the strangers' ended first, they would get a second share of one day's total.
     day, elapsed = divmod(int(time.time()), DAY)
-    # The limits for a day cap the model's bill, to which reading the menu adds nothing.
-    quotas = [quota for quota in _quotas(guest_id, address, current) if what != "menus" or quota.seconds == MINUTE]
+    # The limits for a day cap the model's bill, to which reading a menu or a welcome adds nothing.
+    is_a_read = what in ("menus", "welcomes")
+    quotas = [quota for quota in _quotas(guest_id, address, current) if not is_a_read or quota.seconds == MINUTE]
     try:
         # A hit settles a close race, and the narrowest limits are hit first.
         for allows in (counter().test, counter().hit):

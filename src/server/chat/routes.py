@@ -13,7 +13,7 @@ from ...settings import settings
 from .. import engine
 from ..access.assistants import may_talk_to
 from ..samples import uses_a_sample
-from . import table
+from . import table, welcome
 
 # Named here because Windows' registry may call a script text/plain, which browsers refuse to run.
 MEDIA_TYPES = {
@@ -40,6 +40,7 @@ HEADERS = {
 
 router = APIRouter(include_in_schema=False)
 router.include_router(table.router)
+router.include_router(welcome.router)
 
 
 @router.get("/chat")
