@@ -30,6 +30,12 @@ def test_every_string_is_in_both_languages():
     assert shape(STRINGS["ko"]) == shape(STRINGS["en"])
 
 
+def test_only_the_waiters_notices_speak_of_allergies():
+    for words in STRINGS.values():
+        shared = json.dumps([words[part] for part in ("documents", "steps", "troubles", "ways")], ensure_ascii=False)
+        assert "allerg" not in shared.lower() and "알레르기" not in shared
+
+
 def test_every_step_that_a_graph_announces_has_words():
     assert set(get_args(get_type_hints(announce)["step"])) <= STRINGS["en"]["steps"].keys()
 

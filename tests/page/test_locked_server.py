@@ -1,5 +1,6 @@
 """The page as it is deployed: guest tokens and a model, on `langgraph dev` and on the Postgres stack."""
 
+import asyncio
 import json
 import re
 import threading
@@ -9,6 +10,7 @@ import pytest
 from playwright.async_api import expect
 
 from hansang.server.access import tokens
+from tests.support.browser import DESKTOP
 from tests.support.cli import hansang
 from tests.support.deployment import ENGINES, KEY, deployment
 from tests.support.openai_double import Failure, OpenAIDouble, Reply, prompt_text, schema_name
@@ -23,20 +25,20 @@ STORED_GUEST = "hansang.1.guest"
 
 
 class Model(OpenAIDouble):
-    """Finds and cites the rule on miles. `will` scripts what it writes; `grading` holds it back while cleared."""
+    """Finds and cites the rule on miles. `will` scripts what it writes; `writing` holds it back while cleared."""
 
     def __init__(self):
         super().__init__()
-        self.grading = threading.Event()
+        self.writing = threading.Event()
 
     def respond(self, request):
         passages = re.findall(r'<passage number="(\d+)"(.*?)</passage>', prompt_text(request), re.DOTALL)
         number = next((int(number) for number, text in passages if "seven years" in text), 1)
         if schema_name(request) == "Route":
-            return {"query": MILES}
+            return {"searches": [{"query": MILES}]}
         if schema_name(request) == "Grades":
-            self.grading.wait()
             return {"relevant": [number]}
+        self.writing.wait()
         return self.script.pop(0) if self.script else f"Miles expire after **seven years** [{number}]."
 
 
@@ -50,9 +52,9 @@ def double():
 def model(double):
     double.script.clear()
     double.requests.clear()
-    double.grading.set()
+    double.writing.set()
     yield double
-    double.grading.set()
+    double.writing.set()
 
 
 @pytest.fixture(scope="module", params=ENGINES)
@@ -72,7 +74,7 @@ def url(server):
 
 
 def endless():
-    return Reply("Miles expire" + " and so on" * 500, seconds_a_token=0.3)
+    return Reply("Miles expire after seven years [1]. " * 500, seconds_a_token=0.1)
 
 
 async def stored_guest(chat):
@@ -89,25 +91,39 @@ async def test_only_public_assistants_are_offered(visit):
     await expect((await visit("?assistant=react_agent")).trouble).to_contain_text("isn’t here")
 
 
-async def test_a_turn_shows_its_step_then_streams_then_gives_way_to_the_checked_reply(visit, model):
-    model.grading.clear()
-    model.will(Reply("Miles expire after **seven years** [1][9], counted from the flight.", seconds_a_token=0.3))
+async def test_a_turn_shows_its_step_then_streams_checked_sentences_then_gives_their_sources(visit, model):
+    model.writing.clear()
+    text = "Miles expire after **seven years** [1][9]. Expired miles cannot be restored [1]."
+    model.will(Reply(text, seconds_a_token=0.3))
     chat = await visit(READER)
     await chat.send(MILES)
-    await expect(chat.progress).to_have_text("Reading what was found…")
-    model.grading.set()
-    await expect(chat.progress).to_contain_text("Miles expire after")
-    await expect(chat.replies.locator("strong")).to_have_text("seven years")
-    await expect(chat.replies.locator("summary")).to_have_count(1)
-    shown = await chat.page.locator("main").inner_text()
-    assert (shown.count("Miles expire after"), "[9]" in shown, "Quoted" in shown) == (1, False, False)
+    await expect(chat.progress).to_have_text("Writing…")
+    # Holding the stored reply back leaves the whole draft on the screen.
+    held = asyncio.get_running_loop().create_future()
+    await chat.page.route("**/state", lambda route: held.set_result(route), times=1)
+    model.writing.set()
+    await expect(chat.progress).to_have_text("Miles expire after seven years1.")
+    state = await asyncio.wait_for(held, 30)
+    draft = await chat.progress.text_content()
+    await state.continue_()
+    await expect(chat.replies.locator(".text strong")).to_have_text("seven years")
+    assert draft == await chat.replies.locator(".text").text_content()
+    assert draft == "Miles expire after seven years1. Expired miles cannot be restored2."
+
+
+async def test_the_keyboard_opens_a_source_to_its_passage(visit):
+    reply = await (await visit(READER, device=DESKTOP)).ask(MILES)
+    await reply.get_by_role("button", name="Open source 1").press("Enter")
+    await expect(reply.locator("summary")).to_be_focused()
+    await expect(reply.locator(".heading:visible")).to_contain_text("Expiry")
+    await expect(reply.locator("mark:visible")).to_contain_text("seven years")
 
 
 async def test_stop_ends_the_run_on_the_server_and_the_thread_goes_on(visit, model, server):
     model.will(endless())
     chat = await visit(READER)
     await chat.send(MILES)
-    await expect(chat.progress).to_contain_text("and so on")
+    await expect(chat.progress).to_contain_text("seven years")
     await chat.button("Stop").click()
     await expect(chat.trouble).to_contain_text("Stopped")
     await expect(chat.own.get_by_text("Not answered")).to_be_visible()
@@ -119,13 +135,13 @@ async def test_stop_ends_the_run_on_the_server_and_the_thread_goes_on(visit, mod
 async def test_a_reload_keeps_the_conversation_and_the_turn_in_progress(visit, model):
     chat = await visit(READER)
     await chat.ask(MILES)
-    model.grading.clear()
+    model.writing.clear()
     await chat.send("Tell me again")
-    await expect(chat.progress).to_have_text("Reading what was found…")
+    await expect(chat.progress).to_have_text("Writing…")
     await chat.page.reload()
     await expect(chat.replies.locator("summary")).to_have_count(1)
     await expect(chat.button("Stop")).to_be_visible()
-    model.grading.set()
+    model.writing.set()
     await expect(chat.replies.locator("summary")).to_have_count(2)
     await expect(chat.own).to_have_count(2)
 
@@ -189,7 +205,7 @@ async def test_a_guest_who_was_forgotten_is_told_and_can_start_again(visit, serv
         guest = server.sdk((await stored_guest(chat))["token"])
         guest.threads.delete(guest.threads.search()[0]["thread_id"])
     await chat.send("Tell me again")
-    await expect(chat.trouble).to_contain_text("mention it again")
+    await expect(chat.trouble).to_contain_text("This conversation has expired. Please start a new one.")
     await chat.button("Start a new conversation").click()
     await expect(chat.box).to_have_value("Tell me again")
     await chat.button("Send").click()

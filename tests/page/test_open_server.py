@@ -67,29 +67,29 @@ async def test_an_emergency_takes_the_screen_and_the_focus(visit):
     await expect(alert.get_by_role("link", name="119 Korea")).to_have_attribute("href", "tel:119")
 
 
-async def test_a_quoted_answer_is_labelled_and_its_number_opens_the_source(visit):
+async def test_a_quoted_answer_is_the_passage_with_its_sentence_or_row_marked(visit):
     chat = await visit("?assistant=react_agent")
     reply = await chat.ask("When do miles expire?")
     await expect(chat.replies).to_have_count(1)
-    await expect(reply.locator(".label")).to_have_text("Quoted from the documents")
+    await expect(reply.locator(".label")).to_have_text("The documents say:")
+    await expect(reply.locator("mark")).to_contain_text("seven years")
+    await expect(reply.locator(".place")).to_contain_text(re.compile(r"programme\.pdf\s*p\. 2"))
     assert "Sources:" not in await reply.inner_text()
-    await expect(reply.locator("blockquote").first).to_be_hidden()
-    await chat.button("Open source 1").click()
-    await expect(reply.locator("details[open]")).to_contain_text(re.compile(r"programme\.pdf\s*p\. 2.*seven years"))
+    await expect((await chat.ask("아시아 출장 숙박비 한도는?")).locator("tr.marked")).to_contain_text("180,000원")
 
 
 @pytest.mark.parametrize("locale", ["en-US", "ko-KR"])
-@pytest.mark.parametrize("assistant", ["waiter", "router_rag"])
-async def test_every_example_question_gets_a_proper_answer(visit, assistant, locale):
+@pytest.mark.parametrize(("assistant", "count"), [("waiter", 4), ("router_rag", 3)])
+async def test_every_example_question_gets_a_proper_answer(visit, assistant, count, locale):
     chat = await visit(f"?assistant={assistant}", locale=locale)
     examples = chat.page.locator(".examples button")
-    await expect(examples).to_have_count(4)
+    await expect(examples).to_have_count(count)
     answered = 0
     for example in await examples.all_inner_texts():
         reply = await chat.ask(example)
-        answered += await reply.locator(".dishes, .citations").count() > 0
+        answered += await reply.locator(".dishes, .passage").count() > 0
         await chat.page.locator("#restart").click()
-    # The fourth is about the assistant itself, or has it ask which allergy.
+    # The waiter's fourth has it ask which allergy.
     assert answered == 3
 
 
@@ -121,22 +121,16 @@ async def test_enter_does_not_send_while_hangul_is_being_composed(visit):
     assert await chat.own.locator(".text").inner_text() == "안녕\nhi"
 
 
-async def test_the_keyboard_alone_asks_an_example_and_opens_its_source(visit):
+async def test_the_keyboard_alone_asks_an_example_and_its_reply_is_read_out(visit):
     chat = await visit("?assistant=router_rag", device=DESKTOP)
-
-    async def tab_to(target, key="Tab"):
-        await expect(target).to_be_visible()
-        for _ in range(12):
-            await chat.page.keyboard.press(key)
-            if await target.evaluate("element => element === document.activeElement"):
-                return await chat.page.keyboard.press("Enter")
-        raise AssertionError(f"{key} never reached {target}")
-
-    await tab_to(chat.button("When do miles expire?"))
-    await expect(chat.page.get_by_role("status")).to_contain_text("seven years")
+    example = chat.page.locator(".examples button").first
+    await expect(example).to_be_visible()
+    for _ in range(3):  # The language, the conversation, the example.
+        await chat.page.keyboard.press("Tab")
+    await expect(example).to_be_focused()
+    await chat.page.keyboard.press("Enter")
+    await expect(chat.page.get_by_role("status")).to_contain_text(await chat.replies.locator(".label").inner_text())
     await expect(chat.box).to_be_focused()
-    await tab_to(chat.replies.locator("summary").first, "Shift+Tab")
-    await expect(chat.replies.locator("blockquote").first).to_be_visible()
 
 
 async def test_the_language_follows_the_browser_then_the_link_then_the_guests_choice(visit):
@@ -174,7 +168,7 @@ async def test_every_kind_of_screen_passes_the_accessibility_scan_and_fits_the_w
     await chat.ask("숨을 못 쉬겠어요 " + "아" * 100)
     await chat.check_screen()
     await chat.page.locator("#assistants").select_option("router_rag")
-    await (await chat.ask("When do miles expire?")).locator("summary").first.click()
+    await chat.ask("When do miles expire?")
     await chat.page.context.set_offline(True)
     await chat.send("Hello")
     await expect(chat.trouble.get_by_role("button")).to_be_visible()

@@ -1,30 +1,25 @@
-// Numbered sources, each of which opens to its quote.
+// Numbered sources, each of which opens to its passage.
 
 import { el, icon } from "./dom.js";
+import { passageView } from "./passage.js";
 import { format } from "./strings.js";
 
 export function citationsView(citations, words) {
-  const items = citations.map(({ source, page, quote }, at) =>
-    el(
-      "li",
-      {},
-      el(
-        "details",
-        {},
-        el(
-          "summary",
-          {},
-          el("span", { class: "number" }, `${at + 1}`),
-          el("span", { class: "source" }, source),
-          page && el("span", { class: "page" }, format(words.page, { page })),
-          icon("open"),
-        ),
-        el("blockquote", {}, quote),
-      ),
-    ),
-  );
+  const items = citations.map((citation, at) => {
+    const summary = el("summary", {}, numberView(`${at + 1}`), placeView(citation, words), icon("open"));
+    return el("li", {}, el("details", {}, summary, passageView(citation, words)));
+  });
   return el("ol", { class: "citations", "aria-label": words.sources }, items);
 }
+
+export function placeView({ source, page }, words) {
+  return [el("span", { class: "source" }, source), page && el("span", { class: "page" }, format(words.page, { page }))];
+}
+
+const numberView = (number) => el("span", { class: "number" }, number);
+
+/** A draft's sources have not come yet, so its numbers open nothing. */
+export const withNumbers = (text) => text.split(/ ?\[(\d)\]/).map((part, at) => (at % 2 ? numberView(part) : part));
 
 /** The text, with each `[n]` that names a source in `list` made a button that opens it. */
 export function withMarkers(text, list, words) {

@@ -144,7 +144,7 @@ export class Conversation {
       await this.thread.untilIdle(signal);
       await this.#stream(message, signal);
     }
-    // The stored reply is the one that counts: the graph checks citations after it has streamed them.
+    // The stored reply is the one that counts: the stream has only its text.
     if (!(await this.#takeReply())) throw new Trouble("unanswered");
   }
 

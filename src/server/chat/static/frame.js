@@ -1,11 +1,9 @@
-// What surrounds the conversation: the header, the welcome and the labels.
+// What surrounds the conversation: the header and the labels.
 
-import { byId, el, fileUrl, fill } from "./dom.js";
+import { byId, el, fill } from "./dom.js";
 import { language, otherLanguage, strings } from "./strings.js";
 
-const PICTURES = { waiter: "table.svg", documents: "books.svg" };
-
-const kindOf = (assistant) => (assistant.graph === "waiter" ? "waiter" : "documents");
+export const kindOf = (assistant) => (assistant.graph === "waiter" ? "waiter" : "documents");
 const roleOf = (assistant) => strings().roles[assistant.graph] ?? assistant.graph;
 
 export function showLabels() {
@@ -19,9 +17,9 @@ export function showLabels() {
   Object.assign(byId("language"), { hidden: false, lang: otherLanguage(), textContent: strings(otherLanguage()).name });
 }
 
-export function showAssistant(assistant, choices, send) {
+export function showAssistant(assistant, choices) {
   const kind = kindOf(assistant);
-  const words = { ...strings()[kind], ...(kind === "documents" && assistant.onSample && strings().sample) };
+  const words = strings()[kind];
   document.documentElement.dataset.kind = kind;
   document.title = byId("title").textContent = assistant.title ?? strings().product;
   byId("message").placeholder = words.placeholder;
@@ -32,16 +30,6 @@ export function showAssistant(assistant, choices, send) {
   document.querySelector("footer").hidden = false;
   byId("help").hidden = byId("dock").hidden = kind !== "waiter";
   showChoices(assistant, choices);
-  // The waiter would ask which allergy, and the answer would have to be typed.
-  const choose = (text) => (text === words.opens_picker ? byId("dock").querySelector("[data-pane=needs]").click() : send(text));
-  const example = (text) => el("li", {}, el("button", { type: "button", onclick: () => choose(text) }, text));
-  fill(
-    byId("welcome"),
-    el("img", { src: fileUrl(PICTURES[kind]), alt: "" }),
-    el("h2", {}, words.headline),
-    el("p", {}, words.invitation),
-    el("ul", { class: "examples", "aria-label": strings().examples }, words.examples.map(example)),
-  );
 }
 
 function showChoices(assistant, choices) {

@@ -26,15 +26,20 @@ function guestIn(token) {
   }
 }
 
-export async function asGuest(path, options) {
+/** `unnoticed` is for a request whose failure the guest won't be told of. */
+export async function asGuest(path, { unnoticed, ...options } = {}) {
   // Two requests at once must not make two guests.
   const guest = recall("guest") ?? (await (firstToken ??= newToken({}).finally(() => (firstToken = null))));
   try {
     return await request(path, { ...options, token: guest.token });
   } catch (trouble) {
     if (trouble.code !== "bad_token") throw trouble;
-    return request(path, { ...options, token: (await renewed(guest)).token });
   }
+  const { token } = (await renewed(guest)) ?? {};
+  if (token) return request(path, { ...options, token });
+  // Carrying on as a new guest would lose their allergies without a word, so they are told.
+  if (!unnoticed) keep("guest", null);
+  throw new Trouble("expired");
 }
 
 async function renewed({ renewal }) {
@@ -43,9 +48,7 @@ async function renewed({ renewal }) {
   } catch (trouble) {
     if (trouble.code !== "bad_token") throw trouble;
   }
-  // Carrying on as a new guest would lose their allergies without a word, so they are told.
-  keep("guest", null);
-  throw new Trouble("expired");
+  return null;
 }
 
 async function newToken(body) {

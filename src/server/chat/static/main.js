@@ -4,7 +4,7 @@ import { showChips } from "./chips.js";
 import { putBack, regainFocus, showBusy, startComposer } from "./composer.js";
 import { Conversation } from "./conversation.js";
 import { byId } from "./dom.js";
-import { showAssistant, showLabels } from "./frame.js";
+import { kindOf, showAssistant, showLabels } from "./frame.js";
 import { acceptInvitation } from "./guest.js";
 import { request, Trouble } from "./http.js";
 import { confirmFirst } from "./popup.js";
@@ -17,10 +17,12 @@ import { onTap } from "./taps.js";
 import { Thread } from "./thread.js";
 import { showTranscript } from "./transcript.js";
 import { showTrouble } from "./trouble.js";
+import { Welcome } from "./welcome.js";
 
 let choices = [];
 let assistant;
 let conversation;
+let welcome;
 /** These two are the waiter's alone. */
 let table;
 let sheet;
@@ -55,7 +57,7 @@ function showConversation() {
   sheet?.update();
   showTrouble(trouble, waysForward, assistant.graph === "waiter");
   showBusy(Boolean(progress));
-  byId("welcome").hidden = Boolean(messages.length || progress || trouble);
+  welcome.show(!(messages.length || progress || trouble));
   byId("restart").hidden = !messages.length;
   byId("restart").setAttribute("aria-disabled", Boolean(progress));
   showTranscript(conversation);
@@ -70,13 +72,15 @@ function open(chosen) {
   const onChange = () => opened === conversation && showConversation();
   const opened = new Conversation(thread, shown, onChange);
   conversation = opened;
+  welcome?.close();
+  welcome = new Welcome(chosen.id, kindOf(chosen), send);
   table = chosen.graph === "waiter" ? new Table(opened, onChange) : null;
   sheet = table && new Sheet(table, waysForward);
   redraw = () => {
-    showAssistant(assistant, choices, send);
+    showAssistant(assistant, choices);
     showConversation();
   };
-  showAssistant(assistant, choices, send);
+  showAssistant(assistant, choices);
   conversation.restore();
   askIfOnSample(chosen);
 }

@@ -1,10 +1,14 @@
 // One reply: plain words, a quotation with its sources, dishes, or an emergency.
 
-import { citationsView, withMarkers } from "./citations.js";
+import { citationsView, withMarkers, withNumbers } from "./citations.js";
 import { withCards } from "./dishes.js";
 import { el, icon } from "./dom.js";
+import { quotationView } from "./quotation.js";
 import { strings } from "./strings.js";
 import { tap } from "./taps.js";
+
+// A reply's last paragraph lists its sources, for clients that show only text.
+const SOURCE_LIST = /\n\n.+(?:\n(?:\[\d+\])+ .*)+$/;
 
 export function replyView(reply) {
   const { answer = {} } = reply;
@@ -13,7 +17,7 @@ export function replyView(reply) {
   return el("li", { class: "reply", lang: answer.language }, speaker, partsOf(withoutChoices(reply), answer, words), choicesView(answer));
 }
 
-export const draftView = (text) => paragraph(withBold(text));
+export const draftView = (text) => paragraph(withBold(text.replace(SOURCE_LIST, ""), withNumbers));
 
 export const stepView = (text) => el("p", { class: "step" }, el("i"), el("i"), el("i"), el("span", {}, text));
 
@@ -40,21 +44,14 @@ function withoutChoices({ text, answer }) {
 
 function partsOf(text, answer, words) {
   if (answer.status === "emergency") return emergency(text, words);
-  if (answer.citations?.length) return cited(text, answer, words);
+  if (answer.citations?.length) return (answer.mode === "extractive" ? quotationView : cited)(text, answer, words);
   if (answer.dishes?.length) return withCards(text, answer.dishes, words, (part) => paragraph(withBold(part)));
   return paragraph(withBold(text));
 }
 
-function cited(text, { citations, mode, closest }, words) {
+function cited(text, { citations }, words) {
   const sources = citationsView(citations, words);
-  // The last paragraph lists the sources, for clients that show only text.
-  const body = text.slice(0, text.lastIndexOf("\n\n"));
-  const marked = (part) => withMarkers(part, sources, words);
-  if (mode !== "extractive") return [paragraph(withBold(body, marked)), sources];
-  const label = el("p", { class: "label" }, icon("quote"), closest ? words.closest : words.quoted);
-  // The label stands for the line that introduces the quotations.
-  const quotations = body.replace(/^[^“]*\n(?=“)/, "").split(/\n(?=“)/);
-  return [el("div", { class: "quoted" }, label, quotations.map((quotation) => paragraph(marked(quotation)))), sources];
+  return [paragraph(withBold(text.replace(SOURCE_LIST, ""), (part) => withMarkers(part, sources, words))), sources];
 }
 
 /** Each names its region: in Korea, 112 is the police. */

@@ -20,6 +20,8 @@ export function showTranscript({ messages, waiting, progress, trouble }) {
   showMessages(messages, progress);
   showProgress(progress);
   fill(byId("waiting"), waiting.map(({ text }) => el("li", { class: "own" }, el("p", { class: "text" }, text))));
+  // The last thing read out may be another assistant's.
+  if (!last && !progress) announce("");
   if (!last) scroller.scrollTop = 0;
   else if (isNew && !last.own) present(last);
   else if (isNew || trouble || (following && progress)) scroller.scrollTop = scroller.scrollHeight;

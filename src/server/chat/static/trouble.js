@@ -26,8 +26,9 @@ export function troubleView(trouble, actions, isWaiter) {
   const code = codeOf(trouble);
   const way = WAY_FORWARD[code] ?? "retry";
   const items = isWaiter && code === "expired" ? knownNeeds().map(({ label }) => label) : trouble.items;
+  const troubles = { ...words.troubles, ...(isWaiter && words.waiter.troubles) };
   return [
-    el("p", {}, words.troubles[code] ?? words.troubles.failed),
+    el("p", {}, troubles[code] ?? troubles.failed),
     items?.length > 0 && el("ul", {}, items.map((item) => el("li", { dir: "auto" }, item))),
     el("button", { type: "button", class: "pill solid", onclick: () => actions[way]() }, words.ways[way]),
   ];
