@@ -34,13 +34,13 @@ class SlowModel(OpenAIDouble):
         question, names = request["messages"][-1]["content"], " ".join(set(NAME.findall(prompt_text(request))))
         decisions = {
             "GuestRequest": {"commands": [{"kind": "find"}]},
-            "Route": {"query": question},
+            "Route": {"searches": [{"query": question}]},
             "Grades": {"relevant": [1]},
         }
         if decision := decisions.get(schema_name(request)):
             return Reply(json.dumps(decision), wait=MODEL_SECONDS)
-        if passage := re.search(r"<passage .*>\n(.+)", question):
-            return Reply(f"{names}: {passage[1][:120]} [1]", wait=MODEL_SECONDS)
+        if passage := re.search(r"<passage .*>\n([^\n.?!]+)", question):
+            return Reply(f"{passage[1]} {names} [1].", wait=MODEL_SECONDS)
         return Reply("Here are a few that guests enjoy.", wait=MODEL_SECONDS)
 
 

@@ -139,7 +139,7 @@ def test_a_failing_langsmith_does_not_fail_the_turn(langsmith):
 
 @pytest.mark.integration
 def test_the_server_traces_and_one_setting_keeps_all_text_out(langsmith, model):
-    model.will({"relevant": [1]}, "비밀스러운 답변입니다 [1].")
+    model.will("비밀스러운 급여는 21일에 지급합니다 [1].")
     with dev_server(**keyed(langsmith), HANSANG_HIDE_TRACE_TEXT="true") as url:
         client = get_sync_client(url=url, api_key=None)
         thread = client.threads.create()["thread_id"]

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import cycle, islice
 from multiprocessing import get_context
 from typing import Any
 
@@ -45,20 +46,20 @@ class StandIn:
         if turn.is_chat:
             return CHAT
         tools = [tool["function"]["name"] for tool in request.get("tools", [])]
-        if tools and not results:
+        if tools and not results and not numbered:
             # Like a model that isn't sure which language holds the answer, it calls every tool at once.
             query = asked if asked.startswith("Please: ") else turn.query
             return Reply(calls=[made for name in tools for made in call(name, query=query).calls])
         if asked.startswith("Reword"):
             return f"Please: {turn.query}"
         if numbered:
-            return f"{ANSWER} [{relevant[0]}]." if relevant else NOT_FOUND
+            return f"{_answer_from(dict(numbered)[str(relevant[0])])} [{relevant[0]}]." if relevant else NOT_FOUND
         return f"{ANSWER}."
 
     def _decisions(self, turn: Turn, read: str, relevant: list[int]) -> dict[str, Json]:
         understood = self.understood.get(turn.say, {})
         return {
-            "Route": {"query": None if turn.is_chat else turn.query},
+            "Route": {"searches": [] if turn.is_chat else [{"query": turn.query}]},
             "NeedsSearch": {"yes": not turn.is_chat},
             "Grades": {"relevant": relevant},
             "Relevant": {"yes": turn.answered_by(read)},
@@ -67,6 +68,11 @@ class StandIn:
             "GuestRequest": understood,
             "OnTopic": {"yes": {"kind": "chat", "about": "off_topic"} not in understood.get("commands", [])},
         }
+
+
+def _answer_from(passage: str) -> str:
+    """In the passage's own words, so that it passes the check of claims, and in as many words as `ANSWER`."""
+    return " ".join(islice(cycle(re.findall(r"[^\W\d]{2,}", passage)), len(ANSWER.split())))
 
 
 @contextmanager

@@ -107,7 +107,7 @@ def _typed() -> Iterator[str]:
 
 
 async def _turn(events: AsyncIterator[Event]) -> dict[str, Any]:
-    """The turn's `answer`, with the reply as "text". The streamed draft is erased, because checks may change it."""
+    """The turn's `answer`, with the reply as "text". What was streamed is erased, and printed whole."""
     state: dict[str, Any] = {}
     drafts: dict[str, str] = {}
     with Live(Spinner("dots"), console=err, transient=True) as live:

@@ -16,6 +16,8 @@ _BREAK = re.compile(
     """,
     re.VERBOSE,
 )
+# The stop belongs to a quotation inside a sentence that goes on.
+_QUOTED_IN_PASSING = re.compile(r"""["'”’] (?:[a-z]|이?라[고는]|[은는을를이가와과] )""")
 _INITIALS = re.compile(r"(?:[A-Za-z]\.)*[A-Z]|(?:[a-z]\.)+[a-z]")
 _LIST_NUMBER = re.compile(r"\W*(?:[\d.]+|\w|[IVXivx]+)")
 _NEAR, _LONGEST_ASIDE = 24, 200
@@ -31,7 +33,7 @@ def _parts(line: str) -> Iterator[str]:
     if CELL_SEPARATOR not in line or len(line) > LONGEST_WHOLE_ROW:
         for stop in _BREAK.finditer(line):
             before = line[max(start, stop.start() - _NEAR) : stop.start()]
-            if _is_in_brackets(line, stop.end()):
+            if _is_in_brackets(line, stop.end()) or _QUOTED_IN_PASSING.match(line, stop.end() - 1):
                 continue
             if stop[0] != "." or _is_full_stop(before, line[stop.end() : stop.end() + _NEAR].lstrip()):
                 yield line[start : stop.end()]

@@ -109,7 +109,7 @@ class Collection:
             hits = ranked_as_follow_up(queries[0], queries[1], earlier.source, list(candidates.values()))
         else:
             hits = ranked(queries[0], list(candidates.values()))
-        return (reranked(queries[-1].text, hits) if rerank and hits else hits)[:k]
+        return (reranked(text, hits, earlier) if rerank and hits else hits)[:k]
 
     def _query(self, header: Header, text: str, method: Method) -> Query:
         vector = query_vector(header.embedder, text)

@@ -4,13 +4,14 @@ import threading
 from bisect import bisect
 from collections.abc import Sequence
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, zip_longest
+from math import inf
 from typing import TYPE_CHECKING
 
 from ..documents.cutting import HEADING_SEPARATOR
 from ..documents.sentences import sentences
 from .keywords import keywords
-from .results import Hit
+from .results import Earlier, Hit
 from .synonyms import synonyms
 from .terms import terms
 
@@ -23,6 +24,7 @@ SCORE_WEIGHT = 12
 # Bytes of each candidate that the model reads, by its place. Its time follows their sum: about 300 ms on two cores.
 _ROOMS = (900,) * 3 + (300,) * (CANDIDATES - 3)
 
+_READ_ALONE = 3
 # Stands in when the reranker is off.
 _USUAL_RELEVANCE = -2.5
 
@@ -43,9 +45,14 @@ def _model() -> "LocalReranker":
     return LocalReranker()
 
 
-def reranked(question: str, hits: list[Hit]) -> list[Hit]:
+def reranked(question: str, hits: list[Hit], earlier: Earlier | None) -> list[Hit]:
     best = hits[:CANDIDATES]
-    scores = logits(question, [_excerpt(question, hit, room) for hit, room in zip(best, _ROOMS, strict=False)])
+    asked = earlier.joined(question) if earlier else question
+    scores = logits(asked, [_excerpt(asked, hit, room) for hit, room in zip(best, _ROOMS, strict=False)])
+    if earlier:
+        # The answer to the earlier question would win by far, so only the follow-up's own words can score above 0.
+        alone = logits(question, [_excerpt(question, hit, _ROOMS[-1]) for hit in best[:_READ_ALONE]])
+        scores = [max(min(joined, 0), own) for joined, own in zip_longest(scores, alone, fillvalue=-inf)]
     for hit, score in zip(best, scores, strict=True):
         hit["relevance"] = round(score, 2)
     return sorted(best, key=strength, reverse=True) + hits[CANDIDATES:]

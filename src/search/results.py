@@ -1,6 +1,6 @@
 """What a search gives back, and what its callers may ask of a collection."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NotRequired, Protocol, cast
 
@@ -62,7 +62,7 @@ class Summary:
     passages: int
 
 
-class Searchable(Protocol):
+class Searchable(Hashable, Protocol):
     """Every method blocks, and is safe to call from several threads."""
 
     def summary(self) -> Summary: ...

@@ -9,6 +9,8 @@ from ..documents.passage import Passage
 
 # Added to the score of a passage in the part, and more where the part begins.
 _IN_PART, _AT_START = 0.3, 0.1
+# After a number, these show a sentence that refers to the part, and not its title.
+_RUNS_ON = re.compile("[가-힣]| [a-z]")
 
 
 def numbered_parts(text: str) -> frozenset[str]:
@@ -50,7 +52,8 @@ def _titled(line: str) -> set[str]:
     return {
         _part(found)
         for found in re.finditer(words.table("documents")["numbered_part"], line)
-        if not found.start() or (line[found.start() - 1] == "(" and line[found.end() :] == ")")
+        if (not found.start() and not _RUNS_ON.match(line, found.end()))
+        or (line[: found.start()].endswith("(") and line[found.end() :] == ")")
     }
 
 

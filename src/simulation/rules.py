@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
+from ..documents.cutting import HEADING_SEPARATOR
+from ..documents.sentences import sentences
 from ..language import Language, language_of, normalized
 from ..menu.model import Menu
 from ..search.results import Searchable
@@ -93,9 +95,11 @@ def _status(wanted: list[str], reply: Reply) -> str | None:
 
 def _language(wanted: Language, reply: Reply) -> str | None:
     borrowed = [name for dish in reply.dishes + reply.ordered for name in (dish["name"], *dish.get("aliases", []))]
-    borrowed += [citation[part] for citation in reply.citations for part in ("quote", "source")]
+    for citation in reply.citations:
+        borrowed += [citation["source"], *citation.get("heading", "").split(HEADING_SEPARATOR)]
+        borrowed += [citation["quote"], *sentences(citation.get("passage", ""))]
     own = " ".join(normalized(reply.text).split())
-    for text in sorted(borrowed, key=len, reverse=True):
+    for text in sorted(filter(None, borrowed), key=len, reverse=True):
         own = own.replace(" ".join(text.split()), " ")
     found = {language_of(own, default=wanted), reply.answer.get("language", wanted)} - {wanted}
     return f"the reply is in {found.pop()}, not {wanted}" if found else None

@@ -8,7 +8,7 @@ from subprocess import Popen
 import pytest
 
 from tests.support.cli import BIN, hansang
-from tests.support.openai_double import Failure, Reply, schema_name
+from tests.support.openai_double import Failure, Reply
 from tests.support.server import dev_server, free_port
 
 KEY = "the-owners-key-0123456789-0123456789"
@@ -33,8 +33,8 @@ def test_piped_messages_share_a_thread_and_get_a_line_of_json_each():
 
 
 def test_only_the_checked_reply_is_printed_and_it_cannot_command_the_terminal(model):
-    written = "Miles expire after seven years [1][9].\x1b[2J"
-    model.respond = lambda request: {"relevant": [1]} if schema_name(request) == "Grades" else written
+    written = "Miles expire after seven years\x1b[H [1][9]."
+    model.will(written)
     result = hansang("chat", "router_rag", stdin=MILES)
     assert result.stdout.count("Miles expire after seven years") == 1
     assert "mileage-programme.pdf" in result.stdout
@@ -43,7 +43,7 @@ def test_only_the_checked_reply_is_printed_and_it_cannot_command_the_terminal(mo
 
 
 def test_the_chat_goes_on_after_a_failed_turn_and_then_exits_with_1(model):
-    model.will(Failure(401, "invalid_api_key"), {"query": None}, "Hello!")
+    model.will(Failure(401, "invalid_api_key"), "Hello!")
     result = hansang("chat", "router_rag", "--json", stdin="Hi\nHello\n")
     failed, answered = replies(result)
     assert "OPENAI_API_KEY" in failed["error"]
@@ -113,11 +113,11 @@ def in_a_terminal(*arguments, cwd):
 
 @pytest.mark.integration
 def test_in_a_terminal_a_reply_streams_and_ctrl_c_stops_only_that_reply(model, tmp_path):
-    endless = Reply("Streaming " + "on " * 5000, seconds_a_token=0.1)
-    model.will({"query": None}, endless, {"query": None}, "Still here.")
+    endless = Reply("Miles expire in time [1]. " * 1000, seconds_a_token=0.1)
+    model.will(endless, "Still here.")
     with in_a_terminal("chat", "router_rag", cwd=tmp_path) as (process, expect):
         expect("> ")
-        expect("Streaming on", typing="Hi\n")
+        expect("expire in time", typing=MILES)
         process.send_signal(signal.SIGINT)
         expect("> ")
         expect("Still here.", typing="Hello\n/quit\n")

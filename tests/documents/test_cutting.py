@@ -84,3 +84,24 @@ def test_articles_of_a_regulation_are_headings_but_references_to_them_are_not():
 
 def test_invisible_characters_are_removed():
     assert cut([Block("co\u00adop\ufffeer\u200bate \uf0b7now\x01")], "a")[0]["text"] == "cooperate now"
+
+
+def test_each_question_of_an_faq_heads_its_own_passage():
+    lines = ["Do you take cheques?", "No.", "Q. 주차 되나요? A. 네.", "Region: Asia | Open: yes?"]
+    passages = cut(map(Block, lines), "faq.txt")
+    assert [(passage["heading"], passage["text"]) for passage in passages] == [
+        ("Do you take cheques?", "Do you take cheques?\nNo."),
+        ("Q. 주차 되나요?", "Q. 주차 되나요?\nA. 네.\nRegion: Asia | Open: yes?"),
+    ]
+
+
+@given(st.lists(st.integers(3, 40), min_size=5, max_size=30))
+def test_a_glossarys_term_stays_with_its_definition(lengths):
+    lines = [line for n, length in enumerate(lengths) for line in (f"Term {n}", f"It means {'that ' * length}.")]
+    assert all(passage["text"].endswith(".") for passage in cut(map(Block, lines), "terms.txt"))
+
+
+def test_a_list_that_runs_over_several_passages_has_its_lead_in_in_each():
+    lines = ["These are not allowed on board:", *(f"{n}. A thing that is sharp, heavy or wet" for n in range(1, 60))]
+    passages = cut(map(Block, lines), "rules.txt")
+    assert len(passages) > 2 and all(passage["text"].startswith(lines[0]) for passage in passages)

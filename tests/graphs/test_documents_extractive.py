@@ -65,13 +65,37 @@ async def test_an_unknown_collection_is_an_error_and_the_thread_goes_on(name):
     assert (await thread.say("When do miles expire?"))["status"] == "answered"
 
 
-async def test_the_react_agent_tries_the_other_language_and_leaves_its_steps_in_messages():
+async def test_the_react_agent_searches_both_languages_at_once_and_leaves_its_steps_in_messages():
     thread = Thread("react_agent")
     await thread.say("라운지에 샤워실이 몇 개 있나요?")
 
-    _, *steps, _ = await thread.messages()
-    assert [type(step) for step in steps] == [AIMessage, ToolMessage] * 2
-    assert [step.name for step in steps[1::2]] == ["search_korean_docs", "search_english_docs"]
+    _, call, result, _ = await thread.messages()
+    assert (type(call), type(result), result.name) == (AIMessage, ToolMessage, "search_documents")
+
+
+@every_graph
+async def test_the_context_limits_a_turn_to_some_files_whatever_the_message_names(name):
+    thread = Thread(name, files=["Lounge-Guide.md"])
+
+    assert "42 dollars" in (await thread.say("How much is a day pass?"))["text"]
+    for message in ("When do miles expire?", "summarize mileage-programme.pdf", "what files do you have?"):
+        assert "mileage-programme" not in (await thread.say(message))["text"]
+
+
+async def test_a_file_that_the_collection_lacks_is_an_error_that_names_it():
+    with pytest.raises(CollectionError, match=r"no file or folder 'nope\.pdf'"):
+        await Thread("router_rag", files=["nope.pdf"]).say("When do miles expire?")
+
+
+@every_graph
+async def test_with_the_reranker_off_it_still_answers_and_refuses_but_is_never_sure(name, monkeypatch):
+    monkeypatch.setenv("HANSANG_RERANK", "false")
+    monkeypatch.setattr("hansang.search.reranking._model", None)
+
+    answer = await Thread(name).say("When do miles expire?")
+
+    assert answer["closest"] and "seven years" in answer["citations"][0]["quote"]
+    assert (await Thread(name).say("Who painted the Sistine Chapel?"))["status"] == "not_found"
 
 
 @pytest.mark.parametrize("name", ["agentic_rag", "router_rag"])

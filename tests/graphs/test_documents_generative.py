@@ -6,10 +6,14 @@ import re
 import pytest
 from langchain_core.messages import AIMessage
 
+from hansang.documents import read_passages
+from hansang.samples import DOCUMENTS
+from hansang.search.catalog import open_collection
 from tests.support.graphs import DOCUMENT_GRAPHS, Thread
 from tests.support.openai_double import Reply, call, prompt_text, schema_name
 
 VAGUE = "Tell me something I might want to know"
+COMPARE = "Compare the lounge fee and the pet fee"
 CLEAR = "When do miles expire?"
 every_graph = pytest.mark.parametrize("name", DOCUMENT_GRAPHS)
 
@@ -24,7 +28,7 @@ def careful_model(request):
     number = number_of("seven years", request)
     match schema_name(request):
         case "Route":
-            return {"query": CLEAR}
+            return {"searches": [{"query": CLEAR}]}
         case "Grades":
             return {"relevant": [number]}
     if number:
@@ -32,18 +36,35 @@ def careful_model(request):
     return call(request["tools"][-1]["function"]["name"], query=CLEAR)
 
 
+def streamed(events):
+    return [chunk for chunk, _ in events if chunk.type != "tool" and chunk.text]
+
+
 @every_graph
-async def test_only_the_reply_streams_and_the_final_message_keeps_its_id(name, model):
-    model.respond = careful_model
+async def test_only_checked_sentences_stream_and_they_add_up_to_the_final_message(name, model):
+    model.will("Miles expire after seven years [1]. You get a $500 voucher for miles [1]. Every ticket is free.")
     thread = Thread(name)
 
-    chunks = [chunk for chunk, _ in await thread.stream(VAGUE) if chunk.type != "tool" and chunk.text]
+    chunks = streamed(await thread.stream(CLEAR))
 
     final = (await thread.messages())[-1]
-    assert len(chunks) > 3
-    assert re.fullmatch(r"Miles expire after seven years \[\d\]\.", "".join(chunk.text for chunk in chunks))
+    assert chunks[0].text == "Miles expire after seven years [1]."
     assert {chunk.id for chunk in chunks} == {final.id}
-    assert final.text == "Miles expire after seven years [1].\n\nSources:\n[1] mileage-programme.pdf, p. 2"
+    assert "".join(chunk.text for chunk in chunks) == final.text
+    assert final.text == (
+        "Miles expire after seven years [1]. I couldn't confirm the rest from the documents.\n\n"
+        "Sources:\n[1] mileage-programme.pdf, p. 2"
+    )
+
+
+@every_graph
+async def test_a_faulty_first_sentence_is_sent_back_once_and_never_streamed(name, model):
+    model.will("Miles expire after 40 years [1]. Then the miles are gone [1].", "Miles expire after 7 years [1].")
+
+    chunks = streamed(await Thread(name).stream(CLEAR))
+
+    assert "".join(chunk.text for chunk in chunks).startswith("Miles expire after 7 years [1].\n\n")
+    assert "that it cites: 40" in model.requests[1]["messages"][-1]["content"]
 
 
 @every_graph
@@ -52,40 +73,106 @@ async def test_the_answer_reports_checked_citations_calls_and_tokens(name, model
 
     answer = await Thread(name).say(VAGUE)
 
-    quote = "Miles expire seven years after the flight that earned them."
-    assert answer["citations"] == [{"source": "mileage-programme.pdf", "page": 2, "quote": quote}]
+    [citation] = answer["citations"]
+    assert (citation["source"], citation["page"]) == ("mileage-programme.pdf", 2)
+    assert citation["quote"] == "Miles expire seven years after the flight that earned them."
+    assert citation["quote"] in citation["passage"] and "Nuri Miles" in citation["heading"]
     assert answer["mode"] == "generative"
-    assert answer["usage"]["calls"] == len(model.requests) == (2 if name == "react_agent" else 3)
+    assert answer["usage"]["calls"] == len(model.requests) == 2
     assert answer["usage"]["input_tokens"] > answer["usage"]["output_tokens"] > 0
 
 
 @every_graph
-async def test_only_a_first_question_that_matches_skips_the_routing_call(name, model):
+async def test_a_question_that_matches_well_takes_one_call_and_one_query_of_the_store(name, model, monkeypatch):
     model.respond = careful_model
-    thread = Thread(name)
+    store, queries = open_collection("sample").store, []
+    candidates = store.candidates
+    monkeypatch.setattr(store, "candidates", lambda *given: queries.append(given) or candidates(*given))
 
-    first, second = [(await thread.say(CLEAR))["usage"]["calls"] for _ in range(2)]
+    answer = await Thread(name).say(f"{CLEAR} ({name})")
 
-    assert (first, second) == ((1, 2) if name == "react_agent" else (2, 3))
+    assert (answer["status"], answer["usage"]["calls"], len(queries)) == ("answered", 1, 1)
 
 
 @pytest.mark.parametrize("name", ["agentic_rag", "router_rag"])
-async def test_only_passages_graded_relevant_reach_the_writer(name, model):
-    model.respond = careful_model
+async def test_a_weak_match_is_graded_and_only_what_passes_reaches_the_writer(name, model):
+    plan = {"searches": [{"query": VAGUE}]} if name == "router_rag" else call("search_documents", query=VAGUE)
+    model.will(plan, {"relevant": [2]}, "NOT_FOUND")
 
-    await Thread(name).say(CLEAR)
+    await Thread(name).say(VAGUE)
 
-    assert [prompt_text(request).count("<passage ") for request in model.requests] == [5, 1]
+    assert [prompt_text(request).count("<passage ") for request in model.requests] == [0, 5, 1]
 
 
 @every_graph
-async def test_small_talk_is_answered_with_no_search_and_no_markers(name, model):
-    model.respond = lambda request: {"query": None} if schema_name(request) else "Hello there [3]!"
+async def test_the_writer_may_put_right_a_search_that_only_code_chose(name, model):
+    def respond(request):
+        number = number_of("six shower", request) if len(model.requests) > 1 else None
+        return f"There are six shower rooms [{number}]." if number else call("search_documents", query="lounge showers")
+
+    model.respond = respond
+
+    answer = await Thread(name).say(CLEAR)
+
+    assert (answer["citations"][0]["source"], answer["usage"]["calls"]) == ("lounge-guide.md", 2)
+
+
+@every_graph
+async def test_a_comparison_searches_for_each_subject_even_with_one_tool(name, model):
+    queries = ["How much is a lounge day pass?", "반려동물 운송 요금"]
+
+    def respond(request):
+        if schema_name(request):
+            return {"searches": [{"query": query} for query in queries]}
+        if number := number_of("42 dollars", request):
+            return f"A day pass costs 42 dollars [{number}]."
+        return Reply(calls=[("search_documents", {"query": query}) for query in queries])
+
+    model.respond = respond
+
+    assert (await Thread(name, top_k=1).say(COMPARE))["status"] == "answered"
+    assert re.findall(r'<passage [^>]*file="(.*?)"', prompt_text(model.requests[-1])) == [
+        "lounge-guide.md",
+        "기내-반려동물-안내.txt",
+    ]
+
+
+@every_graph
+async def test_a_summary_reads_the_whole_of_the_named_file(name, model):
+    model.will("The lounge has six shower rooms [1][2][3][4].")
+
+    answer = await Thread(name, top_k=1).say("summarize lounge-guide.md")
+
+    read = re.findall(r'<passage [^>]*file="(.*?)"', prompt_text(model.requests[0]))
+    assert answer["status"] == "answered"
+    assert read == ["lounge-guide.md"] * len(read_passages(DOCUMENTS / "lounge-guide.md", ""))
+
+
+async def test_the_react_agent_sends_no_query_to_the_tool_of_another_language(model):
+    model.respond = lambda request: f"샤워실은 6개예요 [{number_of('six shower', request)}]."
+    thread = Thread("react_agent")
+
+    answer = await thread.say("라운지에 샤워실이 몇 개 있나요?")
+
+    assert answer["citations"][0]["quote"].startswith("The lounge has six shower rooms")
+    assert [message.name for message in await thread.messages() if message.type == "tool"] == ["search_documents"]
+
+
+@every_graph
+async def test_small_talk_takes_one_call_with_no_search_and_no_markers(name, model):
+    model.will("Hello there [3]!")
 
     answer = await Thread(name).say("hello")
 
     assert (answer["status"], answer["text"], answer["citations"]) == ("chat", "Hello there!", [])
-    assert not any("<passage" in prompt_text(request) for request in model.requests)
+    assert "<passage" not in prompt_text(model.requests[0])
+
+
+@every_graph
+async def test_the_list_of_documents_needs_no_call(name, model):
+    answer = await Thread(name).say("Which documents are there?")
+
+    assert "- lounge-guide.md" in answer["text"] and not model.requests
 
 
 @every_graph
@@ -113,8 +200,8 @@ async def test_the_rewrite_loop_ends_at_its_limit(model, rewrites):
 
 
 async def test_a_rewritten_query_is_searched_but_graded_against_the_question(model):
-    model.will(call("search_documents", query="first"), {"relevant": []}, {"query": "lounge shower rooms"})
-    model.will({"relevant": [1]}, "There are six [1].")
+    model.will(call("search_documents", query="first"), {"relevant": []}, {"query": "second"}, {"relevant": []})
+    model.will({"query": "lounge shower rooms"}, "There are six [1].")
 
     answer = await Thread("agentic_rag").say(VAGUE)
 
@@ -147,14 +234,14 @@ async def test_the_react_agent_is_sent_to_the_other_language_before_it_may_give_
     assert answer["text"].endswith("출처:\n[1] mileage-programme.pdf 2쪽")
 
 
-async def test_tools_say_what_the_collection_holds(model):
-    model.will("Hello!")
+async def test_the_model_sees_every_file_that_it_may_search_and_no_other(model):
+    model.will("Hello!", "Hello!")
 
     await Thread("react_agent").say("hello")
+    await Thread("react_agent", files=["lounge-guide.md"]).say("hello")
 
-    korean, english = (tool["function"]["description"].lower() for tool in model.requests[0]["tools"])
-    assert "안내서" in korean
-    assert "lounge" in english
+    names = [path.name for path in DOCUMENTS.iterdir()]
+    assert [sum(name in prompt_text(request) for name in names) for request in model.requests] == [len(names), 1]
 
 
 async def test_a_thread_works_after_a_cancel_in_the_middle_of_a_tool_call(model):
@@ -209,19 +296,15 @@ async def test_history_sent_to_the_model_stays_within_its_budget(model, monkeypa
 @every_graph
 @pytest.mark.parametrize("message", ["hello", "Who painted the Sistine Chapel?"])
 async def test_a_figure_from_the_models_memory_is_not_sent_as_small_talk(name, model, message):
-    decisions = {"Route": {"query": None}, "Grades": {"relevant": []}, "Rewrite": {"query": "again"}}
+    decisions = {"Route": {"searches": []}, "Grades": {"relevant": []}, "Rewrite": {"query": "again"}}
     model.respond = lambda request: decisions.get(schema_name(request), "That was in 1508.")
 
     assert "1508" not in (await Thread(name).say(message))["text"]
 
 
 @every_graph
-async def test_a_later_question_that_the_documents_cover_is_searched_though_the_model_calls_it_small_talk(name, model):
-    model.respond = careful_model
-    thread = Thread(name)
-    await thread.say(CLEAR)
-    so_far = len(model.requests)
-    dismissal = {"query": None} if name == "router_rag" else "They never expire."
-    model.respond = lambda request: careful_model(request) if len(model.requests) > so_far + 1 else dismissal
+async def test_a_plain_question_is_searched_though_the_model_would_answer_it_from_memory(name, model):
+    decisions = {"Route": {"searches": []}, "Grades": {"relevant": []}, "Rewrite": {"query": None}}
+    model.respond = lambda request: decisions.get(schema_name(request), "The capital is Canberra.")
 
-    assert (await thread.say(CLEAR))["status"] == "answered"
+    assert (await Thread(name).say("What is the capital of Australia?"))["status"] == "not_found"

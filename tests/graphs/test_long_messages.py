@@ -58,13 +58,13 @@ async def test_the_longest_message_is_embedded_in_a_few_windows_and_its_end_is_s
 async def test_the_waiter_answers_while_searches_hold_every_thread(name, monkeypatch):
     released, searching, search = threading.Event(), threading.Event(), Collection.search
 
-    def held(*arguments):
+    def held(*arguments, **options):
         searching.set()
         released.wait()
-        return search(*arguments)
+        return search(*arguments, **options)
 
     monkeypatch.setattr(Collection, "search", held)
-    readers = asyncio.gather(*(Thread(name).say("Hi, miles") for _ in range(34)))
+    readers = asyncio.gather(*(Thread(name).say("When do miles expire?") for _ in range(34)))
     try:
         async with asyncio.timeout(60):
             await asyncio.to_thread(searching.wait)

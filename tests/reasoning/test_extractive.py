@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 
 from hansang.language import language_of
 from hansang.reasoning.documents.extractive import ExtractiveReasoner
-from hansang.reasoning.documents.extractive.kinds import wrong_kind
 from hansang.reasoning.documents.protocol import Inquiry
 from hansang.reasoning.history import Exchange
 from hansang.search.catalog import open_collection
-from hansang.search.results import Hit
+from hansang.search.lookup import Search
+from hansang.search.results import hit_of
 from tests.support.graphs import DOCUMENT_GRAPHS, Thread
 
 
@@ -25,7 +25,7 @@ async def last_answer(*questions, graph="router_rag"):
 
 async def written(question, text, source="notes.txt"):
     passage = {"source": source, "page": None, "heading": "", "language": language_of(text), "text": text}
-    return await reasoner(question).write(question, [Hit(**passage, id="1", score=0.6, keyword=0.6, dense=0.6)])
+    return await reasoner(question).write([Search(question)], [hit_of(passage, "1", 0.6) | {"relevance": 5}])
 
 
 @pytest.mark.parametrize(
@@ -39,10 +39,12 @@ async def written(question, text, source="notes.txt"):
         "넌 누구야?",
         "친절하시네요",
         "👍",
+        "Wow, that costs a lot",
+        "지금 뭐 해요?",
     ],
 )
 async def test_small_talk_needs_no_search(message):
-    assert await reasoner(message).route() is None
+    assert await reasoner(message).route() == []
 
 
 @pytest.mark.parametrize(
@@ -53,15 +55,15 @@ async def test_small_talk_needs_no_search(message):
         "lounge",
         "kubernetes",
         "안녕하세요 연차 며칠이에요",
-        "감사 보고서",
+        "감사 보고서 제출 기한",
     ],
 )
 async def test_a_question_is_searched_even_after_a_greeting_or_with_no_question_word(message):
-    assert await reasoner(message).route() == message
+    assert await reasoner(message).route()
 
 
 async def test_asked_what_it_can_do_it_names_the_documents():
-    assert "airline-refund-policy.md" in (await reasoner("What can you do?").small_talk()).text
+    assert "Nuri Air refund policy" in (await reasoner("What can you do?").small_talk()).text
 
 
 @pytest.mark.parametrize(
@@ -73,7 +75,8 @@ async def test_asked_what_it_can_do_it_names_the_documents():
     ],
 )
 async def test_a_follow_up_keeps_its_subject(questions, fact):
-    assert fact in (await last_answer(*questions))["text"]
+    answer = await last_answer(*questions)
+    assert fact in answer["citations"][0]["quote"] and answer["closest"]
 
 
 @pytest.mark.parametrize(
@@ -82,17 +85,18 @@ async def test_a_follow_up_keeps_its_subject(questions, fact):
         "How are refunds paid?",
         "That's a joke. How do I file a complaint?",
         "Is it possible to bring a dog?",
-        "급여일은?",
     ],
 )
 async def test_a_new_subject_takes_nothing_from_the_last(question):
     history = [Exchange("Where is the Maru Lounge?", "Upstairs.", {})]
-    assert await reasoner(question, history).route() == question
+    [search] = await reasoner(question, history).route()
+    assert search.earlier is None
 
 
 async def test_what_about_asks_the_last_question_of_another_name():
     history = [Exchange("What is the fee for a Saver fare?", "150,000 won.", {})]
-    assert await reasoner("What about Flex?", history).route() == "What is the fee for a Flex fare?"
+    [search] = await reasoner("What about Flex?", history).route()
+    assert search.earlier.query == "What is the fee for a Flex fare?"
 
 
 @pytest.mark.parametrize("graph", DOCUMENT_GRAPHS)
@@ -107,29 +111,62 @@ async def test_a_rewrite_cannot_make_an_unrelated_passage_an_answer(graph):
     assert (await last_answer("What is the boiling point of liquid nitrogen?", graph=graph))["status"] == "not_found"
 
 
-async def test_each_rewrite_is_a_new_query_in_the_documents_words():
-    tried = ["월급은 언제 나와요?"]
-    hits = open_collection("sample").search(tried[0])
-    for _ in range(2):
-        tried.append(await reasoner(tried[0]).rewrite(tried, hits))
-    assert "급여" in tried[1]
-    assert len(set(tried) - {None}) == 3
+async def test_a_rewrite_is_the_keywords_alone_and_is_tried_once():
+    tried = [Search("Could you tell me about the pool?")]
+    tried.append(await reasoner("").rewrite(tried, []))
+    assert tried[1].query == "pool"
+    assert await reasoner("").rewrite(tried, []) is None
 
 
-async def test_a_rewrite_brings_in_the_other_language_only_if_it_can_translate_most_of_the_question():
-    async def rewrite(question):
-        return await reasoner(question).rewrite([question], open_collection("sample").search(question))
-
-    assert "급여" in await rewrite("What is my salary?")
-    assert (await rewrite("What salary does the Zurich violin orchestra pay?")).isascii()
+async def test_a_new_subject_that_is_worded_like_a_follow_up_still_finds_its_own_passage():
+    assert "21일" in (await last_answer("Where is the Maru Lounge?", "급여일은?"))["text"]
 
 
-async def test_grading_drops_the_passages_that_hold_no_likely_sentence():
-    question = "How many shower rooms does the lounge have?"
-    hits = open_collection("sample").search(question)
-    kept = await reasoner(question).relevant(question, hits)
-    assert "six shower rooms" in kept[0]["text"]
-    assert len(kept) < len(hits)
+async def test_a_far_off_question_after_another_gets_no_passage():
+    assert (await last_answer("When do miles expire?", "How do I boil an egg?"))["status"] == "not_found"
+
+
+@pytest.mark.parametrize("greeting", ["Hello", "안녕하세요"])
+async def test_the_welcomes_example_questions_are_answered(greeting):
+    examples = [line[2:] for line in (await last_answer(greeting))["text"].splitlines() if line.startswith("- ")]
+    assert len(examples) == 3
+    for example in examples:
+        [citation] = (await last_answer(example))["citations"]
+        assert citation["heading"].rpartition(" > ")[2] in example
+
+
+@pytest.mark.parametrize("message", ["어떤 자료들을 갖고 계세요?", "list everything you can read"])
+async def test_asked_for_its_documents_it_lists_them_all(message):
+    assert (await last_answer(message))["text"].count("\n- ") == 6
+
+
+@pytest.mark.parametrize("message", ["airline-refund-policy.md에서 수수료는?", "airline-refund-policy: fees?"])
+async def test_a_named_file_limits_the_search(message):
+    assert (await last_answer(message))["citations"][0]["source"] == "airline-refund-policy.md"
+
+
+async def test_a_summary_is_not_pretended_and_names_the_sections():
+    answer = await last_answer("Where is the Maru Lounge?", "summarize that document")
+    assert answer["closest"] and "can't write a summary" in answer["text"]
+    assert answer["citations"][0]["source"] == "lounge-guide.md"
+
+
+async def test_the_rule_is_marked_and_not_the_exception_after_it():
+    reply = await written(
+        "병가는 며칠인가요?", "직원은 한 해에 30일의 병가를 쓸 수 있다. 이 경우 병가는 연속하여 5일 이상이어야 한다."
+    )
+    assert "**직원은 한 해에 30일의" in reply.text
+
+
+async def test_a_documents_own_footnote_mark_is_no_citation():
+    reply = await written("When was the hall built?", "The hall was built in 1921 [2].")
+    assert "(2)" in reply.text and "[2]" in reply.citations[0]["quote"]
+
+
+async def test_a_list_that_is_too_long_to_show_keeps_its_lead_in():
+    items = [f"- Item {name} of the long and rather tedious packing list" for name in "ABCDEFGHIJKLMNOP"]
+    reply = await written("Can I bring a snorkel?", "\n".join(["Never bring the following:", *items, "- A snorkel"]))
+    assert "Never bring the following:\n… " in reply.text and "**- A snorkel**" in reply.text
 
 
 async def test_a_passage_that_lacks_a_word_of_the_question_is_only_called_the_closest():
@@ -150,33 +187,11 @@ async def test_in_a_list_of_questions_the_answer_is_quoted_and_not_the_question(
     assert [citation["quote"] for citation in reply.citations] == ["Only a folding one."]
 
 
-async def test_a_sentence_that_leans_on_the_one_before_comes_with_it():
-    reply = await written("What closes on Mondays?", "The museum is by the river. It closes on Mondays. Tea is served.")
-    assert [citation["quote"] for citation in reply.citations] == [
-        "The museum is by the river.",
-        "It closes on Mondays.",
-    ]
-
-
 async def test_a_name_is_recognised_in_the_other_script():
     reply = await written(
         "마젤란은 언제 설립됐어?", "Orion은 1998년에 설립되었습니다.\nMagellan은 2004년에 설립되었습니다."
     )
-    assert not reply.closest
-    assert "2004" in reply.text
-
-
-@pytest.mark.parametrize(
-    ("question", "right", "wrong"),
-    [
-        ("How many seats in 2020?", "It had five seats.", "Seats were added in 2020."),
-        ("영상은 몇 초까지 돼요?", "최대 16초입니다.", "4가지 기능이 있습니다."),
-        ("수당은 얼마예요?", "하루 3만 원이다.", "제5조에 따른다. <개정 2020. 1. 1.>"),
-        ("When does it open?", "It opens on Monday.", "It opens to members."),
-    ],
-)
-def test_a_sentence_with_the_kind_of_answer_asked_for_is_preferred(question, right, wrong):
-    assert wrong_kind(question, right) == 0 < wrong_kind(question, wrong)
+    assert "2004" in reply.citations[0]["quote"]
 
 
 @settings(max_examples=20)
@@ -186,6 +201,6 @@ def test_a_reply_is_short_and_its_quotes_are_verbatim(before, after, name_length
         f"Now {'and so ' * before}the lounge has six shower rooms{' and so' * after}. The lounge has two shower rooms."
     )
     reply = asyncio.run(written("How many shower rooms does the lounge have?", text, "n" * name_length))
-    assert len(reply.text) <= 600
+    assert len(reply.text) <= 900
     assert "shower rooms" in reply.text
-    assert all(citation["quote"] in text and citation["quote"] in reply.text for citation in reply.citations)
+    assert reply.citations[0]["quote"] in reply.citations[0]["passage"] == text

@@ -53,7 +53,8 @@ async def test_another_model_is_not_sent_a_reasoning_effort_that_it_may_reject(a
 
 
 async def test_a_streamed_tool_loop_works_and_ends_in_plain_text(api):
-    api.will(call("search_korean_docs", query="마일"), call("search_english_docs", query="miles"), "Seven years [1].")
+    api.will(call("search_english_docs", query="miles expire"), call("search_korean_docs", query="마일"))
+    api.will("Seven years [1].")
     thread = Thread("react_agent")
 
     events = await thread.stream("그거 언제 사라져요?")

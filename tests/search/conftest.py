@@ -41,6 +41,7 @@ class Shelf:
 @pytest.fixture
 def quick(monkeypatch):
     monkeypatch.setenv("HANSANG_EMBEDDINGS", quick_embeddings.NAME)
+    monkeypatch.setenv("HANSANG_RERANK", "false")
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]))
     query_vector.cache_clear()
     made = embedder(quick_embeddings.NAME)

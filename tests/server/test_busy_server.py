@@ -16,7 +16,7 @@ def test_the_waiter_does_not_queue_behind_document_turns(engine):
     released = threading.Event()
 
     def respond(request):
-        if schema_name(request) in ("Route", "Grades"):
+        if schema_name(request) != "GuestRequest":
             released.wait()
             return Reply(refusal="Too late.")
         return {"commands": [{"kind": "price", "items": [{"dish": "Bulgogi"}]}]}

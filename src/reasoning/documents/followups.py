@@ -6,7 +6,7 @@ from ... import words
 from ...search.keywords import Keyword, keywords
 from ...search.results import Earlier
 from ...search.terms import sound_term
-from ..chances import Chances
+from .intents import intents_of
 from .protocol import Inquiry
 
 # A follow-up is searched by its own words too, so taking a new question for one does less harm than the reverse.
@@ -14,15 +14,19 @@ MAYBE, LIKELY = 0.15, 0.5
 LONGEST_EARLIER = 200
 
 
-def followed(inquiry: Inquiry, message: str, intents: Chances[str]) -> Earlier | None:
+def followed(inquiry: Inquiry, message: str) -> Earlier | None:
     if not (earlier := last_question(inquiry)):
         return None
     own, patterns = keywords(message), words.table("questions")
     points_back = re.search(patterns["pointers"], re.sub(patterns["false_pointers"], "", message))
-    names, chance = [word for word in own if _is_name(inquiry, word)], intents["follow_up"]
+    names, chance = [word for word in own if _is_name(inquiry, word)], follow_up_chance(message)
     if names and len(own) == len(names) and chance >= LIKELY:
         return _with_other_name(inquiry, earlier, names)
     return earlier if points_back or not own or chance >= (LIKELY if names else MAYBE) else None
+
+
+def follow_up_chance(message: str) -> float:
+    return 1.0 if re.search(words.table("questions")["repeats"], message) else intents_of(message)["follow_up"]
 
 
 def last_question(inquiry: Inquiry) -> Earlier | None:

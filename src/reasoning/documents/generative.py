@@ -23,7 +23,7 @@ from .grounding import without_markers
 from .protocol import Inquiry, Searched, Written
 from .replies import not_found
 from .request import LIKELY, SURE, Request, first_hits, request_of
-from .searches import MOST_SEARCHES, Query, as_query, asked_for, called_for, distinct, tool_for
+from .searches import MOST_SEARCHES, TOOL_NAMES, Query, as_query, asked_for, called_for, distinct, tool_for
 
 DECISIVE = 2.0
 """Passages that are led by one this strong go to the writer with no call to plan or to grade."""
@@ -111,7 +111,7 @@ class GenerativeReasoner:
             return await self.write(tried, hits)
         files = await self._files()
         prompt = self._conversation(prompts.REACT, files) + rendering.tool_steps(done)
-        step = await answered(self.model, prompt, hits, self.inquiry.language, [tool_for("ko"), tool_for("en")])
+        step = await answered(self.model, prompt, hits, self.inquiry.language, list(map(tool_for, TOOL_NAMES)))
         if isinstance(step, AIMessage):
             new = [search for search in called_for(step, files) if search not in tried]
             return new or await self.write(tried, hits)

@@ -9,8 +9,11 @@ from ... import words
 from ...documents.sentences import sentences
 from ...language import Language
 from ...search.embedders import embedder
+from ...search.mentions import share_mentioned
+from ...search.reranking import logits
 from ...search.results import Hit
 from ...search.terms import terms
+from ...settings import settings
 from . import prompts
 from .claims import borne_out, unsupported
 from .protocol import Citation, Written
@@ -18,7 +21,8 @@ from .replies import body_of, citation, not_found, source_list
 
 MOST_CITATIONS = 5
 # A claim with none of a passage's figures, few of its words and little likeness in meaning is not about it.
-SHARED_TERMS, LEAST_LIKENESS = 0.4, 0.3
+SHARED_WORDS, LEAST_LIKENESS = 0.33, 0.3
+MOST_COMPARED = 16
 
 _MARKER = r"[\[【]\d{1,3}(?: ?, ?\d{1,3}){0,9}[\]】]"
 _MARKERS = re.compile(rf"(?: ?{_MARKER}){{1,20}}")
@@ -139,19 +143,19 @@ def _number(cited: Citation, citations: list[Citation]) -> int | None:
 
 def _quote(claim: str, hit: Hit) -> str | None:
     """The passage's sentence that is most like the claim, or `None` if the claim is about something else."""
-    body = body_of(hit)
+    body, whole = body_of(hit), _whole(hit)
     parts, claimed = body.splitlines() if hit.get("computed") else sentences(body), set(terms(claim))
-    has_words = len(claimed.intersection(terms(_whole(hit)))) >= SHARED_TERMS * len(claimed)
-    fits = np.array(
-        [borne_out(claim, part) + 2 * len(claimed.intersection(terms(part))) / max(len(claimed), 1) for part in parts]
-    )
-    if not has_words:  # It is translated or reworded, so only its meaning can tell.
-        asked, *vectors = np.array(embedder().embed_documents([claim, hit["text"], *parts]))
-        likeness = np.array(vectors) @ asked
-        if likeness.max() < LEAST_LIKENESS and not borne_out(claim, _whole(hit)):
+    if share_mentioned(claim, whole) < SHARED_WORDS and not borne_out(claim, whole):
+        asked, *vectors = np.array(embedder().embed_documents([claim, hit["text"], *parts[:MOST_COMPARED]]))
+        if (np.array(vectors) @ asked).max() < LEAST_LIKENESS:
             return None
-        fits += 2 * likeness[1:]
-    return parts[int(fits.argmax())]
+    shared = {part: len(claimed.intersection(terms(part))) / max(len(claimed), 1) for part in parts}
+    fits = {part: borne_out(claim, part) + 2 * share for part, share in shared.items()}
+    if max(shared.values()) < SHARED_WORDS and settings().rerank:
+        # It is translated or reworded, so only its meaning can tell.
+        likely = sorted(fits, key=lambda part: -fits[part])[:MOST_COMPARED]
+        fits = {part: fits[part] + logit / 2 for part, logit in zip(likely, logits(claim, likely), strict=True)}
+    return max(fits, key=fits.__getitem__)
 
 
 def _whole(hit: Hit) -> str:

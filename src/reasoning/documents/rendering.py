@@ -52,6 +52,7 @@ def tool_steps(done: Sequence[Searched]) -> list[BaseMessage]:
         # Nine letters and digits: some servers' chat templates take no other id.
         call_id, search = f"search{number:03}", searched.search
         arguments = {"query": search.standing_alone, "want": search.want}
+        arguments |= {"file": search.files[0]} if len(search.files) == 1 else {}
         new = [hit for hit in searched.hits if hit["id"] not in seen]
         steps.append(
             AIMessage("", tool_calls=[{"id": call_id, "name": TOOL_NAMES[search.language], "args": arguments}])

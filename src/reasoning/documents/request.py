@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from ... import words
+from ...documents.sentences import sentences
 from ...search.keywords import keywords
 from ...search.lookup import Search, Want, look_up
 from ...search.query import shortened
@@ -17,8 +18,8 @@ from .intents import FILE_MARK, intents_of
 from .protocol import Inquiry
 
 CHAT = ("greeting", "thanks", "goodbye", "about_you", "remark", "contents")
-SURE, LIKELY = 0.9, 0.5
-MOST_NAMED = 5
+SURE, LIKELY = 0.95, 0.5
+MOST_NAMED, MOST_SENTENCES = 5, 4
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Request:
     @property
     def chat(self) -> float:
         """The chance that it needs no search."""
-        return 0 if self.search.files else sum(self.intents[intent] for intent in CHAT)
+        return 0 if self.search.files else _chat_chance(self.intents)
 
     @property
     def chat_intent(self) -> str:
@@ -39,11 +40,11 @@ class Request:
 
 def request_of(inquiry: Inquiry) -> Request:
     """Blocks."""
-    files, message = inquiry.collection.files(), shortened(inquiry.question)
+    files, message = inquiry.collection.files(), _without_pleasantries(shortened(inquiry.question))
     named, masked = _named_files(message, files)
     intents = intents_of(masked) if any(map(str.isalnum, masked + "".join(named))) else Chances(remark=1.0)
     query = re.sub(rf"{FILE_MARK}\w*", "", masked).strip() if named else message
-    search = Search(query or message, files=named, earlier=None if named else followed(inquiry, message, intents))
+    search = Search(query or message, files=named, earlier=None if named else followed(inquiry, message))
     want = _wanted(message, intents)
     if want in ("overview", "opening") and not named:
         if meant := _described_files(inquiry, message, files):
@@ -56,6 +57,18 @@ def request_of(inquiry: Inquiry) -> Request:
 def first_hits(inquiry: Inquiry, request: Request) -> list[Hit]:
     """Blocks. The collection remembers them for the search tool."""
     return look_up(inquiry.collection, request.search, inquiry.top_k)
+
+
+def _chat_chance(intents: Chances[str]) -> float:
+    return sum(intents[intent] for intent in CHAT)
+
+
+def _without_pleasantries(message: str) -> str:
+    """A remark before a question would make the whole message sound like one."""
+    parts = sentences(message)
+    if not 1 < len(parts) <= MOST_SENTENCES:
+        return message
+    return " ".join(part for part in parts if _chat_chance(intents_of(part)) < SURE) or message
 
 
 def _wanted(message: str, intents: Chances[str]) -> Want:

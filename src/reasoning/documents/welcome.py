@@ -1,18 +1,21 @@
 """What a collection says of itself: its files, and questions that it can answer."""
 
-from collections.abc import Iterator, Sequence
+import re
+import textwrap
+from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from ... import words
 from ...documents.cutting import HEADING_SEPARATOR
-from ...language import Language, language_of
+from ...language import Language
 from ...search.results import File, Searchable
 from ...search.structure import is_filler, without_number
 
 LONGEST_LIST = 780
 """Characters, so that a reply stays within 900."""
-MOST_TOPICS, MOST_EXAMPLES, LONGEST_EXAMPLE = 4, 3, 50
-PASSAGES_TRIED = 6
+MOST_TOPICS, MOST_EXAMPLES, LONGEST_NAME = 6, 3, 50
+PASSAGES_TRIED = 4
 
 
 def contents(collection: Searchable, language: Language) -> str:
@@ -31,7 +34,7 @@ def contents(collection: Searchable, language: Language) -> str:
 def coverage(collection: Searchable, language: Language) -> str:
     """One sentence that names the main documents."""
     files, phrases = _own_language_first(collection.files(), language), words.table("answers")
-    topics = [_topic(file) for file in files[:MOST_TOPICS]]
+    topics = [_outline(collection, file)[0] for file in files[:MOST_TOPICS]]
     if left_out := len(files) - len(topics):
         topics.append(phrases["more"][language].format(count=left_out))
     return str(phrases["coverage"][language].format(topics=", ".join(topics)))
@@ -39,29 +42,32 @@ def coverage(collection: Searchable, language: Language) -> str:
 
 def example_questions(collection: Searchable, language: Language) -> list[str]:
     """Made from headings, one from each file before a second from any."""
-    files = _own_language_first(collection.files(), language)[: MOST_EXAMPLES + 1]
-    own = [file for file in files if file.language == language] or files
-    made = [list(dict.fromkeys(_questions(collection, file, language))) for file in own]
+    files = _own_language_first(collection.files(), language)[:MOST_TOPICS]
+    made = [_questions(collection, file) for file in [file for file in files if file.language == language] or files]
     in_turn = (questions[at] for at in range(MOST_EXAMPLES) for questions in made if at < len(questions))
-    return list(dict.fromkeys(in_turn))[:MOST_EXAMPLES]
+    return list(in_turn)[:MOST_EXAMPLES]
 
 
-def _questions(collection: Searchable, file: File, language: Language) -> Iterator[str]:
+def _questions(collection: Searchable, file: File) -> list[str]:
+    (topic, headings), template = _outline(collection, file), words.table("answers")["example"][file.language]
+    return [heading if heading.endswith("?") else template.format(topic=topic, heading=heading) for heading in headings]
+
+
+@lru_cache(maxsize=256)
+def _outline(collection: Searchable, file: File) -> tuple[str, list[str]]:
+    """What to call the file, and a few of its headings. Remembered, since every visit to the page asks."""
     # From the middle, since a document opens with its purpose and its definitions.
     start = max(file.passages // 2 - 1, 0)
-    for passage in collection.read(file.source, range(start, start + PASSAGES_TRIED)):
-        heading = without_number(passage["heading"].rpartition(HEADING_SEPARATOR)[2])
-        if not 1 < len(heading) <= LONGEST_EXAMPLE or is_filler(passage, ""):
-            continue
-        if heading.endswith("?"):
-            yield heading
-        else:
-            yield words.table("answers")["example"][language_of(heading, language)].format(heading=heading)
+    passages = collection.read(file.source, range(start, start + PASSAGES_TRIED))
+    paths = [passage["heading"].split(HEADING_SEPARATOR) for passage in passages if not is_filler(passage, "")]
+    # A file's first heading is its title only if the rest lies under it.
+    title = file.title.partition(HEADING_SEPARATOR)[0]
+    is_titled = 0 < len(title) <= LONGEST_NAME and all(path[0] == title for path in paths)
+    name = " ".join(re.split(r"[\s_-]+", PurePosixPath(file.source).stem))
+    headings = dict.fromkeys(without_number(path[-1]) for path in paths if path[-1] != title)
+    topic = title if is_titled else textwrap.shorten(name, LONGEST_NAME, placeholder="…")
+    return topic, [heading for heading in headings if 1 < len(heading) <= LONGEST_NAME]
 
 
 def _own_language_first(files: Sequence[File], language: Language) -> list[File]:
     return sorted(files, key=lambda file: file.language != language)
-
-
-def _topic(file: File) -> str:
-    return " ".join(PurePosixPath(file.source).stem.replace("_", " ").replace("-", " ").split())[:LONGEST_EXAMPLE]

@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 
 from ....search.keywords import keywords
-from ....search.loanwords import spelling_in
 from ....search.lookup import Search
+from ....search.mentions import mentions
 from ....search.reranking import strength
 from ....search.results import Hit
-from ....search.synonyms import synonyms
-from ....search.terms import terms
-from ..intents import intents_of
+from ..followups import follow_up_chance
 from ..protocol import Inquiry
 
 # A passage is shown if its strength, plus these, reaches `CLOSE`.
@@ -18,6 +16,7 @@ OTHER_LANGUAGE = -3
 """In place of the missing nouns, which can't be counted there."""
 FOLLOW_UP = 6
 """Times the chance that it is one: a follow-up has few words of its own to match."""
+NAMED_FILE = 3
 CLOSE = -0.5
 
 SURE_RELEVANCE, SURE_LEAD = 3, 3
@@ -31,7 +30,7 @@ def is_close(inquiry: Inquiry, search: Search, hits: Sequence[Hit]) -> bool:
         doubt = MISSING_NOUN * min(_missing_nouns(search, best), MOST_MISSING)
     else:
         doubt = OTHER_LANGUAGE
-    allowance = FOLLOW_UP * intents_of(search.query)["follow_up"] if search.earlier else 0
+    allowance = FOLLOW_UP * follow_up_chance(search.query) if search.earlier else NAMED_FILE * bool(search.files)
     return strength(best) + doubt + allowance >= CLOSE
 
 
@@ -51,15 +50,3 @@ def is_sure(inquiry: Inquiry, search: Search, hits: Sequence[Hit]) -> bool:
 def _missing_nouns(search: Search, hit: Hit) -> int:
     held = mentions(search.query, f"{hit['source']}\n{hit['heading']}\n{hit['text']}")
     return sum(not word.is_verb and not found for word, found in zip(keywords(search.query), held, strict=True))
-
-
-def mentions(question: str, text: str) -> list[bool]:
-    """For each of the question's keywords, whether the text has it, a synonym, or its spelling in the other script."""
-    present = set(terms(text))
-    return [
-        any(
-            2 * len(present.intersection(terms(one))) > len(set(terms(one)))
-            for one in filter(None, [word.text, *synonyms(word), spelling_in(text, word.text)])
-        )
-        for word in keywords(question)
-    ]

@@ -13,6 +13,7 @@ from ....documents.lists import lead_ins
 from ....documents.sentences import sentences
 from ....language import Language
 from ....search.lookup import Search
+from ....search.mentions import share_mentioned
 from ....search.reranking import logits
 from ....search.results import Hit
 from ....search.structure import without_number
@@ -21,9 +22,9 @@ from ..intents import intents_of
 from ..protocol import Inquiry, Written
 from ..replies import body_of, citation, source_list, without_brackets
 from ..request import LIKELY
-from .judging import is_sure, mentions
+from .judging import is_sure
 
-LONGEST_REPLY, LONGEST_HEADING, LONGEST_SECTIONS, LEAST_ROOM = 900, 120, 250, 200
+LONGEST_REPLY, LONGEST_HEADING, LONGEST_SECTIONS, LEAST_ROOM = 900, 120, 150, 200
 MOST_WEIGHED = 8
 """Sentences that the reranker reads."""
 # Added to the reranker's logit: for all the question's keywords, and since a rule comes before its exceptions.
@@ -67,7 +68,7 @@ def shown(inquiry: Inquiry, search: Search, hits: Sequence[Hit]) -> Written:
 
 def _unsure_opening(search: Search, hits: Sequence[Hit], language: Language) -> str:
     phrases = words.table("answers")
-    titles = dict.fromkeys(without_number(hit["heading"].rpartition(HEADING_SEPARATOR)[2]) for hit in hits)
+    titles = dict.fromkeys(without_number(hit["heading"].rpartition(HEADING_SEPARATOR)[2]) for hit in hits[1:])
     if search.want == "overview" and len(titles) > 2:
         sections = textwrap.shorten(", ".join(filter(None, titles)), LONGEST_SECTIONS, placeholder=" …")
         return str(phrases["sections"][language].format(sections=without_brackets(sections)))
@@ -82,9 +83,11 @@ def _likeliest(search: Search, hit: Hit, parts: Sequence[_Sentence]) -> tuple[in
         for at, part in enumerate(parts)
         if not re.search(words.table("questions")["asides"], part.text)
     } or dict(enumerate(part.text for part in parts))
-    scores = {at: KEYWORD_WEIGHT * _share(search.query, text) for at, text in texts.items()}
+    scores = {at: KEYWORD_WEIGHT * share_mentioned(search.query, text) for at, text in texts.items()}
     if settings().rerank and len(texts) > 1:
-        weighed = sorted(texts, key=lambda at: -scores[at] - _share(search.standing_alone, texts[at]))[:MOST_WEIGHED]
+        weighed = sorted(texts, key=lambda at: -scores[at] - share_mentioned(search.standing_alone, texts[at]))[
+            :MOST_WEIGHED
+        ]
         title = hit["heading"].rpartition(HEADING_SEPARATOR)[2]
         titled = [f"{title}\n{texts[at]}".strip() for at in weighed]
         # A follow-up is read alone too, or the answer to the question before would win again.
@@ -95,11 +98,6 @@ def _likeliest(search: Search, hit: Hit, parts: Sequence[_Sentence]) -> tuple[in
         scores[at] += FIRST_SENTENCE * (at == 0)
     best, *others = sorted(scores, key=lambda at: -scores[at])
     return best, scores[best] - scores[others[0]] if others else CLEAR_LEAD
-
-
-def _share(question: str, text: str) -> float:
-    held = mentions(question, text)
-    return sum(held) / max(len(held), 1)
 
 
 def _excerpt(parts: Sequence[_Sentence], marked: int, room: int) -> str:
