@@ -13,7 +13,7 @@ from .results import Hit, Searchable
 from .stores.protocol import number_of
 from .terms import terms
 
-MOST_PASSAGES = 4096
+MOST_PASSAGES = 2700
 """To either side of the hit. A table that runs further gets no totals, since part of one would give wrong ones."""
 MOST_COLUMNS, MOST_TIES, LONGEST_NAME = 6, 3, 60
 
