@@ -9,6 +9,7 @@ from itertools import cycle, islice
 from multiprocessing import get_context
 from typing import Any
 
+from hansang.reasoning.documents.prompts import NOT_FOUND
 from tests.support.openai_double import OpenAIDouble, Reply, call, schema_name
 
 from .cases import Turn
@@ -16,7 +17,6 @@ from .cases import Turn
 WAIT, SECONDS_A_TOKEN = 0.3, 1 / 50
 ANSWER = "Here is an answer of an ordinary length, which gives the fact first and then says a little more about it"
 CHAT = "Hello, and thank you. What would you like to know?"
-NOT_FOUND = "I could not find that in the documents."
 
 Json = dict[str, Any]
 

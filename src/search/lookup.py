@@ -46,16 +46,20 @@ def look_up(collection: Searchable, search: Search, k: int) -> list[Hit]:
         found = (totals(collection, hit, search.standing_alone, language_of(search.query)) for hit in hits[:3])
         computed = next(filter(None, found), None)
         return [computed, *hits] if computed else hits
-    read = (_overview if search.want == "overview" else _opening)(collection, hits[0]["source"])
+    if search.want == "opening":
+        read = _opening(collection, hits[0]["source"])
+    else:
+        sources = search.files or (hits[0]["source"],)
+        read = [hit for source in sources for hit in _overview(collection, source, OVERVIEW_PASSAGES // len(sources))]
     scored = [_scored_as(hits[0], passage) for passage in read]
     others = [hit for hit in hits if not any(hit["text"] in passage["text"] for passage in read)]
     return scored + others if search.want == "opening" else scored or hits
 
 
-def _overview(collection: Searchable, source: str) -> list[Hit]:
+def _overview(collection: Searchable, source: str, count: int) -> list[Hit]:
     """All of a short file, or passages at even steps through a long one."""
     size = next((file.passages for file in collection.files() if file.source == source), 0)
-    numbers = np.unique(np.linspace(0, size - 1, OVERVIEW_PASSAGES).round().astype(int)).tolist()
+    numbers = np.unique(np.linspace(0, size - 1, count).round().astype(int)).tolist()
     return [passage for passage in collection.read(source, numbers) if not is_filler(passage, "")]
 
 
@@ -72,5 +76,5 @@ def _opening(collection: Searchable, source: str) -> list[Hit]:
 def _scored_as(match: Hit, passage: Hit) -> Hit:
     scored = match.copy()
     scored.update({"id": passage["id"], "page": passage["page"], "heading": passage["heading"]})
-    scored.update({"language": passage["language"], "text": passage["text"]})
+    scored.update({"source": passage["source"], "language": passage["language"], "text": passage["text"]})
     return scored

@@ -18,22 +18,17 @@ MOST_PASSAGES = 2700
 MOST_COLUMNS, MOST_TIES, LONGEST_NAME = 6, 3, 60
 
 Row = dict[str, str]
+_YEAR = re.compile(r"(?:19|20)\d\d년?")
 _AMOUNT = re.compile(
-    r"(?P<minus>[-−△▲(]?)(?P<sign>[$€£₩¥]?) ?(?P<number>(?:\d{1,3}(?:,\d{3}){1,6}|\d{1,20})(?:\.\d{1,9})?)"
+    r"(?P<minus>[-−(]?)(?P<sign>[$€£₩¥]?) ?(?P<number>(?:\d{1,3}(?:,\d{3}){1,6}|\d{1,20})(?:\.\d{1,9})?)"
     r" ?(?P<unit>[^\d()]{0,12})\)?"
 )
 
 
 def totals(collection: Searchable, hit: Hit, question: str, language: Language) -> Hit | None:
     """A passage with a line for each column of numbers in the hit's table, if it has one."""
-    own = _rows([hit])
-    if not own:
-        return None
-    columns = max(own, key=len).keys()
-    section = _rows(_section(collection, hit))
-    rows = [
-        row for row in section if 2 * len(columns & row.keys()) > min(len(columns), len(row)) and not _is_total(row)
-    ]
+    columns = max(map(_row, hit["text"].splitlines()), key=len)
+    rows = _table(_section(collection, hit), set(columns)) if columns else []
     asked = set(terms(question))
     numeric = [name for name in dict.fromkeys(name for row in rows for name in row) if _amounts(rows, name)]
     numeric = sorted(numeric, key=lambda name: -len(asked.intersection(terms(name))))[:MOST_COLUMNS]
@@ -51,17 +46,13 @@ def totals(collection: Searchable, hit: Hit, question: str, language: Language) 
 
 
 def _section(collection: Searchable, hit: Hit) -> list[Hit]:
-    """The passages around the hit that have its heading and rows. Empty if there are too many."""
-
-    def continues(passage: Hit) -> bool:
-        return passage["heading"] == hit["heading"] and bool(_rows([passage]))
-
+    """The passages around the hit that have its heading. Empty if there are too many."""
     at, section = number_of(hit["id"]), [hit]
     for step in (-1, 1):
         read, size = 0, 2
         while True:
             batch = collection.read(hit["source"], [at + step * (read + n + 1) for n in range(size)])[::step]
-            run = list(takewhile(continues, batch))
+            run = list(takewhile(lambda passage: passage["heading"] == hit["heading"], batch))
             section = section + run if step > 0 else run[::-1] + section
             if len(run) < size:
                 break
@@ -71,16 +62,36 @@ def _section(collection: Searchable, hit: Hit) -> list[Hit]:
     return section
 
 
-def _rows(passages: list[Hit]) -> list[Row]:
-    """As `documents.tables` writes them: `Region: Asia | Meals: 60,000`."""
-    lines = (line for passage in passages for line in passage["text"].splitlines() if CELL_SEPARATOR in line)
-    cells = ((cell.partition(": ") for cell in line.split(CELL_SEPARATOR)) for line in lines)
-    rows = ({name if value else "": value or name for name, _, value in row} for row in cells)
-    return [row for row in rows if row.keys() - {""}]
+def _table(section: list[Hit], columns: set[str]) -> list[Row]:
+    """The rows with these columns, less the table's own totals. None at all if it is unclear which rows belong."""
+    lines = [line for passage in section for line in passage["text"].splitlines()]
+    rows = {
+        at: row
+        for at, row in enumerate(map(_row, lines))
+        if 2 * len(columns & row.keys()) > min(len(columns), len(row))
+    }
+    if not rows:
+        return []
+    # A line between rows may begin another table, or be part of a row. A lead-in is only repeated.
+    above = set(lines[: min(rows)])
+    if any(at not in rows and lines[at] not in above for at in range(min(rows), max(rows))):
+        return []
+    totals_words = set(words.table("documents")["total_rows"])
+    labelled = [(next(filter(_is_label, row.values()), "").casefold().split(), row) for row in rows.values()]
+    data = [(label, row) for label, row in labelled if "".join(label) not in totals_words]
+    # "Total revenue" may be a total, and "Total Care" a product.
+    return [] if any(totals_words.intersection(label) for label, _ in data) else [row for _, row in data]
 
 
-def _is_total(row: Row) -> bool:
-    return any(cell.casefold() in words.table("documents")["total_rows"] for cell in row.values())
+def _row(line: str) -> Row:
+    """As `documents.tables` writes one: `Region: Asia | Meals: 60,000`. Empty for any other line."""
+    cells = (cell.partition(": ") for cell in line.split(CELL_SEPARATOR))
+    row = {name if value else "": value or name for name, _, value in cells}
+    return row if CELL_SEPARATOR in line and row.keys() - {""} else {}
+
+
+def _is_label(cell: str) -> bool:
+    return bool(_YEAR.fullmatch(cell)) or not _AMOUNT.fullmatch(cell)
 
 
 def _amounts(rows: list[Row], column: str) -> list[tuple[Decimal, Row]]:
@@ -97,7 +108,7 @@ def _amounts(rows: list[Row], column: str) -> list[tuple[Decimal, Row]]:
 
 def _groups(rows: list[Row], asked: set[str], language: Language) -> Iterator[tuple[str, list[Row]]]:
     """The rows that share a value which the question names, such as a region."""
-    shared = Counter(cell for row in rows for cell in row.items() if cell[0] and not _AMOUNT.fullmatch(cell[1]))
+    shared = Counter(cell for row in rows for cell in row.items() if cell[0] and _is_label(cell[1]))
     named = [cell for cell, count in shared.items() if 1 < count < len(rows) and set() < set(terms(cell[1])) <= asked]
     for column, value in named[:2]:
         among = words.table("citations")["among"][language].format(column=column, value=value)
@@ -118,10 +129,12 @@ def _line(rows: list[Row], column: str, among: str, language: Language) -> str:
         names = [_name(row, column) for row in tied[:MOST_TIES]] + ["…"] * (len(tied) > MOST_TIES)
         return f"{tied[0][column]} ({' / '.join(names)})"
 
-    figures = {"sum": shown(sum(values, Decimal())), "average": shown(round(sum(values) / Decimal(len(values)), 2))}
+    phrases, total = words.table("citations"), sum(values, Decimal())
     extremes = {"largest": with_rows(max(values)), "smallest": with_rows(min(values))}
-    template: str = words.table("citations")["totals"][language]
-    return template.format(column=column, count=len(values), among=among, **extremes, **figures)
+    line: str = phrases["extremes"][language].format(column=column, count=len(values), among=among, **extremes)
+    if not all(_YEAR.fullmatch(row[column]) for _, row in amounts):
+        line += phrases["sums"][language].format(sum=shown(total), average=shown(round(total / len(values), 2)))
+    return f"{line}."
 
 
 def _name(row: Row, column: str) -> str:

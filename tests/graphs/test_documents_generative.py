@@ -308,3 +308,10 @@ async def test_a_plain_question_is_searched_though_the_model_would_answer_it_fro
     model.respond = lambda request: decisions.get(schema_name(request), "The capital is Canberra.")
 
     assert (await Thread(name).say("What is the capital of Australia?"))["status"] == "not_found"
+
+
+@every_graph
+async def test_the_model_does_not_answer_a_remark_with_facts_of_its_own(name, model):
+    model.respond = lambda request: {"searches": []} if schema_name(request) else "Passes are free this month."
+
+    assert "free" not in (await Thread(name).say("Wow, that costs a lot"))["text"]

@@ -230,3 +230,11 @@ def test_never_raises(sentence, source, stated):
 @given(st.integers(0, 10**12), st.integers(1, 1000), st.sampled_from(["{} days", "${:,}", "{}명", "{}%"]))
 def test_a_changed_number_fails(number, change, form):
     assert unsupported(form.format(number + change), form.format(number))
+
+
+def test_a_count_is_no_price_and_a_product_needs_its_operands_beside_it():
+    source = "There are six shower rooms. A pass costs $50. Staff get 17일."
+    assert unsupported("A pass costs $6.", source) == ["$6"]
+    assert unsupported("There are 50 shower rooms.", source) == ["50"]
+    assert unsupported("You get a $300 voucher.", source, stated=source) == ["$300"]
+    assert unsupported("Six passes at $50 cost $300, and staff get 17 vacation days.", source) == []

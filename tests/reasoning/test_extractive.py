@@ -204,3 +204,16 @@ def test_a_reply_is_short_and_its_quotes_are_verbatim(before, after, name_length
     assert len(reply.text) <= 900
     assert "shower rooms" in reply.text
     assert reply.citations[0]["quote"] in reply.citations[0]["passage"] == text
+
+
+async def test_a_follow_up_stays_in_the_named_file_and_an_address_stays_whole():
+    history = [Exchange("What is the fee in lounge-guide.md?", "42.", {"query": "What is the fee in ?"})]
+    [follow_up] = await reasoner("And when is it open?", history).route()
+    [named] = await reasoner("Who is help@nuri.example in lounge-guide.md?").route()
+    assert follow_up.files == named.files == ("lounge-guide.md",)
+    assert "help@nuri.example" in named.query
+
+
+async def test_a_sum_is_worked_out_and_not_called_sure():
+    answer = await last_answer("출장 숙박비 합계가 얼마예요?")
+    assert answer["closest"] and answer["citations"][0]["computed"]

@@ -47,6 +47,9 @@ def test_markers_are_renumbered_in_order_of_use_and_each_gets_its_own_sentence(s
         "A third bag costs 17 dollars [1].",
         "두 번째 가방은 40원이에요 [1].",
         "A third bag is free.",
+        "You may take 40 extra bags [1].",
+        "A bag costs 40 dollars [1], and every guest gets champagne and a massage.",
+        "A third bag costs 90 dollars [1]. This also goes for a second bag [1].",
         "A third bag is free [7].",
         "Pets ride in the cockpit [1].",
         "Pay for the bag at bags.example/pay [1].",
@@ -76,6 +79,10 @@ def test_a_sentence_is_released_as_soon_as_the_next_begins():
 
 def test_a_stop_inside_a_quotation_does_not_part_a_sentence_from_its_marker():
     assert grounded('The sign "Bags are weighed." hangs at the desk [1].', step=1).text.startswith("The sign")
+
+
+def test_a_marker_after_a_closing_quotation_mark_counts():
+    assert grounded('It says "A second bag costs 40 dollars." [1]', step=1).status == "answered"
 
 
 def test_a_translated_claim_quotes_the_sentence_that_it_translates():

@@ -96,3 +96,37 @@ def test_the_reranker_puts_the_answer_before_a_passage_that_only_shares_its_word
     hits = {hit["source"]: hit for hit in any_shelf.open().search(question)}
 
     assert hits["answer.txt"]["relevance"] > hits["echo.txt"]["relevance"] > hits["cats.txt"]["relevance"]
+
+
+@pytest.mark.parametrize(
+    ("row", "total"),
+    [
+        ("Odd,packed as follows:,1", "sum 61;"),
+        ("Odd,Average,1", "sum 61;"),
+        ("합 계,,60", "sum 60;"),
+        ("Total revenue,,60", None),
+        ("Odd,fine,▲1", None),
+        pytest.param(f"Odd,{'A long remark. ' * 130},1", None, id="a row cut in pieces"),
+    ],
+)
+def test_an_odd_row_gives_the_right_sum_or_none(shelf, row, total):
+    rows = [f"Item {n},fine,1" for n in range(60)]
+    found = totals_of(shelf, "\n".join(["name,note,price", *rows[:20], row, *rows[20:]]))
+    assert total in found if total else found is None
+
+
+def test_two_tables_under_one_heading_are_not_added_together(shelf):
+    table = "| name | note | price |\n|-|-|-|\n| A | x | 1 |\n| B | y | 2 |\n"
+    shelf.sync({"a.md": f"# Sales\n\nIn spring:\n\n{table}\nIn autumn:\n\n{table}"})
+    assert not look_up(shelf.open(), Search("total price in autumn", want="totals"), 2)[0].get("computed")
+
+
+def test_years_group_rows_and_are_not_added_up(shelf):
+    lines = totals_of(shelf, "name,year,price\nA,2023,1\nB,2023,2\nC,2024,30", "total price in 2023")
+    assert "where year is 2023: largest 2 (B); smallest 1 (A); sum 3;" in lines and "6,070" not in lines
+
+
+def test_an_overview_reads_each_file_that_is_named(shelf):
+    shelf.sync({"a.txt": "Apples.", "b.txt": "Beans."})
+    hits = look_up(shelf.open(), Search("summary", files=("a.txt", "b.txt"), want="overview"), 1)
+    assert [(hit["source"], hit["text"]) for hit in hits] == [("a.txt", "Apples."), ("b.txt", "Beans.")]

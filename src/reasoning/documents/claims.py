@@ -11,6 +11,7 @@ from .figures import Amount, Figure, figures, pattern
 
 # The more operands, the likelier that a wrong figure is some pair's result by chance.
 _MOST_OPERANDS = 12
+_YEARS = range(1900, 2100)
 _LONGEST_ITEM = 6
 _LONGEST_LIST = 400
 
@@ -21,16 +22,16 @@ def unsupported(sentence: str, source: str, stated: str = "") -> list[str]:
     `stated` is the answer's earlier, checked sentences, whose figures may be operands.
     """
     sentence, source = normalized(sentence), normalized(source)
-    own = figures(sentence)
+    own = _with_counts(sentence)
     if not any(figure.firm for figure in own):
         return []
-    given = figures(source)
+    given = _with_counts(source)
     evidence = _Evidence(given)
     missing = [figure for figure in own if figure.firm and not evidence.has(figure)]
     if not missing:
         return []
-    operands = [figure for figure in [*figures(stated), *own] if _is_operand(figure) and evidence.has(figure)]
-    computed = _Evidence([Figure(0, 0, list(_results(operands)))])
+    earlier, here = ([one for one in some if _is_operand(one) and evidence.has(one)] for some in (figures(stated), own))
+    computed = _Evidence([Figure(0, 0, [*_sums(earlier + here), *_products(here)])])
     lengths = _list_lengths(source)
     # Where the source counts a thing itself, its lists say nothing more about it.
     counted = {_noun(figure, source) for figure in given if figure.firm and figure.amounts} - {""}
@@ -79,23 +80,43 @@ class _Evidence:
         return place < len(values) and values[place] <= value + slack
 
 
+def _with_counts(text: str) -> list[Figure]:
+    """In English only a plural shows that a number counts things, and so is no price or length of time."""
+    found = figures(text)
+    for figure in found:
+        plural = pattern("plural").match(text, figure.end)
+        if plural and not any(amount.dimension for unit in figures(f"2 {plural[1]}") for amount in unit.amounts):
+            figure.amounts = [
+                amount if amount.dimension or amount.value in _YEARS else amount._replace(dimension="count")
+                for amount in figure.amounts
+            ]
+    return found
+
+
 def _is_operand(figure: Figure) -> bool:
     """A number that is claimed, or the year of a date."""
     return bool(figure.amounts) and (figure.firm or (bool(figure.keys) and figure.amounts[-1].dimension == "months"))
 
 
-def _results(operands: list[Figure]) -> Iterator[Amount]:
-    """The sum, difference and product of each pair. A figure that is repeated is still one operand."""
+def _pairs(operands: list[Figure]) -> Iterator[tuple[Amount, Amount]]:
+    """A figure that is repeated is still one operand."""
     amounts = dict.fromkeys(figure.amounts[0 if figure.firm else -1]._replace(slack=0) for figure in operands)
-    for one, other in permutations(list(amounts)[-_MOST_OPERANDS:], 2):
-        values = []
+    return permutations(list(amounts)[-_MOST_OPERANDS:], 2)
+
+
+def _sums(operands: list[Figure]) -> Iterator[Amount]:
+    """And differences. Rounding undoes their floating-point error."""
+    for one, other in _pairs(operands):
         if other.dimension in (one.dimension, ""):
             term = other.value * (other.size / one.size if other.dimension else 1)
-            values += [one.value + term, abs(one.value - term)]
+            yield from (one._replace(value=round(abs(one.value + sign * term), 6)) for sign in (1, -1))
+
+
+def _products(operands: list[Figure]) -> Iterator[Amount]:
+    for one, other in _pairs(operands):
         if one.dimension or not other.dimension:
-            values.append(one.value * other.value * (other.size if other.dimension == "ratio" else 1))
-        # Rounding undoes the floating-point error of a difference.
-        yield from (one._replace(value=round(value, 6)) for value in values)
+            product = one.value * other.value * (other.size if other.dimension == "ratio" else 1)
+            yield one._replace(value=round(product, 6))
 
 
 def _noun(figure: Figure, text: str) -> str:

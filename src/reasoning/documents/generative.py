@@ -27,7 +27,7 @@ from .searches import MOST_SEARCHES, TOOL_NAMES, Query, as_query, asked_for, cal
 
 DECISIVE = 2.0
 """Passages that are led by one this strong go to the writer with no call to plan or to grade."""
-NEVER_CHAT = 0.03
+NEVER_CHAT = 0.2
 """With less chance than this of being small talk, a message is searched whatever the model says."""
 
 
@@ -61,7 +61,8 @@ class GenerativeReasoner:
 
     async def small_talk(self) -> Written:
         request, files = await self._request(), await self._files()
-        if request.intents["contents"] >= LIKELY:
+        # A remark is often about a fact, and a model that answers it with no passage would have to invent one.
+        if request.chat_intent in ("contents", "remark") and request.chat >= LIKELY:
             return await in_document_thread(small_talk_reply, self.inquiry, request)
         return await self._chat(await self.model.draft(self._conversation(prompts.CHAT, files)), request, files)
 
@@ -146,10 +147,11 @@ class GenerativeReasoner:
         return written
 
     async def _chat(self, reply: str, request: Request, files: Sequence[File]) -> Written:
-        """The model's small talk, unless it is empty or has a figure or a link that it was not given."""
+        """The model's small talk, unless it answers a remark, or has a figure or a link that the owner didn't give."""
         text = without_markers(reply)
-        given = f"{self.inquiry.question}\n{self.inquiry.persona}\n{rendering.file_list(files)}"
-        if text and prompts.NOT_FOUND not in text and not await in_document_thread(unsupported, text, given):
+        given = f"{self.inquiry.persona}\n{rendering.file_list(files)}"
+        may_speak = text and prompts.NOT_FOUND not in text and request.chat_intent != "remark"
+        if may_speak and not await in_document_thread(unsupported, text, given):
             return Written(text, "chat")
         return await in_document_thread(small_talk_reply, self.inquiry, request)
 

@@ -9,6 +9,7 @@ from ... import words
 from ...documents.sentences import sentences
 from ...language import Language
 from ...search.embedders import embedder
+from ...search.keywords import keywords
 from ...search.mentions import share_mentioned
 from ...search.reranking import logits
 from ...search.results import Hit
@@ -26,7 +27,7 @@ MOST_COMPARED = 16
 
 _MARKER = r"[\[【]\d{1,3}(?: ?, ?\d{1,3}){0,9}[\]】]"
 _MARKERS = re.compile(rf"(?: ?{_MARKER}){{1,20}}")
-_AFTER_STOP = re.compile(rf"([.!?。])({_MARKERS.pattern})[.。]?")
+_AFTER_STOP = re.compile(rf"""([.!?。]["'”’)*]{{0,3}})({_MARKERS.pattern})[.。]?""")
 
 
 class CheckedAnswer:
@@ -41,7 +42,7 @@ class CheckedAnswer:
         self._may_retry = may_retry
         self._citations: list[Citation] = []
         self._text = self._pending = self._courtesy = self._stated = ""
-        self._is_partial = self._has_cited = False
+        self._is_partial = self._gave_up = False
 
     @property
     def has_begun(self) -> bool:
@@ -50,7 +51,7 @@ class CheckedAnswer:
     @property
     def needs_retry(self) -> bool:
         """The model tried to answer, and nothing passed."""
-        return self._may_retry and self._has_cited and not self._text
+        return self._may_retry and bool(self.faults) and not (self._text or self._gave_up)
 
     def add(self, text: str) -> str:
         self._pending += text
@@ -79,22 +80,22 @@ class CheckedAnswer:
 
     def _released(self, sentence: str) -> str:
         if prompts.NOT_FOUND in sentence:
-            self._is_partial = True
+            self._is_partial = self._gave_up = True
             sentence = sentence.replace(prompts.NOT_FOUND, "").strip()
         claim = without_markers(sentence)
         if not any(map(str.isalnum, claim)):
             return ""
         # A marker that opens a line is a source list's, and cites nothing.
         numbers = [] if _MARKERS.match(sentence) else re.findall(r"\d+", "".join(_MARKERS.findall(sentence)))
-        self._has_cited |= bool(numbers)
         if _is_courtesy(claim):
             self._courtesy = f"{claim} "
             return ""
         courtesy, self._courtesy = self._courtesy, ""
-        if self._may_retry and self.faults and not self._text:
+        if self.faults and ((self._may_retry and not self._text) or _leans_back(claim)):
+            self._is_partial |= bool(numbers)
             return ""
         cited = [self._hits[n - 1] for n in dict.fromkeys(map(int, numbers)) if 1 <= n <= len(self._hits)]
-        markers, fault = self._checked(claim, cited)
+        markers, fault = self._checked(claim, _MARKERS.split(sentence)[-1], cited)
         if fault:
             self.faults.append(f"{sentence} ({fault})")
             self._is_partial |= bool(cited)
@@ -105,12 +106,12 @@ class CheckedAnswer:
         self._stated += f" {claim}"
         return released
 
-    def _checked(self, claim: str, cited: list[Hit]) -> tuple[str, str]:
-        """The claim's markers as the reader gets them, or what is wrong with it."""
+    def _checked(self, claim: str, tail: str, cited: list[Hit]) -> tuple[str, str]:
+        """The claim's markers as the reader gets them, or what is wrong. `tail` is its part after the last marker."""
         if not cited:
             return "", prompts.UNCITED
         quotes = [(hit, quote) for hit in cited if (quote := _quote(claim, hit))]
-        if not quotes:
+        if not quotes or (len(keywords(tail)) > 1 and not any(_quote(tail, hit) for hit in cited)):
             return "", prompts.UNRELATED
         citations, numbered = list(self._citations), {}
         for hit, quote in quotes:
@@ -126,6 +127,11 @@ class CheckedAnswer:
 
 def without_markers(text: str) -> str:
     return _MARKERS.sub("", text).strip()
+
+
+def _leans_back(sentence: str) -> bool:
+    """After a dropped sentence, "this also applies" would seem to be about another."""
+    return any(re.search(words.table("questions")[kind], sentence) for kind in ("pointers", "continuations"))
 
 
 def _is_courtesy(sentence: str) -> bool:

@@ -10,7 +10,7 @@ from ...documents.sentences import sentences
 from ...search.keywords import keywords
 from ...search.lookup import Search, Want, look_up
 from ...search.query import shortened
-from ...search.results import File, Hit
+from ...search.results import Earlier, File, Hit
 from ...search.terms import terms
 from ..chances import Chances
 from .followups import followed, last_question
@@ -20,6 +20,8 @@ from .protocol import Inquiry
 CHAT = ("greeting", "thanks", "goodbye", "about_you", "remark", "contents")
 SURE, LIKELY = 0.95, 0.5
 MOST_NAMED, MOST_SENTENCES = 5, 4
+_HIDDEN = "\ue000"
+"""Stands for a file's name in a message, which may have an @ of its own."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Request:
     @property
     def chat(self) -> float:
         """The chance that it needs no search."""
-        return 0 if self.search.files else _chat_chance(self.intents)
+        return 0 if self.search.files and not self.search.earlier else _chat_chance(self.intents)
 
     @property
     def chat_intent(self) -> str:
@@ -42,9 +44,16 @@ def request_of(inquiry: Inquiry) -> Request:
     """Blocks."""
     files, message = inquiry.collection.files(), _without_pleasantries(shortened(inquiry.question))
     named, masked = _named_files(message, files)
-    intents = intents_of(masked) if any(map(str.isalnum, masked + "".join(named))) else Chances(remark=1.0)
-    query = re.sub(rf"{FILE_MARK}\w*", "", masked).strip() if named else message
-    search = Search(query or message, files=named, earlier=None if named else followed(inquiry, message))
+    intents = (
+        intents_of(masked.replace(_HIDDEN, FILE_MARK))
+        if any(map(str.isalnum, masked + "".join(named)))
+        else Chances(remark=1.0)
+    )
+    query = re.sub(rf"{_HIDDEN}\w*", "", masked).strip() if named else message
+    earlier = None if named else followed(inquiry, message)
+    search = Search(
+        query or message, files=_still_named(inquiry, earlier, files) if earlier else named, earlier=earlier
+    )
     want = _wanted(message, intents)
     if want in ("overview", "opening") and not named:
         if meant := _described_files(inquiry, message, files):
@@ -76,8 +85,11 @@ def _wanted(message: str, intents: Chances[str]) -> Want:
         return "overview"
     if intents["origin"] >= LIKELY:
         return "opening"
-    asks_for_totals = any(cue in message.casefold() for cue in words.table("questions")["totals"])
-    return "totals" if asks_for_totals or intents["totals"] >= LIKELY else "matches"
+    return "totals" if intents["totals"] >= LIKELY or has_cue(message, "sums", "extremes") else "matches"
+
+
+def has_cue(message: str, *kinds: str) -> bool:
+    return any(cue in message.casefold() for kind in kinds for cue in words.table("questions")[kind])
 
 
 def _named_files(message: str, files: Sequence[File]) -> tuple[tuple[str, ...], str]:
@@ -93,9 +105,17 @@ def _named_files(message: str, files: Sequence[File]) -> tuple[tuple[str, ...], 
     sources: list[str] = []
     for spelling in sorted(named, key=len, reverse=True)[: MOST_NAMED * 3]:
         alone = rf"(?<![\w.-]){re.escape(spelling)}(?![a-z0-9_-])"
-        message, count = re.subn(alone, FILE_MARK, message, flags=re.IGNORECASE)
+        message, count = re.subn(alone, _HIDDEN, message, flags=re.IGNORECASE)
         sources += named[spelling] * bool(count)
     return tuple(dict.fromkeys(sources)), message
+
+
+def _still_named(inquiry: Inquiry, earlier: Earlier, files: Sequence[File]) -> tuple[str, ...]:
+    """A follow-up stays in the files that the question which began its subject named."""
+    for past in inquiry.history:
+        if earlier.query.startswith(past.answer.get("query") or _HIDDEN):
+            return _named_files(shortened(past.question), files)[0]
+    return ()
 
 
 def _described_files(inquiry: Inquiry, message: str, files: Sequence[File]) -> tuple[str, ...]:

@@ -8,7 +8,9 @@ from ....search.mentions import mentions
 from ....search.reranking import strength
 from ....search.results import Hit
 from ..followups import follow_up_chance
+from ..intents import intents_of
 from ..protocol import Inquiry
+from ..request import LIKELY, has_cue
 
 # A passage is shown if its strength, plus these, reaches `CLOSE`.
 MISSING_NOUN, MOST_MISSING = -2, 4
@@ -26,6 +28,8 @@ def is_close(inquiry: Inquiry, search: Search, hits: Sequence[Hit]) -> bool:
     if not hits or search.reads_a_file:
         return bool(hits)
     best = hits[0]
+    if asks_for_totals(search, best):
+        return True
     if best["language"] == inquiry.language:
         doubt = MISSING_NOUN * min(_missing_nouns(search, best), MOST_MISSING)
     else:
@@ -45,6 +49,15 @@ def is_sure(inquiry: Inquiry, search: Search, hits: Sequence[Hit]) -> bool:
         and best.get("relevance", 0) >= SURE_RELEVANCE
         and all(strength(best) - strength(other) >= SURE_LEAD for other in others)
     )
+
+
+def asks_for_totals(search: Search, hit: Hit) -> bool:
+    """Words such as "most" usually mean a limit that the table itself states, so the column must be named too."""
+    if not hit.get("computed"):
+        return False
+    column = hit["text"].partition(", ")[0]
+    is_meant = intents_of(search.query)["totals"] >= LIKELY or has_cue(search.query, "sums")
+    return is_meant and any(mentions(search.query, column))
 
 
 def _missing_nouns(search: Search, hit: Hit) -> int:

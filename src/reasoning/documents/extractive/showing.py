@@ -18,11 +18,9 @@ from ....search.reranking import logits
 from ....search.results import Hit
 from ....search.structure import without_number
 from ....settings import settings
-from ..intents import intents_of
 from ..protocol import Inquiry, Written
 from ..replies import body_of, citation, source_list, without_brackets
-from ..request import LIKELY
-from .judging import is_sure
+from .judging import asks_for_totals, is_sure
 
 LONGEST_REPLY, LONGEST_HEADING, LONGEST_SECTIONS, LEAST_ROOM = 900, 120, 150, 200
 MOST_WEIGHED = 8
@@ -42,8 +40,7 @@ class _Sentence:
 
 
 def shown(inquiry: Inquiry, search: Search, hits: Sequence[Hit]) -> Written:
-    # Everyday words such as "most" ask for totals too, but usually mean a limit that the table itself states.
-    if len(hits) > 1 and hits[0].get("computed") and intents_of(search.query)["totals"] < LIKELY:
+    if hits[0].get("computed") and not asks_for_totals(search, hits[0]):
         hits = hits[1:]
     hit, language = hits[0], inquiry.language
     if search.want == "overview":
