@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from itertools import takewhile
 
 from .. import words
@@ -132,8 +132,9 @@ def _line(rows: list[Row], column: str, among: str, language: Language) -> str:
     phrases, total = words.table("citations"), sum(values, Decimal())
     extremes = {"largest": with_rows(max(values)), "smallest": with_rows(min(values))}
     line: str = phrases["extremes"][language].format(column=column, count=len(values), among=among, **extremes)
+    average = (total / len(values)).quantize(Decimal("0.01"), ROUND_HALF_UP)
     if not all(_YEAR.fullmatch(row[column]) for _, row in amounts):
-        line += phrases["sums"][language].format(sum=shown(total), average=shown(round(total / len(values), 2)))
+        line += phrases["sums"][language].format(sum=shown(total), average=shown(average))
     return f"{line}."
 
 

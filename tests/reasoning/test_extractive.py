@@ -217,3 +217,8 @@ async def test_a_follow_up_stays_in_the_named_file_and_an_address_stays_whole():
 async def test_a_sum_is_worked_out_and_not_called_sure():
     answer = await last_answer("출장 숙박비 합계가 얼마예요?")
     assert answer["closest"] and answer["citations"][0]["computed"]
+
+
+async def test_a_row_in_the_other_language_is_marked_by_what_its_first_cell_means():
+    rows = [f"Region: {name} | Hotel: {cap}" for name, cap in (("Europe", 240), ("Asia", 150), ("Oceania", 210))]
+    assert (await written("아시아는요?", "\n".join(rows))).citations[0]["quote"] == rows[1]

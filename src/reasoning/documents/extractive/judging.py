@@ -14,12 +14,12 @@ from ..request import LIKELY, has_cue
 
 # A passage is shown if its strength, plus these, reaches `CLOSE`.
 MISSING_NOUN, MOST_MISSING = -2, 4
-OTHER_LANGUAGE = -3
+OTHER_LANGUAGE = -4
 """In place of the missing nouns, which can't be counted there."""
 FOLLOW_UP = 6
 """Times the chance that it is one: a follow-up has few words of its own to match."""
 NAMED_FILE = 3
-CLOSE = -0.5
+CLOSE = -1.5
 
 SURE_RELEVANCE, SURE_LEAD = 3, 3
 

@@ -10,8 +10,9 @@ import numpy as np
 from .... import words
 from ....documents.cutting import HEADING_SEPARATOR, SHORT
 from ....documents.lists import lead_ins
-from ....documents.sentences import sentences
-from ....language import Language
+from ....documents.sentences import CELL_SEPARATOR, sentences
+from ....language import Language, language_of
+from ....search.embedders import embedder
 from ....search.lookup import Search
 from ....search.mentions import share_mentioned
 from ....search.reranking import logits
@@ -27,6 +28,7 @@ MOST_WEIGHED = 8
 """Sentences that the reranker reads."""
 # Added to the reranker's logit: for all the question's keywords, and since a rule comes before its exceptions.
 KEYWORD_WEIGHT, FIRST_SENTENCE, CONTINUATION = 4, 1, -2
+LIKENESS = 5
 CLEAR_LEAD = 1.5
 """How far the marked sentence must be ahead of the next, for a sure reply."""
 
@@ -90,6 +92,11 @@ def _likeliest(search: Search, hit: Hit, parts: Sequence[_Sentence]) -> tuple[in
         # A follow-up is read alone too, or the answer to the question before would win again.
         fits = np.mean([logits(question, titled) for question in {search.query, search.standing_alone}], axis=0)
         scores = {at: scores[at] + fit for at, fit in zip(weighed, fits, strict=True)}
+    if language_of(search.query) != hit["language"]:
+        # No keyword can match, so the embedder stands in for them. A row is known by its first cell.
+        subjects = [texts[at].partition(CELL_SEPARATOR)[0] for at in scores]
+        asked, *vectors = np.array(embedder().embed_documents([search.query, *subjects]))
+        scores = {at: scores[at] + LIKENESS * vector @ asked for at, vector in zip(scores, vectors, strict=True)}
     for at in scores:
         scores[at] += CONTINUATION * bool(re.search(words.table("questions")["continuations"], parts[at].text))
         scores[at] += FIRST_SENTENCE * (at == 0)
