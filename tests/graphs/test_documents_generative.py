@@ -315,3 +315,15 @@ async def test_the_model_does_not_answer_a_remark_with_facts_of_its_own(name, mo
     model.respond = lambda request: {"searches": []} if schema_name(request) else "Passes are free this month."
 
     assert "free" not in (await Thread(name).say("Wow, that costs a lot"))["text"]
+
+
+@every_graph
+async def test_the_models_searches_stay_in_the_file_that_the_question_names(name, model):
+    decisions = {"Route": {"searches": [{"query": CLEAR}]}, "Grades": {"relevant": [1]}}
+    model.respond = lambda request: decisions.get(schema_name(request)) or call("search_documents", query=CLEAR)
+
+    await Thread(name).say("In lounge-guide.md, when do miles expire?")
+
+    assert {file for sent in model.requests for file in re.findall('file="(.*?)"', prompt_text(sent))} == {
+        "lounge-guide.md"
+    }

@@ -56,7 +56,7 @@ class GenerativeReasoner:
             return [request.search]
         files = await self._files()
         route = await self.model.decide(Route, self._conversation(prompts.ROUTE, files, speaking=False))
-        searches = distinct(asked_for(query.model_dump(), files) for query in route.searches)
+        searches = request.limited(distinct(asked_for(query.model_dump(), files) for query in route.searches))
         return searches or [request.search] * (request.chat < NEVER_CHAT)
 
     async def small_talk(self) -> Written:
@@ -86,7 +86,7 @@ class GenerativeReasoner:
         search = asked_for((await self.model.decide(Rewrite, prompt)).model_dump(), [])
         if not search or search.query in queries:
             return None
-        return replace(search, files=(await self._request()).search.files, want=tried[0].want)
+        return (await self._request()).limited([replace(search, want=tried[0].want)])[0]
 
     async def write(self, searches: Sequence[Search], hits: Sequence[Hit]) -> list[Search] | Written:
         if not hits:
@@ -100,7 +100,7 @@ class GenerativeReasoner:
         step = await answered(self.model, prompt, hits, self.inquiry.language, [tool_for(None)])
         if isinstance(step, Written):
             return step
-        new = [search for search in called_for(step, files) if search not in searches]
+        new = [search for search in await self._called_for(step) if search not in searches]
         return new or await self._answer(self._conversation(prompts.WRITE, asked=asked), hits)
 
     async def act(self, done: Sequence[Searched], may_search: bool) -> list[Search] | Written:
@@ -114,7 +114,7 @@ class GenerativeReasoner:
         prompt = self._conversation(prompts.REACT, files) + rendering.tool_steps(done)
         step = await answered(self.model, prompt, hits, self.inquiry.language, list(map(tool_for, TOOL_NAMES)))
         if isinstance(step, AIMessage):
-            new = [search for search in called_for(step, files) if search not in tried]
+            new = [search for search in await self._called_for(step) if search not in tried]
             return new or await self.write(tried, hits)
         # The model is told to try both languages before it gives up, and code makes sure.
         languages = {search.language for search in tried}
@@ -132,7 +132,7 @@ class GenerativeReasoner:
         tools = [tool_for(language) for language in languages]
         step = await self.model.say(self._conversation(instructions, files), tools, streamed=False)
         if step.tool_calls or request.chat < NEVER_CHAT:
-            return called_for(step, files) or [request.search]
+            return await self._called_for(step) or [request.search]
         return await self._chat(step.text, request, files)
 
     async def _needs_no_plan(self, request: Request) -> bool:
@@ -154,6 +154,9 @@ class GenerativeReasoner:
         if may_speak and not await in_document_thread(unsupported, text, given):
             return Written(text, "chat")
         return await in_document_thread(small_talk_reply, self.inquiry, request)
+
+    async def _called_for(self, step: AIMessage) -> list[Search]:
+        return (await self._request()).limited(called_for(step, await self._files()))
 
     async def _request(self) -> Request:
         return await in_document_thread(request_of, self.inquiry)

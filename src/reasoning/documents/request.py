@@ -29,11 +29,19 @@ class Request:
     search: Search
     """What to search for, if it is a question."""
     intents: Chances[str]
+    named: tuple[str, ...]
+    """The files that the message names."""
+
+    def limited(self, searches: Sequence[Search]) -> list[Search]:
+        """A model's searches stay in the named files, whether or not it says so."""
+        return [
+            replace(one, files=self.named, language=None) if self.named and not one.files else one for one in searches
+        ]
 
     @property
     def chat(self) -> float:
         """The chance that it needs no search."""
-        return 0 if self.search.files and not self.search.earlier else _chat_chance(self.intents)
+        return 0 if self.named else _chat_chance(self.intents)
 
     @property
     def chat_intent(self) -> str:
@@ -44,11 +52,8 @@ def request_of(inquiry: Inquiry) -> Request:
     """Blocks."""
     files, message = inquiry.collection.files(), _without_pleasantries(shortened(inquiry.question))
     named, masked = _named_files(message, files)
-    intents = (
-        intents_of(masked.replace(_HIDDEN, FILE_MARK))
-        if any(map(str.isalnum, masked + "".join(named)))
-        else Chances(remark=1.0)
-    )
+    has_words = named or any(map(str.isalnum, masked))
+    intents = intents_of(masked.replace(_HIDDEN, FILE_MARK)) if has_words else Chances(remark=1.0)
     query = re.sub(rf"{_HIDDEN}\w*", "", masked).strip() if named else message
     earlier = None if named else followed(inquiry, message)
     search = Search(
@@ -60,7 +65,7 @@ def request_of(inquiry: Inquiry) -> Request:
             search = Search(message, files=meant)
         elif want == "overview":
             want = "matches"  # It is a subject that is to be summarised, and an ordinary search finds that.
-    return Request(replace(search, want=want), intents)
+    return Request(replace(search, want=want), intents, named)
 
 
 def first_hits(inquiry: Inquiry, request: Request) -> list[Hit]:

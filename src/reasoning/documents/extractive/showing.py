@@ -1,34 +1,23 @@
 """The reply with no model: the best passage under its heading, with the likeliest sentence marked."""
 
-import re
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from .... import words
 from ....documents.cutting import HEADING_SEPARATOR, SHORT
 from ....documents.lists import lead_ins
-from ....documents.sentences import CELL_SEPARATOR, sentences
-from ....language import Language, language_of
-from ....search.embedders import embedder
+from ....documents.sentences import sentences
+from ....language import Language
 from ....search.lookup import Search
-from ....search.mentions import share_mentioned
-from ....search.reranking import logits
 from ....search.results import Hit
 from ....search.structure import without_number
-from ....settings import settings
 from ..protocol import Inquiry, Written
 from ..replies import body_of, citation, source_list, without_brackets
 from .judging import asks_for_totals, is_sure
+from .marking import likeliest
 
 LONGEST_REPLY, LONGEST_HEADING, LONGEST_SECTIONS, LEAST_ROOM = 900, 120, 150, 200
-MOST_WEIGHED = 8
-"""Sentences that the reranker reads."""
-# Added to the reranker's logit: for all the question's keywords, and since a rule comes before its exceptions.
-KEYWORD_WEIGHT, FIRST_SENTENCE, CONTINUATION = 4, 1, -2
-LIKENESS = 5
 CLEAR_LEAD = 1.5
 """How far the marked sentence must be ahead of the next, for a sure reply."""
 
@@ -53,7 +42,7 @@ def shown(inquiry: Inquiry, search: Search, hits: Sequence[Hit]) -> Written:
         for number, (line, lead_in) in enumerate(zip(lines, lead_ins(lines), strict=True))
         for text in ([line] if hit.get("computed") else sentences(line))
     ]
-    marked, lead = (0, 0.0) if search.want == "overview" else _likeliest(search, hit, parts)
+    marked, lead = (0, 0.0) if search.want == "overview" else likeliest(search, hit, [part.text for part in parts])
     sure = lead >= CLEAR_LEAD and is_sure(inquiry, search, hits)
     opening = words.table("answers")["found"][language] if sure else _unsure_opening(search, hits, language)
     heading = HEADING_SEPARATOR.join(hit["heading"].split(HEADING_SEPARATOR)[-2:])[-LONGEST_HEADING:]
@@ -73,35 +62,6 @@ def _unsure_opening(search: Search, hits: Sequence[Hit], language: Language) -> 
         return str(phrases["sections"][language].format(sections=without_brackets(sections)))
     kind = "computed" if hits[0].get("computed") else search.want
     return str(phrases.get(kind, phrases["closest"])[language])
-
-
-def _likeliest(search: Search, hit: Hit, parts: Sequence[_Sentence]) -> tuple[int, float]:
-    """Which sentence answers best, and by how much it is ahead. A question is read with the sentence after it."""
-    texts = {
-        at: f"{parts[at - 1].text} {part.text}" if at and parts[at - 1].text.endswith("?") else part.text
-        for at, part in enumerate(parts)
-        if not re.search(words.table("questions")["asides"], part.text)
-    } or dict(enumerate(part.text for part in parts))
-    scores = {at: KEYWORD_WEIGHT * share_mentioned(search.query, text) for at, text in texts.items()}
-    if settings().rerank and len(texts) > 1:
-        weighed = sorted(texts, key=lambda at: -scores[at] - share_mentioned(search.standing_alone, texts[at]))[
-            :MOST_WEIGHED
-        ]
-        title = hit["heading"].rpartition(HEADING_SEPARATOR)[2]
-        titled = [f"{title}\n{texts[at]}".strip() for at in weighed]
-        # A follow-up is read alone too, or the answer to the question before would win again.
-        fits = np.mean([logits(question, titled) for question in {search.query, search.standing_alone}], axis=0)
-        scores = {at: scores[at] + fit for at, fit in zip(weighed, fits, strict=True)}
-    if language_of(search.query) != hit["language"]:
-        # No keyword can match, so the embedder stands in for them. A row is known by its first cell.
-        subjects = [texts[at].partition(CELL_SEPARATOR)[0] for at in scores]
-        asked, *vectors = np.array(embedder().embed_documents([search.query, *subjects]))
-        scores = {at: scores[at] + LIKENESS * vector @ asked for at, vector in zip(scores, vectors, strict=True)}
-    for at in scores:
-        scores[at] += CONTINUATION * bool(re.search(words.table("questions")["continuations"], parts[at].text))
-        scores[at] += FIRST_SENTENCE * (at == 0)
-    best, *others = sorted(scores, key=lambda at: -scores[at])
-    return best, scores[best] - scores[others[0]] if others else CLEAR_LEAD
 
 
 def _excerpt(parts: Sequence[_Sentence], marked: int, room: int) -> str:
