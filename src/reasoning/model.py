@@ -123,6 +123,8 @@ def _client(chosen: Settings, name: str, streamed: bool) -> "ChatOpenAI":
         store=False if at_openai else None,
         reasoning_effort=effort,
         timeout=openai.Timeout(chosen.model_timeout, connect=10),
+        # Its own limit for streams, of two minutes, would override a longer HANSANG_MODEL_TIMEOUT.
+        stream_chunk_timeout=None,
         max_retries=chosen.model_retries,
         max_completion_tokens=chosen.max_output_tokens,
         disable_streaming=not streamed,

@@ -139,3 +139,10 @@ async def test_retries_are_bounded_and_wait_as_long_as_the_server_asks(model):
 
     assert len(times) == 3
     assert times[1] - times[0] >= 1
+
+
+async def test_only_our_own_timeout_limits_a_slow_stream(model, monkeypatch):
+    monkeypatch.setenv("LANGCHAIN_OPENAI_STREAM_CHUNK_TIMEOUT_S", "0.01")
+    model.will(Reply("Miles expire after seven years [1].", wait=0.2))
+
+    assert (await Thread("router_rag").say("When do miles expire?"))["status"] == "answered"
