@@ -9,6 +9,7 @@ from itertools import cycle, islice
 from multiprocessing import get_context
 from typing import Any
 
+from hansang.reasoning.documents.figures import figures
 from hansang.reasoning.documents.prompts import NOT_FOUND
 from tests.support.openai_double import OpenAIDouble, Reply, call, schema_name
 
@@ -33,7 +34,8 @@ class StandIn:
 
     def _reply(self, request: Json) -> Reply | Json | str:
         messages = request["messages"]
-        start = max(n for n, message in enumerate(messages) if message["role"] == "user")
+        asking = [n for n, message in enumerate(messages) if message["role"] == "user"]
+        start = max(n for n in asking if any(turn.say in messages[n]["content"] for turn in self.turns))
         asked, results = messages[start]["content"], [m["content"] for m in messages[start:] if m["role"] == "tool"]
         turn = max(
             (t for t in self.turns if t.say in asked), key=lambda t: (asked.rfind(t.say) + len(t.say), len(t.say))
@@ -72,7 +74,8 @@ class StandIn:
 
 def _answer_from(passage: str) -> str:
     """In the passage's own words, so that it passes the check of claims, and in as many words as `ANSWER`."""
-    return " ".join(islice(cycle(re.findall(r"[^\W\d]{2,}", passage)), len(ANSWER.split())))
+    words = [word for word in re.findall(r"[^\W\d]{3,}", passage) if not figures(word)]
+    return " ".join(islice(cycle(words or re.findall(r"[^\W\d]+", passage)), len(ANSWER.split())))
 
 
 @contextmanager
