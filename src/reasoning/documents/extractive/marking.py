@@ -10,7 +10,7 @@ from .... import words
 from ....documents.cutting import HEADING_SEPARATOR
 from ....documents.sentences import CELL_SEPARATOR
 from ....language import language_of
-from ....search.embedders import embedder
+from ....search.embedders import embedder, query_vector
 from ....search.lookup import Search
 from ....search.mentions import share_mentioned
 from ....search.reranking import logits
@@ -44,7 +44,7 @@ def likeliest(search: Search, hit: Hit, parts: Sequence[str]) -> tuple[int, floa
     if language_of(search.query) != hit["language"]:
         # No keyword can match, so the embedder stands in for them. A row is known by its first cell.
         subjects = [texts[at].partition(CELL_SEPARATOR)[0] for at in scores]
-        asked, *vectors = np.array(embedder().embed_documents([search.query, *subjects]))
+        asked, vectors = query_vector("local", search.query), np.array(embedder().embed_documents(subjects))
         scores = {at: scores[at] + LIKENESS * vector @ asked for at, vector in zip(scores, vectors, strict=True)}
     for at in scores:
         scores[at] += CONTINUATION * bool(re.search(words.table("questions")["continuations"], parts[at]))
