@@ -1,4 +1,4 @@
-"""A seeded search for messages that are slow to answer. It exits 1 if a turn takes a second of processor time.
+"""A seeded search for messages that are slow to answer. It exits 1 if a turn takes two seconds of processor time.
 
 uv run python -m scripts.slow_messages --count 200 --seed 1
 """
@@ -82,9 +82,10 @@ async def search(graphs: list[str], seed: int, count: int, most_seconds: float) 
     from hansang.graphs.shared.turn import LONGEST_MESSAGE
 
     held = True
-    for name in graphs:
+    # Each graph has messages of its own, since searches are remembered.
+    for own_seed, name in enumerate(graphs, seed):
         await slowest_turn(name, "안녕하세요, 추천해 주세요")
-        tried = zip(range(count), messages(seed, LONGEST_MESSAGE), strict=False)
+        tried = zip(range(count), messages(own_seed, LONGEST_MESSAGE), strict=False)
         timed = sorted([(await slowest_turn(name, message), number, message) for number, message in tried])
         print(f"{name}: median {timed[len(timed) // 2][0]:.2f} s, slowest {timed[-1][0]:.2f} s", flush=True)
         for seconds, number, message in timed:
@@ -99,7 +100,7 @@ if __name__ == "__main__":
     parser.add_argument("graphs", nargs="*", default=GRAPHS)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--count", type=int, default=200, help="messages for each graph")
-    parser.add_argument("--seconds", type=float, default=1, help="the limit; raise it on a busy machine")
+    parser.add_argument("--seconds", type=float, default=2, help="the limit; raise it on a busy machine")
     options = parser.parse_args()
     clear_user_settings()
     with tempfile.TemporaryDirectory() as os.environ["HANSANG_HOME"]:

@@ -13,6 +13,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import StateGraph
 from langgraph.store.memory import InMemoryStore
 
+from hansang.search import catalog, reranking
 from tests.support.graphs import said
 
 from .cases import Case
@@ -52,6 +53,9 @@ async def timed_turn(graph: Any, text: str, thread: dict[str, Any]) -> Timing:
 
 
 async def play(builder: StateGraph, cases: list[Case], at_once: int) -> list[Timing]:
+    # Or a run would get its searches free from the one before.
+    catalog._embedded.cache_clear()
+    reranking._model()._recent.cache_clear()
     graph, places = compiled(builder), asyncio.Semaphore(at_once)
 
     async def conversation(case: Case) -> list[Timing]:

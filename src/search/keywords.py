@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from .. import words
 from .terms import terms
@@ -28,8 +28,9 @@ def _listed(name: str) -> frozenset[str]:
     return frozenset(words.table("questions")[name].split())
 
 
-def keywords(question: str) -> list[Keyword]:
-    """In order, each once."""
+@lru_cache(maxsize=256)
+def keywords(question: str) -> tuple[Keyword, ...]:
+    """In order, each once. Remembered, since a question is compared with many sentences."""
     found: dict[frozenset[str], Keyword] = {}
     question = re.sub(words.table("questions")["interrogatives"], " ", question)
     in_sentence = {gap.end() for gap in re.finditer(r"(?<=[^\W_])\s*", question)}
@@ -44,7 +45,7 @@ def keywords(question: str) -> list[Keyword]:
             is_empty = len(keyword.text) < 2 or _is_empty(match[0]) or keyword.text in _listed("empty")
         if keyword.terms and not is_empty:
             found.setdefault(keyword.terms, keyword)
-    return list(found.values())
+    return tuple(found.values())
 
 
 def _korean(word: str) -> Keyword:

@@ -7,7 +7,7 @@ from .encoder import END, Encoder
 from .files import RERANKER
 
 # In tokens. The model could take 512 in all, but its time grows faster than the length.
-_LONGEST_QUESTION, _LONGEST_PAIR = 96, 400
+_LONGEST_QUESTION, _LONGEST_PAIR = 64, 400
 
 
 class LocalReranker:
@@ -17,11 +17,11 @@ class LocalReranker:
 
     def logits(self, question: str, texts: Sequence[str]) -> list[float]:
         """How well each text answers the question: from about -10 to 10."""
-        return list(self._encoder.threads.map(partial(self._recent, question), texts))
-
-    def _logit(self, question: str, text: str) -> float:
         asked = self._encoder.tokens(question)
         if len(asked) > _LONGEST_QUESTION:
             asked[_LONGEST_QUESTION // 2 : -_LONGEST_QUESTION // 2] = []
+        return list(self._encoder.threads.map(partial(self._recent, tuple(asked)), texts))
+
+    def _logit(self, asked: tuple[int, ...], text: str) -> float:
         pair = [*asked, END, END, *self._encoder.tokens(text)]
         return float(self._encoder.run(pair[:_LONGEST_PAIR])[0, 0])
