@@ -111,11 +111,11 @@ async def test_a_rewrite_cannot_make_an_unrelated_passage_an_answer(graph):
     assert (await last_answer("What is the boiling point of liquid nitrogen?", graph=graph))["status"] == "not_found"
 
 
-async def test_a_rewrite_is_the_keywords_alone_and_is_tried_once():
-    tried = [Search("Could you tell me about the pool?")]
-    tried.append(await reasoner("").rewrite(tried, []))
-    assert tried[1].query == "pool"
-    assert await reasoner("").rewrite(tried, []) is None
+async def test_a_rewrite_spells_names_as_the_documents_do_and_is_tried_once():
+    tried, hits = [Search("펠리컨 본사는?")], [{"text": "Pelican is a shipping line."}]
+    tried.append(await reasoner("").rewrite(tried, hits))
+    assert tried[1].query == "Pelican 본사는?"
+    assert await reasoner("").rewrite(tried, hits) is None
 
 
 async def test_a_new_subject_that_is_worded_like_a_follow_up_still_finds_its_own_passage():

@@ -10,8 +10,9 @@ from ....search.results import Hit
 
 
 def rewritten(tried: Sequence[Search], hits: Sequence[Hit]) -> Search | None:
-    """The question's keywords alone, with names as the documents spell them."""
-    text = "\n".join(hit["text"] for hit in hits)
-    query = " ".join(spelling_in(text, word.text) or word.text for word in keywords(tried[0].query))
+    """With names as the documents spell them. Dropping words would only make a poor match score well."""
+    text, query = "\n".join(hit["text"] for hit in hits), tried[0].query
+    for word in keywords(query):
+        query = query.replace(word.text, spelling_in(text, word.text) or word.text)
     search = replace(tried[0], query=query)
-    return search if query and search not in tried else None
+    return None if search in tried else search
