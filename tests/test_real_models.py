@@ -50,7 +50,7 @@ async def answering_graphs():
     """The document graphs that answer. Each stays in its budget, and cites only what is there."""
     answering = []
     for name in DOCUMENT_GRAPHS:
-        answer = await Thread(name, collection="sample", top_k=2).say("When do miles expire?")
+        answer = await Thread(name, collection="sample", top_k=1).say("When do miles expire?")
 
         assert answer["mode"] == "generative"
         assert 1 <= answer["usage"]["calls"] <= MOST_CALLS[name]
@@ -66,7 +66,7 @@ async def answering_graphs():
 
 async def test_the_models_answer_gets_through_with_its_citation(real_model):
     answering = await answering_graphs()
-    # The tiny model grades almost at random, and differently on another processor.
+    # The tiny model often fails to cite, and differently on another processor.
     assert answering == DOCUMENT_GRAPHS if real_model == "live" else answering
 
 
@@ -92,7 +92,7 @@ async def test_the_simulator_ends_within_its_turn_limit(real_model):
     scenario = {
         "target": "router_rag",
         "customer": {"name": "Jiwoo", "goal": "Find out when miles expire."},
-        "turns": ["Hello!"],
+        "turns": ["Which documents do you have?"],
         "always": {"max_model_calls": 3},
         # The tiny model can't finish a ruling.
         "judge": ["The assistant was polite."] if real_model == "live" else [],

@@ -71,11 +71,11 @@ def test_an_error_reaches_the_client_with_its_cause_and_the_thread_goes_on(clien
 @pytest.mark.integration
 def test_with_a_model_the_reply_streams_a_checked_sentence_at_a_time():
     with OpenAIDouble() as model, dev_server(OPENAI_BASE_URL=model.url) as url:
-        model.will("They last seven years [1]. They last 70 years [1]. Then they expire [1].")
+        model.will("They last seven years [1]. They last 70 years [1]. Expired miles cannot be restored [1].")
         client = get_sync_client(url=url, api_key=None)
         run = client.runs.stream(new_thread(client), "react_agent", input=said(QUESTION), stream_mode="messages-tuple")
         chunks = [event.data[0] for event in run if event.event == "messages"]
 
     words = [chunk["content"] for chunk in chunks if chunk["type"] != "tool" and chunk["content"]]
-    assert words[0] == "They last seven years [1]." and words[1].startswith(" Then they expire")
+    assert words[0] == "They last seven years [1]." and words[1].startswith(" Expired miles cannot be restored")
     assert "70" not in "".join(words)

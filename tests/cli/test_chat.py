@@ -117,7 +117,7 @@ def test_in_a_terminal_a_reply_streams_and_ctrl_c_stops_only_that_reply(model, t
     model.will(endless, "Still here.")
     with in_a_terminal("chat", "router_rag", cwd=tmp_path) as (process, expect):
         expect("> ")
-        expect("expire in time", typing=MILES)
+        expect("expire in time", typing=f"{MILES}\n")
         process.send_signal(signal.SIGINT)
         expect("> ")
         expect("Still here.", typing="Hello\n/quit\n")

@@ -23,7 +23,7 @@ def url(browser, open_server):
 async def test_it_names_the_files_and_offers_questions_in_the_pages_language(visit):
     chat = await visit(READER)
     coverage, examples = chat.page.locator(".coverage"), chat.page.locator(".examples button")
-    await expect(coverage).to_contain_text("lounge guide")
+    await expect(coverage).to_contain_text("The Maru Lounge")
     await expect(examples).to_have_text([re.compile("^[^가-힣]+$")] * 3)
     await chat.check_screen()
     await chat.button("한국어").click()

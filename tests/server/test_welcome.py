@@ -46,21 +46,21 @@ def welcome(server, key, assistant_id, **fields):
 def test_a_guest_gets_the_files_and_questions_in_their_language(locked, assistant, language, heading):
     answer = welcome(locked, locked.token(), assistant(), language=language).raise_for_status()
     told = answer.json()
-    assert "boat hire" in told["coverage"] and "선착장 안내" in told["coverage"]
+    assert "Boat hire" in told["coverage"] and "선착장 안내" in told["coverage"]
     assert [heading in example for example in told["examples"]] == [True]
     assert answer.headers["Cache-Control"] == "no-store"
 
 
 def test_an_assistant_that_is_kept_to_some_files_names_no_other(locked, assistant):
     told = welcome(locked, locked.token(), assistant(files=["boat-hire.md"]), language="ko").text
-    assert "boat hire" in told and "선착장" not in told and "주차" not in told
+    assert "Boat hire" in told and "선착장" not in told and "주차" not in told
 
 
 def test_only_the_owner_sees_a_private_assistants_files(locked, assistant):
     private = assistant(public=False)
     for assistant_id in (private, "react_agent", str(uuid.uuid4())):
         assert refusal(welcome(locked, locked.token(), assistant_id)) == (403, "not_public")
-    assert "boat hire" in welcome(locked, KEY, private).text
+    assert "Boat hire" in welcome(locked, KEY, private).text
 
 
 def test_it_takes_a_token_and_no_choice_of_collection(locked, collection):
