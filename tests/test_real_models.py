@@ -50,7 +50,7 @@ async def answering_graphs():
     """The document graphs that answer. Each stays in its budget, and cites only what is there."""
     answering = []
     for name in DOCUMENT_GRAPHS:
-        answer = await Thread(name, collection="sample", top_k=1).say("When do miles expire?")
+        answer = await Thread(name, collection="sample", top_k=2).say("When do miles expire?")
 
         assert answer["mode"] == "generative"
         assert 1 <= answer["usage"]["calls"] <= MOST_CALLS[name]

@@ -89,6 +89,10 @@ def test_a_translated_claim_quotes_the_sentence_that_it_translates():
     assert grounded("Wages are paid late in the month [2].").citations[0]["quote"] == "급여는 21일에 지급합니다."
 
 
+def test_a_copied_sentence_is_cited_to_the_passage_that_has_it():
+    assert grounded("A second bag costs 40 dollars [2].").citations[0]["source"] == "fees.pdf"
+
+
 def test_a_partial_answer_says_that_it_is_one():
     assert "40 dollars [1]. I couldn't confirm the rest" in grounded("A bag costs 40 dollars [1]. NOT_FOUND").text
 

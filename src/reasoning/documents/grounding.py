@@ -95,6 +95,10 @@ class CheckedAnswer:
             self._is_partial |= bool(numbers)
             return ""
         cited = [self._hits[n - 1] for n in dict.fromkeys(map(int, numbers)) if 1 <= n <= len(self._hits)]
+        # A small model may copy a sentence whole and give it another passage's number.
+        copied = [hit for hit in self._hits if claim in sentences(hit["text"])]
+        if cited and copied and not any(hit in copied for hit in cited):
+            cited = copied[:1]
         markers, fault = self._checked(claim, _MARKERS.split(sentence)[-1], cited)
         if fault:
             self.faults.append(f"{sentence} ({fault})")
