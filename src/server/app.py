@@ -9,7 +9,7 @@ from fastapi import FastAPI, Request, Response
 
 from ..settings import settings
 from ..tracing import configure_tracing
-from . import chat, engine, guests, retention
+from . import chat, engine, guests, owner, retention, staff
 from .access import local, quotas, tokens
 from .access.gate import Gate
 from .access.refusal import Refusal
@@ -46,6 +46,8 @@ app = FastAPI(title="Hansang", lifespan=lifespan, docs_url=None, redoc_url=None)
 app.add_middleware(Gate)
 app.include_router(chat.router)
 app.include_router(guests.router)
+app.include_router(owner.router)
+app.include_router(staff.router)
 
 
 @app.exception_handler(Refusal)

@@ -2,11 +2,10 @@
 
 import asyncio
 
-from langgraph.runtime import Runtime
 from langgraph_sdk.client import LangGraphClient
 
 from ..graphs.shared.context import Context
-from ..graphs.shared.menus import menu_for
+from ..graphs.shared.menus import menu_named
 from ..menu.source import sample_menu
 from ..search import catalog
 from ..search.threads import in_document_thread
@@ -20,7 +19,7 @@ async def uses_a_sample(assistant_id: str, client: LangGraphClient) -> bool:
     graph, options = await graph_and_context(assistant_id, client)
     context = Context.model_construct(**options)
     if graph == "waiter":
-        menu = await menu_for(Runtime(context=context, store=await engine.store()))
+        menu = await menu_named(await engine.store(), context.menu)
         return menu is await asyncio.to_thread(sample_menu)
     return (
         graph in DOCUMENT_GRAPHS and await in_document_thread(catalog.name_in_use, context.collection) == catalog.SAMPLE

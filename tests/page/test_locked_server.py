@@ -188,7 +188,7 @@ async def test_an_expired_token_is_renewed_unnoticed(visit, monkeypatch):
     await chat.ask(MILES)
     monkeypatch.setenv("HANSANG_API_KEY", KEY)
     guest = await stored_guest(chat)
-    expired, _ = tokens.issue(tokens.guest_of(guest["token"], "access"), "access", seconds=-60)
+    expired, _ = tokens.for_guest(tokens.claims_of(guest["token"], "access")["sub"], "access", seconds=-60)
     await store_guest(chat, guest | {"token": expired})
     await chat.ask("Tell me again")
     await chat.page.reload()
@@ -200,7 +200,7 @@ async def test_a_guest_who_was_forgotten_is_told_and_can_start_again(visit, serv
     chat = await visit(READER)
     await chat.ask(MILES)
     if loss == "token":
-        await store_guest(chat, {"token": f"{tokens.PREFIX}old", "renewal": f"{tokens.PREFIX}old"})
+        await store_guest(chat, {"token": f"{tokens.GUEST_PREFIX}old", "renewal": f"{tokens.GUEST_PREFIX}old"})
     else:
         guest = server.sdk((await stored_guest(chat))["token"])
         guest.threads.delete(guest.threads.search()[0]["thread_id"])

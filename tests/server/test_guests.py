@@ -39,12 +39,12 @@ def test_only_the_owner_names_a_guest(locked):
 
 
 def test_a_token_works_only_while_it_lasts_for_its_own_use_and_server(locked, monkeypatch):
-    from_an_open_server, _ = tokens.issue("a", "access", 60)
+    from_an_open_server, _ = tokens.for_guest("a", "access", 60)
     monkeypatch.setenv("HANSANG_API_KEY", KEY)
-    good, expired = tokens.issue("a", "access", 60)[0], tokens.issue("a", "access", -1)[0]
-    renewal, _ = tokens.issue("a", "renewal", 60)
+    good, expired = tokens.for_guest("a", "access", 60)[0], tokens.for_guest("a", "access", -1)[0]
+    renewal, _ = tokens.for_guest("a", "renewal", 60)
     assert locked.http(good).post("/threads", json={}).status_code == 200
-    for token in (from_an_open_server, expired, renewal, good[:-5], tokens.PREFIX):
+    for token in (from_an_open_server, expired, renewal, good[:-5], tokens.GUEST_PREFIX):
         assert refusal(locked.http(token).post("/threads", json={})) == (401, "bad_token")
     assert refusal(locked.http().post("/guests/token", json={"renewal": good})) == (401, "bad_token")
 

@@ -21,6 +21,12 @@ class Context(BaseModel):
     )
     menu: str | None = Field(None, max_length=100, description="The name of a published menu.")
     guest_id: str | None = Field(None, max_length=200, description="Remembers a guest's allergies across threads.")
+    table: str | None = Field(
+        None,
+        max_length=40,
+        coerce_numbers_to_str=True,
+        description="The table that the waiter sends orders and calls from.",
+    )
     persona: str | None = Field(
         None, max_length=2000, description="Who the assistant is, such as an airline's support agent."
     )

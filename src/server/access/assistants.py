@@ -1,5 +1,7 @@
 """Which assistants guests may talk to."""
 
+import unicodedata
+from collections.abc import Collection
 from itertools import count
 from typing import Any, cast
 from uuid import UUID
@@ -23,23 +25,34 @@ class PublicAssistant(BaseModel):
     title: str | None
 
 
-async def public_assistants(client: LangGraphClient, current: Settings) -> list[PublicAssistant]:
+async def all_assistants(client: LangGraphClient) -> list[Assistant]:
     found: list[Assistant] = []
     for offset in count(0, PAGE):
         found += await client.assistants.search(limit=PAGE, offset=offset, sort_by="created_at", sort_order="asc")
         if len(found) < offset + PAGE:
             break
-    return [_described(assistant) for assistant in found if _is_public(assistant, current)]
+    return found
 
 
-async def may_talk_to(assistant_id: str, client: LangGraphClient, current: Settings) -> bool:
+async def public_assistants(
+    client: LangGraphClient, current: Settings, groups: Collection[str] = ()
+) -> list[PublicAssistant]:
+    """Those open to all guests, and those open to any of these groups."""
+    return [_described(assistant) for assistant in await all_assistants(client) if _is_open(assistant, current, groups)]
+
+
+async def may_talk_to(
+    assistant_id: str, client: LangGraphClient, current: Settings, groups: Collection[str] = ()
+) -> bool:
     """The id is a graph's name, or the UUID of an assistant that the owner made."""
     try:
-        return _is_public(await client.assistants.get(str(UUID(assistant_id))), current)
+        return _is_open(await client.assistants.get(str(UUID(assistant_id))), current, groups)
     except NotFoundError:
         return False
     except ValueError:
-        return assistant_id != NEVER_PUBLIC and _is_listed(assistant_id, current)
+        # The owner may have given groups to the graph's own assistant.
+        own = await client.assistants.search(metadata={"created_by": "system"}, limit=PAGE)
+        return any(_is_open(assistant, current, groups) for assistant in own if assistant["graph_id"] == assistant_id)
 
 
 async def graph_and_context(assistant_id: str, client: LangGraphClient) -> tuple[str, dict[str, Any]]:
@@ -55,9 +68,20 @@ async def is_a_waiter(assistant_id: str, client: LangGraphClient) -> bool:
     return graph == WAITER
 
 
-def _is_public(assistant: Assistant, current: Settings) -> bool:
-    is_marked = (assistant["metadata"] or {}).get("public") is True
-    return assistant["graph_id"] != NEVER_PUBLIC and (is_marked or _is_listed(_described(assistant).id, current))
+def _is_open(assistant: Assistant, current: Settings, groups: Collection[str]) -> bool:
+    metadata = assistant["metadata"] or {}
+    if assistant["graph_id"] == NEVER_PUBLIC:
+        return False
+    # Groups only ever narrow, so an assistant that was public before it got them is no longer.
+    if (allowed := metadata.get("groups")) is not None:
+        names = allowed if isinstance(allowed, list) else [allowed]
+        return any(group_name(name) in groups for name in names if isinstance(name, str))
+    return metadata.get("public") is True or _is_listed(_described(assistant).id, current)
+
+
+def group_name(given: str) -> str:
+    """As groups are compared."""
+    return unicodedata.normalize("NFC", given).strip().casefold()
 
 
 def _is_listed(name: str, current: Settings) -> bool:

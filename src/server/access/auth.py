@@ -16,12 +16,12 @@ async def authenticate(headers: dict[bytes, bytes]) -> dict[str, Any]:
     caller = admitted.get()
     if caller is None:
         raise Auth.exceptions.HTTPException(401, 'langgraph.json must name "hansang.server.app:app" as http.app.')
-    role, identity = ("guest", f"guest:{caller.guest_id}") if caller.guest_id else ("owner", "owner")
+    identity = f"guest:{caller.guest_id}" if caller.guest_id else caller.role
     if engine.is_aegra():
         # Aegra walls identities off from each other: the owner would see no guest's thread, and no guest the owner's
         # assistants. So all share one, and `guest_id` tells them apart.
         identity = "hansang"
-    return {"identity": identity, "permissions": [role], "guest_id": caller.guest_id}
+    return {"identity": identity, "permissions": [caller.role], "guest_id": caller.guest_id, "table": caller.table}
 
 
 @auth.on
@@ -32,10 +32,12 @@ async def owner_only(ctx: Auth.types.AuthContext, value: Any) -> bool:
 
 @auth.on.threads
 async def own_threads(ctx: Auth.types.AuthContext, value: Any) -> bool | dict[str, Any]:
-    return "owner" in ctx.permissions or {"guest": ctx.user.guest_id}  # type: ignore[attr-defined]
+    if "guest" in ctx.permissions:
+        return {"guest": ctx.user.guest_id}  # type: ignore[attr-defined]
+    return "owner" in ctx.permissions
 
 
 @auth.on.assistants.read
 async def assistant_of_a_run(ctx: Auth.types.AuthContext, value: Any) -> bool:
-    """Starting a run reads its assistant. The gate has checked that it is public, and allows no other way to it."""
+    """Starting a run reads its assistant. The gate has checked that they may use it, and allows no other way."""
     return True

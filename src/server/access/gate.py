@@ -23,14 +23,15 @@ from .bodies import limited_body, with_body
 from .callers import OWNER, Caller, admitted, identify, no_credentials
 from .client_address import address_of
 from .guest_errors import WithoutCauses
-from .guest_requests import NewThread, TableRequest, ToAnAssistant, Turn, WelcomeRequest
+from .guest_requests import Feedback, TableRequest, ToAnAssistant, Turn
 from .local import check_local
 from .refusal import Refusal, busy, unavailable
 
 logger = logging.getLogger(__name__)
 
-HOLDS_NO_DATA = re.compile(r"(GET|HEAD) /(ok|live|ready|health|chat|chat/[\w.-]*)?")
+HOLDS_NO_DATA = re.compile(r"(GET|HEAD) /(ok|live|ready|health|chat|chat/[\w.-]*|(owner|staff)(/|/static/[\w.-]+)?)?")
 NEEDS_NO_CREDENTIALS = ("GET /guests/assistants", "POST /guests/token")
+STAFF_SCREEN = re.compile(r"[A-Z]+ /staff/restaurants/(?P<restaurant>[^/]+)/(tickets(/\w+)?|received|dishes)")
 CHOOSES_A_STATE = ("checkpoint", "checkpoint_id", "command")
 
 
@@ -71,15 +72,17 @@ async def _admit(scope: Scope, receive: Receive) -> tuple[Caller | None, Receive
         check_local(connection, current)
     if _is_preflight(connection):
         return None, receive
-    caller = identify(connection.headers, current)
+    caller = await identify(connection.headers, current)
     if caller == OWNER:
         return caller, await _owners_request(scope, receive)
-    if route in NEEDS_NO_CREDENTIALS:
+    if route in NEEDS_NO_CREDENTIALS or (caller and _is_for_their_screen(route, caller)):
         return caller, with_body(await limited_body(Request(scope, receive)), scope, receive)
-    if caller is None or caller.guest_id is None:
+    if caller is None:
         raise no_credentials()
+    if caller.guest_id is None:
+        raise Refusal("forbidden", "A staff token is only for its own restaurant's staff screen.")
     try:
-        body = await _guests_body(scope, receive, caller.guest_id, current)
+        body = await _guests_body(scope, receive, caller.guest_id, caller.groups, current)
     except HTTPStatusError:
         raise unavailable() from None
     scope["headers"] = [
@@ -87,6 +90,11 @@ async def _admit(scope: Scope, receive: Receive) -> tuple[Caller | None, Receive
         (b"content-type", b"application/json"),
     ]
     return caller, with_body(body, scope, receive)
+
+
+def _is_for_their_screen(route: str, caller: Caller) -> bool:
+    screen = STAFF_SCREEN.fullmatch(route)
+    return bool(screen and caller.role == "staff" and screen["restaurant"] == caller.restaurant)
 
 
 async def _owners_request(scope: Scope, receive: Receive) -> Receive:
@@ -112,7 +120,9 @@ async def _owners_turn(body: bytes, thread_id: str, client: LangGraphClient) -> 
     return body
 
 
-async def _guests_body(scope: Scope, receive: Receive, guest_id: str, current: Settings) -> bytes:
+async def _guests_body(
+    scope: Scope, receive: Receive, guest_id: str, groups: frozenset[str], current: Settings
+) -> bytes:
     """Check all of a guest's request, and give the body that the engine is to get in its place."""
     model, thread_id, run_id = guest_requests.route_of(*_route(scope).split(" ", 1))
     request, client = Request(scope, receive), engine.own_client(scope["app"])
@@ -120,17 +130,13 @@ async def _guests_body(scope: Scope, receive: Receive, guest_id: str, current: S
     sent = await limited_body(request)
     fields = guest_requests.parsed(model, sent) if model else None
     body = fields.for_engine(guest_id) if fields else {}
-    if isinstance(fields, TableRequest):
+    if isinstance(fields, TableRequest | Feedback):
         thread_id = fields.thread_id
     thread = await _own_thread(thread_id, run_id, guest_id, client) if thread_id else None
-    if isinstance(fields, ToAnAssistant) and not await may_talk_to(fields.assistant_id, client, current):
-        raise Refusal("not_public", "The owner has not made this assistant public.")
-    if isinstance(fields, TableRequest):
-        await quotas.spend("menus", guest_id, address_of(request), current)
-    if isinstance(fields, WelcomeRequest):
-        await quotas.spend("welcomes", guest_id, address_of(request), current)
-    if isinstance(fields, NewThread):
-        await quotas.spend("threads", guest_id, address_of(request), current)
+    if isinstance(fields, ToAnAssistant) and not await may_talk_to(fields.assistant_id, client, current, groups):
+        raise Refusal("not_public", "The owner has not opened this assistant to you.")
+    if fields and fields.counts_as:
+        await quotas.spend(fields.counts_as, guest_id, address_of(request), current)
     if isinstance(fields, Turn) and thread:
         if fields.input.is_for_the_waiter and not await is_a_waiter(fields.assistant_id, client):
             raise Refusal("forbidden", "Only the waiter takes more than a message.")

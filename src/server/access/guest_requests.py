@@ -2,7 +2,7 @@
 
 import re
 import uuid
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 from pydantic_core import from_json
@@ -11,6 +11,7 @@ from starlette.datastructures import QueryParams
 from ...graphs.shared.turn import LONGEST_MESSAGE
 from ...language import Language
 from ...reasoning.waiter.commands import MOST_COMMANDS, Command
+from .quotas import Counted
 from .refusal import Refusal
 
 LARGEST_BODY = 128 * 1024
@@ -26,6 +27,7 @@ StreamMode = Literal["values", "updates", "messages", "messages-tuple", "custom"
 
 class Fields(BaseModel):
     model_config = ConfigDict(extra="forbid")
+    counts_as: ClassVar[Counted | None] = None
 
     @model_validator(mode="before")
     @classmethod
@@ -40,6 +42,8 @@ class Fields(BaseModel):
 
 
 class NewThread(Fields):
+    counts_as = "threads"
+
     def for_engine(self, guest_id: str) -> dict[str, Any]:
         return {"metadata": {"guest": guest_id}}
 
@@ -102,7 +106,7 @@ class Input(Fields):
 
 
 class ToAnAssistant(Fields):
-    """The gate admits these only if the assistant is public."""
+    """The gate admits these only if the assistant is open to the guest."""
 
     assistant_id: str = Field(max_length=200)
 
@@ -119,11 +123,28 @@ class Turn(ToAnAssistant):
 
 
 class TableRequest(ToAnAssistant):
+    counts_as = "menus"
+
     thread_id: str | None = Field(None, pattern=f"^{_ID}$")
     language: Language = "en"
 
 
+class TicketsRequest(ToAnAssistant):
+    ids: list[Annotated[str, Field(pattern="^[0-9a-f]{32}$")]] = Field([], max_length=100)
+    language: Language = "en"
+
+
+class Feedback(Fields):
+    counts_as = "ratings"
+
+    thread_id: str = Field(pattern=f"^{_ID}$")
+    message_id: str = Field(max_length=200)
+    rating: Literal["up", "down", "none"]
+
+
 class WelcomeRequest(ToAnAssistant):
+    counts_as = "welcomes"
+
     language: Language = "en"
 
 
@@ -144,6 +165,8 @@ STARTS_A_RUN = f"POST {THREAD}/runs(/stream|/wait)?"
 
 ROUTES: dict[str, type[Fields] | None] = {
     "POST /chat/table": TableRequest,
+    "POST /chat/tickets": TicketsRequest,
+    "POST /chat/feedback": Feedback,
     "POST /chat/welcome": WelcomeRequest,
     "POST /threads": NewThread,
     "POST /threads/search": ThreadSearch,

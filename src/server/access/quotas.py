@@ -26,6 +26,9 @@ TAPS_A_TURN = 3
 """Tapping is quicker than typing, and calls no model."""
 
 
+Counted = Literal["turns", "taps", "threads", "menus", "welcomes", "ratings"]
+
+
 class Quota(NamedTuple):
     amount: int
     seconds: int
@@ -34,9 +37,7 @@ class Quota(NamedTuple):
     span: str
 
 
-async def spend(
-    what: Literal["turns", "taps", "threads", "menus", "welcomes"], guest_id: str, address: str, current: Settings
-) -> None:
+async def spend(what: Counted, guest_id: str, address: str, current: Settings) -> None:
     """Count one, or refuse it. What one limit refuses takes nothing from the others."""
     # All days end together. If the strangers' ended first, they would get a second share of one day's total.
     day, elapsed = divmod(int(time.time()), DAY)

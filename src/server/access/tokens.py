@@ -1,19 +1,19 @@
-"""Guests' tokens: signed with a key derived from the owner's, so every instance can check them and none stores any."""
+"""Guests' and staff's tokens, signed with a key derived from the owner's, so that every instance can check them."""
 
 import hashlib
 import re
 import secrets
 import time
 from functools import cache
-from typing import Literal
+from typing import Any, Literal
 
 import jwt
 
 from ...settings import settings
 from .refusal import Refusal
 
-PREFIX = "guest1_"
-"""Tells a token from a key, and carries the format's version."""
+GUEST_PREFIX, STAFF_PREFIX = "guest1_", "staff1_"
+"""They tell a token from a key, and carry the format's version."""
 
 Use = Literal["access", "renewal"]
 
@@ -27,19 +27,30 @@ def is_anonymous(guest_id: str) -> bool:
     return bool(re.fullmatch("anon-[0-9a-f]{32}", guest_id))
 
 
-def issue(guest_id: str, use: Use, seconds: float) -> tuple[str, int]:
+def for_guest(guest_id: str, use: Use, seconds: float, **more: object) -> tuple[str, int]:
     """The token, and the Unix time at which it expires."""
     expires_at = int(time.time() + seconds)
-    return PREFIX + jwt.encode({"sub": guest_id, "aud": use, "exp": expires_at}, signing_key(), "HS256"), expires_at
+    claims = {"sub": guest_id, "aud": use, "exp": expires_at, **{name: value for name, value in more.items() if value}}
+    return GUEST_PREFIX + jwt.encode(claims, signing_key(), "HS256"), expires_at
 
 
-def guest_of(token: str, use: Use) -> str:
+def for_staff(restaurant: str, code: str) -> str:
+    """It lasts until the restaurant's staff code is replaced."""
+    return STAFF_PREFIX + jwt.encode({"sub": restaurant, "aud": "staff", "jti": code}, signing_key(), "HS256")
+
+
+def claims_of(token: str, use: Use | Literal["staff"]) -> dict[str, Any]:
+    prefix, required = (STAFF_PREFIX, "jti") if use == "staff" else (GUEST_PREFIX, "exp")
     try:
-        required = {"require": ["sub", "exp"]}
-        claims = jwt.decode(token.removeprefix(PREFIX), signing_key(), ["HS256"], required, audience=use)  # type: ignore[arg-type]
+        return jwt.decode(
+            token.removeprefix(prefix), signing_key(), ["HS256"], {"require": ["sub", required]}, audience=use
+        )
     except (jwt.InvalidTokenError, UnicodeError):
-        raise Refusal("bad_token", "This guest token has expired or is not this server's. Get a new one.") from None
-    return str(claims["sub"])
+        raise bad_token() from None
+
+
+def bad_token() -> Refusal:
+    return Refusal("bad_token", "This token has expired, was replaced or is not this server's. Get a new one.")
 
 
 def signing_key() -> bytes:

@@ -3,7 +3,7 @@
 import { showChips } from "./chips.js";
 import { putBack, regainFocus, showBusy, startComposer } from "./composer.js";
 import { Conversation } from "./conversation.js";
-import { byId } from "./dom.js";
+import { byId, fileUrl } from "./dom.js";
 import { kindOf, showAssistant, showLabels } from "./frame.js";
 import { acceptInvitation } from "./guest.js";
 import { request, Trouble } from "./http.js";
@@ -96,7 +96,7 @@ async function offered() {
 }
 
 acceptInvitation();
-await loadStrings();
+await loadStrings(fileUrl("strings.json"));
 showLabels();
 addEventListener("hashchange", () => acceptInvitation() && location.reload());
 startComposer({ send, stop: () => conversation.stop() });

@@ -1,15 +1,16 @@
-// The page's own words, from strings.json, and which language they are shown in.
+// The page's own words, from JSON files, and which language they are shown in.
 
-import { fileUrl } from "./dom.js";
 import { keep, recall } from "./storage.js";
 
-const STRINGS = { en: null, ko: null };
+const STRINGS = { en: {}, ko: {} };
 
 const wanted = [recall("language"), new URLSearchParams(location.search).get("lang"), ...navigator.languages];
 export let language = wanted.map((tag) => tag?.slice(0, 2)).find((tag) => Object.hasOwn(STRINGS, tag)) ?? "en";
 
-export async function loadStrings() {
-  Object.assign(STRINGS, await (await fetch(fileUrl("strings.json"))).json());
+export async function loadStrings(...urls) {
+  for (const file of await Promise.all(urls.map(async (url) => (await fetch(url)).json()))) {
+    for (const tag in STRINGS) Object.assign(STRINGS[tag], file[tag]);
+  }
 }
 
 export const otherLanguage = () => (language === "ko" ? "en" : "ko");

@@ -1,0 +1,60 @@
+"""A restaurant's tables, and the codes that let guests and staff in. Replacing a code ends the tokens made with it."""
+
+import secrets
+
+from langgraph.store.base import BaseStore
+
+from .records import Record, digest, items_in
+
+TABLES = ("service", "tables")
+STAFF_CODES = ("service", "staff")
+LONGEST_NAME = 40
+
+
+class Table(Record):
+    restaurant: str
+    name: str
+    code: str
+    """What its QR code holds."""
+    code_id: str
+    """Stands for the code in guests' tokens, and so in runs and traces."""
+
+
+class StaffCode(Record):
+    code: str
+
+
+async def tables_of(store: BaseStore, restaurant: str) -> list[Table]:
+    return [Table.model_validate(item.value) for item in await items_in(store, TABLES, restaurant=restaurant)]
+
+
+async def give_new_code(store: BaseStore, restaurant: str, name: str) -> Table:
+    """Makes the table if there is none."""
+    code = secrets.token_urlsafe(16)
+    table = Table(restaurant=restaurant, name=name, code=code, code_id=id_of(code))
+    await store.aput(TABLES, digest(restaurant, name), table.stored(), index=False)
+    return table
+
+
+async def remove(store: BaseStore, restaurant: str, name: str) -> None:
+    await store.adelete(TABLES, digest(restaurant, name))
+
+
+def id_of(code: str) -> str:
+    return digest(code)
+
+
+async def table_with(store: BaseStore, code_id: str) -> Table | None:
+    found = await items_in(store, TABLES, code_id=code_id)
+    return Table.model_validate(found[0].value) if found else None
+
+
+async def staff_code(store: BaseStore, restaurant: str) -> str | None:
+    item = await store.aget(STAFF_CODES, digest(restaurant))
+    return StaffCode.model_validate(item.value).code if item else None
+
+
+async def new_staff_code(store: BaseStore, restaurant: str) -> str:
+    record = StaffCode(code=secrets.token_urlsafe(16))
+    await store.aput(STAFF_CODES, digest(restaurant), record.stored(), index=False)
+    return record.code
