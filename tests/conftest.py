@@ -1,4 +1,6 @@
 import os
+from contextlib import ExitStack
+from functools import cache
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -61,3 +63,20 @@ def model(monkeypatch):
         monkeypatch.setenv("OPENAI_BASE_URL", double.url)
         monkeypatch.setenv("OPENAI_API_KEY", "sk-test-0123456789")
         yield double
+
+
+@pytest.fixture(scope="session")
+def locked_on(shared_home):
+    """Starts each engine once. A fixture with parameters would start it again for each file."""
+    from tests.support.deployment import deployment
+
+    # The simulator is listed in order to show that listing it is not enough.
+    public = "waiter, router_rag,user_simulator"
+    with ExitStack() as running:
+        yield cache(lambda engine: running.enter_context(deployment(engine, HANSANG_PUBLIC_ASSISTANTS=public)))
+
+
+@pytest.fixture(scope="module", params=["dev", "aegra"])
+def locked(request, locked_on):
+    """A server with a key. Tests remove the assistants and menus that they add to it."""
+    return locked_on(request.param)
