@@ -83,6 +83,9 @@ class Settings(BaseSettings):
     memory_days: float = Field(365, gt=0, le=36500)
     redis_url: SecretStr | None = None
 
+    order_webhook_url: SecretStr | None = None
+    order_webhook_secret: SecretStr | None = None
+
     remote_url: str | None = None
     remote_key: SecretStr | None = None
 

@@ -1,4 +1,4 @@
-"""Deleting threads and guests' memory, when they expire or on request.
+"""Deleting what is kept about guests, when they expire or on request.
 
 The engines' own TTLs won't do: `langgraph dev` ignores them, and Aegra has none for the store.
 """
@@ -18,6 +18,8 @@ from langgraph_sdk.schema import Thread
 from pydantic import BaseModel
 
 from ..graphs.waiter.memory import namespace_of
+from ..service import tickets
+from ..service.records import items_in
 from ..settings import Settings, settings
 from . import engine
 
@@ -32,6 +34,8 @@ END_OF_TIME = datetime.max.replace(tzinfo=UTC)
 class Deleted(BaseModel):
     threads: int
     memories: int
+    tickets: int
+    """Orders, calls and alerts."""
 
 
 async def erase(guest_id: str, client: LangGraphClient) -> Deleted:
@@ -41,8 +45,12 @@ async def erase(guest_id: str, client: LangGraphClient) -> Deleted:
     while due := {thread["thread_id"] async for thread in _oldest_first(client, {"guest": guest_id})} - deleted:
         await _delete_threads(due, client)
         deleted |= due
-    memories = await _delete_items(await engine.store(), namespace_of(guest_id), END_OF_TIME)
-    return Deleted(threads=len(deleted), memories=memories)
+    store = await engine.store()
+    return Deleted(
+        threads=len(deleted),
+        memories=await _delete_items(store, namespace_of(guest_id), END_OF_TIME),
+        tickets=await tickets.erase(store, guest_id, deleted),
+    )
 
 
 async def expire(client: LangGraphClient, store: BaseStore, current: Settings, now: datetime) -> Deleted:
@@ -55,9 +63,13 @@ async def expire(client: LangGraphClient, store: BaseStore, current: Settings, n
         if days and unused > timedelta(days):
             due.add(thread["thread_id"])
     all_guests = namespace_of("any")[:1]
+    oldest = now - timedelta(current.thread_days)
+    for entries in (tickets.QUEUES, tickets.OUTBOX):
+        await _delete_items(store, entries, oldest)
     return Deleted(
         threads=await _delete_threads(due, client),
         memories=await _delete_items(store, all_guests, now - timedelta(current.memory_days)),
+        tickets=await _delete_items(store, tickets.TICKETS, oldest),
     )
 
 
@@ -69,8 +81,8 @@ async def keep_expiring(client: LangGraphClient) -> None:
     while True:
         try:
             deleted = await expire(client, await engine.store(), current, datetime.now(UTC))
-            if deleted.threads or deleted.memories:
-                logger.info("Expired %d threads and %d guests' memories.", deleted.threads, deleted.memories)
+            if any(number for _, number in deleted):
+                logger.info("Expired: %s", deleted)
         except Exception as error:
             logger.warning("Expiry failed, and will be tried again in %d s: %s", pause, type(error).__name__)
         await asyncio.sleep(pause)
@@ -100,13 +112,7 @@ def _last_used(thread: Thread) -> datetime:
 
 
 async def _delete_items(store: BaseStore, prefix: tuple[str, ...], written_before: datetime) -> int:
-    due = []
-    for offset in count(0, PAGE):
-        items = await store.asearch(prefix, limit=PAGE, offset=offset)
-        # Postgres matches a prefix as text, so "guests" would also find "guests_book".
-        due += [item for item in items if item.namespace[: len(prefix)] == prefix and item.updated_at < written_before]
-        if len(items) < PAGE:
-            break
+    due = [item for item in await items_in(store, prefix) if item.updated_at < written_before]
     for item in due:
         await store.adelete(item.namespace, item.key)
     return len(due)

@@ -18,8 +18,7 @@ from ..menu.guest import Guest
 from ..menu.model import Frozen
 from .records import Record, digest, items_in
 
-ALL = ("tickets",)
-TICKETS, QUEUES, OUTBOX = (*ALL, "contents"), (*ALL, "queues"), (*ALL, "outbox")
+TICKETS, QUEUES, OUTBOX = ("service", "tickets"), ("service", "queues"), ("service", "outbox")
 
 Kind = Literal["order", "call", "allergy", "emergency"]
 """An `allergy` was told after an order had been sent."""
