@@ -2,7 +2,7 @@
 
 import os
 import re
-from typing import Any
+from typing import Any, TypedDict
 
 import langsmith
 from langchain_core.runnables import ensure_config
@@ -12,6 +12,13 @@ from langsmith.utils import get_env_var
 from .settings import settings
 
 SWITCHES = ("LANGSMITH_TRACING", "LANGSMITH_TRACING_V2", "LANGCHAIN_TRACING", "LANGCHAIN_TRACING_V2")
+
+
+class Trace(TypedDict):
+    """What LangSmith finds a trace by."""
+
+    id: str
+    start: str
 
 
 class TextlessClient(langsmith.Client):
@@ -69,7 +76,19 @@ def hide_text_if_set() -> None:
 
 def tag_trace(**metadata: str) -> None:
     """From inside a node, label the trace's top run with its graph and with what only the turn can tell."""
+    if top := _top_run():
+        top.add_metadata({"graph": top.name, **metadata})
+
+
+def current_trace() -> Trace | None:
+    """From inside a node."""
+    top = _top_run()
+    return Trace(id=str(top.id), start=top.start_time.isoformat()) if top else None
+
+
+def _top_run() -> langsmith.RunTree | None:
     node = langsmith.get_current_run_tree()
     for handler in getattr(ensure_config().get("callbacks"), "handlers", []):
         if node and isinstance(handler, LangChainTracer) and (top := handler.run_map.get(str(node.trace_id))):
-            top.add_metadata({"graph": top.name, **metadata})
+            return top
+    return None

@@ -18,7 +18,7 @@ from langgraph_sdk.schema import Thread
 from pydantic import BaseModel
 
 from ..graphs.waiter.memory import namespace_of
-from ..service import tickets
+from ..service import feedback, tickets
 from ..service.records import items_in
 from ..settings import Settings, settings
 from . import engine
@@ -36,6 +36,7 @@ class Deleted(BaseModel):
     memories: int
     tickets: int
     """Orders, calls and alerts."""
+    feedback: int
 
 
 async def erase(guest_id: str, client: LangGraphClient) -> Deleted:
@@ -50,6 +51,7 @@ async def erase(guest_id: str, client: LangGraphClient) -> Deleted:
         threads=len(deleted),
         memories=await _delete_items(store, namespace_of(guest_id), END_OF_TIME),
         tickets=await tickets.erase(store, guest_id, deleted),
+        feedback=await feedback.erase(store, guest_id),
     )
 
 
@@ -70,6 +72,7 @@ async def expire(client: LangGraphClient, store: BaseStore, current: Settings, n
         threads=await _delete_threads(due, client),
         memories=await _delete_items(store, all_guests, now - timedelta(current.memory_days)),
         tickets=await _delete_items(store, tickets.TICKETS, oldest),
+        feedback=await _delete_items(store, feedback.FEEDBACK, oldest),
     )
 
 

@@ -8,11 +8,14 @@ from typing_extensions import TypedDict
 from ...errors import FormatError
 from ...language import Language
 from ...settings import Mode
+from ...tracing import Trace
 from .messages import Messages
 
 THREAD_FORMAT = 1
 
 Status = Literal["answered", "not_found", "chat", "off_topic", "clarify", "emergency", "limit"]
+Heard = Literal["words", "choice", "not_understood"]
+"""How a turn's input was taken. A `choice` is a tap, or words that picked a button."""
 Update = dict[str, Any]
 
 
@@ -35,6 +38,14 @@ class Answer(TypedDict):
     """Waiter: the order as it now stands."""
     choices: NotRequired[list[dict[str, Any]]]
     """Waiter: the buttons under the reply."""
+
+
+class TurnRecord(TypedDict):
+    """What a reply keeps beside its answer, for the owner's list of questions and for ratings."""
+
+    at: str
+    heard: Heard
+    trace: Trace | None
 
 
 class Question(TypedDict):

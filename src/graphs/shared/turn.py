@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime
 from functools import wraps
 from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 from weakref import WeakKeyDictionary
@@ -14,8 +15,8 @@ from ...language import Language, language_of_message
 from ...reasoning.history import text_of
 from ...reasoning.usage import meter, metering, no_usage
 from ...settings import settings
-from ...tracing import tag_trace
-from .state import THREAD_FORMAT, ChatState, Status, TurnState, Update, check_format
+from ...tracing import current_trace, tag_trace
+from .state import THREAD_FORMAT, ChatState, Heard, Status, TurnRecord, TurnState, Update, check_format
 
 LONGEST_MESSAGE = 8000
 """Characters. A long pasted e-mail fits."""
@@ -47,7 +48,7 @@ async def listen(state: ChatState) -> Update:
 def unreadable_reply(state: ChatState, status: Status) -> Update:
     """Say why `listen` found no question."""
     why, shortened = why_unreadable(_latest_from_human(state), state["language"])
-    update = reply(state, why, status)
+    update = reply(state, why, status, heard="not_understood")
     return update | {"messages": [*shortened, *update["messages"]]}
 
 
@@ -60,7 +61,15 @@ def why_unreadable(message: HumanMessage, language: Language) -> tuple[str, list
     return why, [HumanMessage(text[:LONGEST_MESSAGE] + "…", id=message.id)] if text else []
 
 
-def reply(state: TurnState, text: str, status: Status, *, message_id: str | None = None, **details: Any) -> Update:
+def reply(
+    state: TurnState,
+    text: str,
+    status: Status,
+    *,
+    message_id: str | None = None,
+    heard: Heard = "words",
+    **details: Any,
+) -> Update:
     """End the turn. Give a streamed message's id, so that clients replace its text instead of showing both."""
     answer = {
         "status": status,
@@ -72,7 +81,8 @@ def reply(state: TurnState, text: str, status: Status, *, message_id: str | None
         **details,
     }
     # `answer` holds this turn alone; a client that reloads the thread finds earlier ones on their messages.
-    return {"messages": [AIMessage(text, id=message_id, response_metadata={"answer": answer})], "answer": answer}
+    kept = {"answer": answer, "turn": TurnRecord(at=datetime.now(UTC).isoformat(), heard=heard, trace=current_trace())}
+    return {"messages": [AIMessage(text, id=message_id, response_metadata=kept)], "answer": answer}
 
 
 def limited(node: Callable[Rest, Awaitable[Update]]) -> Callable[..., Awaitable[Update]]:
