@@ -28,6 +28,7 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="HANSANG_", env_ignore_empty=True, frozen=True)
 
     home: Path = Path(".hansang")
+    home_is_shared: bool = False
     menu: Path | None = None
     embeddings: str = "local"
     rerank: bool = True

@@ -15,6 +15,7 @@ STATUS = {
     "busy": 409,
     "already_done": 409,
     "conflict": 409,
+    "no_storage": 409,
     "too_long": 413,
     "too_large": 413,
     "bad_input": 422,
