@@ -67,7 +67,8 @@ def _send(score: Score, client: langsmith.Client) -> None:
     if not score.is_new:
         # LangSmith may have been down for the first one.
         with suppress(LangSmithNotFoundError):
-            return client.update_feedback(score.id, score=score.value)
+            client.update_feedback(score.id, score=score.value)
+            return
     client.create_feedback(
         key=KEY,
         score=score.value,

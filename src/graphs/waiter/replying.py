@@ -9,22 +9,24 @@ from langchain_core.messages import AIMessage, HumanMessage
 
 from ...menu.queries.naming import dishes_named
 from ...reasoning.waiter.commands import Choice, Command
-from ...reasoning.waiter.context import TurnContext
+from ...reasoning.waiter.context import Service, TurnContext
 from ...reasoning.waiter.needs import acknowledged
-from ...reasoning.waiter.replies.cards import cards, chips, order_card
+from ...reasoning.waiter.replies.cards import cards, chips
 from ...reasoning.waiter.replies.draft import Draft
 from ...reasoning.waiter.replies.labels import label_of
+from ...reasoning.waiter.replies.order_card import order_card, ticket_card
 from ...reasoning.waiter.replies.templates import paragraph
 from ...reasoning.waiter.understanding.intents import no_menu
 from ..shared.state import Status, Update
 from ..shared.turn import reply
+from .service import announced
 from .state import State, update
 from .turn import context_on, last_order, unanswered
 
 
 def reply_from(state: State, turn: TurnContext, draft: Draft) -> Update:
     say, before = turn.say, turn
-    turn = replace(turn, order=draft.order or turn.order)
+    turn = replace(turn, order=draft.order or turn.order, choices=draft.choices)
     if draft.order != before.order:
         turn = replace(turn, this_turn=turn.this_turn.model_copy(update={"avoids": ()}))
     names = turn.catalog.menu.facts.get("name", {})
@@ -43,16 +45,24 @@ def reply_from(state: State, turn: TurnContext, draft: Draft) -> Update:
     # A description or a bill names dishes too.
     named = [*turn.entries(draft.named), *dishes_named(turn.catalog, text)]
     details = {"dishes": cards(turn, turn.entries(draft.offered), named), "order": order_card(turn)}
-    return update(order=turn.order, is_answering=draft.asks) | _reply(
-        state, before, draft.status, text, draft.choices, details
+    return (
+        update(order=turn.order, is_answering=draft.asks)
+        | announced(state, turn)
+        | _reply(state, before, draft.status, text, draft.choices, details)
     )
 
 
-def reply_without_menu(state: State, status: Status, text: str, choices: Sequence[Choice] = ()) -> Update:
-    turn = context_on(no_menu(), state)
+def reply_without_menu(
+    state: State, status: Status, text: str, choices: Sequence[Choice] = (), service: Service | None = None
+) -> Update:
+    turn, order = context_on(no_menu(), state, Service()), last_order(state)
+    if order["state"] == "confirming":
+        order["state"] = "open"
+    if service and service.tickets:
+        order |= {"table": service.table, "sent": [ticket_card(ticket, state.language) for ticket in service.tickets]}
     noted = list(acknowledged(turn.say, state.change, turn.needs, state.question))
     text = paragraph(text, *noted) if status == "emergency" else paragraph(*noted, text)
-    return update(is_answering=False) | _reply(state, turn, status, text, choices, {"order": last_order(state)})
+    return update(is_answering=False) | _reply(state, turn, status, text, choices, {"order": order})
 
 
 def _reply(
@@ -60,10 +70,12 @@ def _reply(
 ) -> Update:
     taken_back = state.change.taken_back
     removed = [*taken_back.allergies, *taken_back.diets, *taken_back.avoids]
+    is_unclear = status == "clarify" and not state.plan.commands
     ending = reply(
         {"language": state.language, "usage": state.usage},
         text.replace("\n ", "\n").replace("\n\n\n", "\n").strip(),
         status,
+        heard="choice" if state.plan.is_chosen else "not_understood" if is_unclear else "words",
         guest={"chips": chips(turn)} | ({"removed": removed} if removed else {}),
         choices=[
             {"label": choice.label, "commands": [_as_sent(command) for command in choice.commands]}
