@@ -49,6 +49,12 @@ async def table_with(store: BaseStore, code_id: str) -> Table | None:
     return Table.model_validate(found[0].value) if found else None
 
 
+async def name_at(store: BaseStore, restaurant: str, code_id: str | None) -> str | None:
+    """The name of this restaurant's table with that code. Another restaurant's code is no table here."""
+    table = await table_with(store, code_id) if code_id else None
+    return table.name if table and table.restaurant == restaurant else None
+
+
 async def staff_code(store: BaseStore, restaurant: str) -> str | None:
     item = await store.aget(STAFF_CODES, digest(restaurant))
     return StaffCode.model_validate(item.value).code if item else None

@@ -8,14 +8,15 @@ import asyncio
 from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 from decimal import Decimal
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from langgraph.store.base import BaseStore, GetOp, Item, PutOp
-from pydantic import Field
+from pydantic import Field, PlainSerializer
 
 from ..language import Language
 from ..menu.guest import Guest
 from ..menu.model import Frozen
+from ..menu.order import OrderLine
 from .records import Record, digest, items_in
 
 TICKETS, QUEUES, OUTBOX = ("service", "tickets"), ("service", "queues"), ("service", "outbox")
@@ -29,10 +30,10 @@ OPEN: tuple[TicketState, ...] = ("sent", "accepted")
 class Bill(Frozen):
     """An order as the guest confirmed it. It stays so when the menu changes."""
 
-    lines: tuple[dict[str, Any], ...]
+    lines: tuple[dict[str, Any], ...] = ()
     """As in `answer.order`."""
-    total: Decimal
-    total_text: str
+    total: Annotated[Decimal, PlainSerializer("{:f}".format, when_used="json")] = Decimal(0)
+    total_text: str = ""
 
 
 class Ticket(Record):
@@ -47,8 +48,10 @@ class Ticket(Record):
     has_unnamed_allergy: bool = False
     note: str = ""
     """The guest's own words."""
+    lines: tuple[OrderLine, ...] = ()
+    """For an `allergy`, the sent lines that conflict with it."""
     bills: dict[Language, Bill] = Field(default_factory=dict)
-    """An order, in each language. For an `allergy`, the sent lines that conflict with it."""
+    """Those lines as people read them."""
     currency: str = ""
     guest: str | None = None
     """A digest of the guest's id."""

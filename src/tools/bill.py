@@ -1,4 +1,4 @@
-"""Reading the order back, splitting its total, and handing it to the staff."""
+"""Reading the order back, and splitting its total."""
 
 from collections.abc import Sequence
 from decimal import ROUND_DOWN, Decimal
@@ -9,46 +9,64 @@ from ..reasoning.waiter.context import TurnContext
 from ..reasoning.waiter.replies.cards import money
 from ..reasoning.waiter.replies.draft import Draft
 from ..reasoning.waiter.replies.labels import choice, serving_text
+from ..reasoning.waiter.replies.order_card import bill_of
 from ..reasoning.waiter.replies.templates import paragraph
+from ..service.tickets import Ticket
 
 
 def show_order(command: c.ShowOrder, turn: TurnContext) -> Draft:
-    say = turn.say
-    if not turn.order.lines:
-        return Draft(text=say("order_empty"), question=say("ask_wish"), choices=(choice(turn, c.Find()),))
+    """All that the table has asked for: the orders that were sent, and what has been added since."""
+    say, orders = turn.say, turn.service.orders
     lines = sorted(turn.order.lines, key=lambda line: line.id)
-    is_priced = all(unit_price(turn.catalog.by_key[line.dish].dish, line) is not None for line in lines)
-    shares = _shares(turn, command.split) if command.split and is_priced else ""
-    splits = (choice(turn, c.ShowOrder(split=count)) for count in (2, 3, 4) if count != command.split and is_priced)
+    if not (lines or orders):
+        return Draft(text=say("order_empty"), question=say("ask_wish"), choices=(choice(turn, c.Find()),))
+    bills = [*(order.bills[turn.language] for order in orders), bill_of(turn, lines)]
+    total = sum((bill.total for bill in bills), Decimal(0))
+    unpriced = [line["name"] for bill in bills for line in bill.lines if line["price"] is None]
+    shares = _shares(turn, total, command.split) if command.split and not unpriced else ""
+    splits = (choice(turn, c.ShowOrder(split=count)) for count in (2, 3, 4) if count != command.split and not unpriced)
+    whole = _sum_text(turn, total, unpriced, sum(len(bill.lines) for bill in bills), "total")
+    if orders:
+        parts = [paragraph(say(f"state_{_state(order)}"), lines=ticket_lines(turn, order)) for order in orders]
+        parts += [paragraph(say("state_unsent"), lines=bill_lines(turn, lines))] * bool(lines)
+        text = "".join(parts) + paragraph(whole, shares)
+    else:
+        text = paragraph(whole, lines=bill_lines(turn, lines), after=[shares])
     return Draft(
-        text=paragraph(sum_text(turn, lines), lines=bill_lines(turn, lines), after=[shares]),
-        question=say("ask_else"),
-        choices=(choice(turn, c.Send()), *splits),
+        text=text, question=say("ask_else"), choices=(choice(turn, c.Send() if lines else c.CallStaff()), *splits)
     )
 
 
-def send(command: c.Send, turn: TurnContext) -> Draft:
-    shown = show_order(c.ShowOrder(), turn)
-    if not turn.order.lines:
-        return shown
-    say, allergies = turn.say, turn.needs.allergies
-    reminder = say("mention_allergies", items=say.foods(allergies)) if allergies else ""
-    return Draft(text=shown.text + paragraph(say("show_staff"), reminder), question=say("ask_more"))
+def ticket_lines(turn: TurnContext, order: Ticket) -> list[str]:
+    """As they were confirmed, whatever the menu says now."""
+    texts = []
+    for line in order.bills[turn.language].lines:
+        dish = f"{line['name']} ({', '.join(line['options'])})" if line["options"] else line["name"]
+        texts.append(
+            ": ".join(filter(None, [turn.say("serving", dish=dish, quantity=line["quantity"]), line["price_text"]]))
+        )
+    return texts
 
 
 def total_text(turn: TurnContext) -> str:
-    return sum_text(turn, turn.order.lines, "total_now") if turn.order.lines else turn.say("order_empty")
+    if not turn.order.lines:
+        return turn.say("nothing_new" if turn.service.orders else "order_empty")
+    return sum_text(turn, turn.order.lines, "total_unsent" if turn.service.orders else "total_now")
 
 
 def sum_text(turn: TurnContext, servings: Sequence[Serving], template: str = "total") -> str:
     """A dish with no price is never passed off as free."""
     entries = [(turn.catalog.by_key[serving.dish], serving) for serving in servings]
     unpriced = [entry.name(turn.language) for entry, serving in entries if unit_price(entry.dish, serving) is None]
+    total = total_of((entry.dish, serving) for entry, serving in entries)
+    return _sum_text(turn, total, unpriced, len(entries), template)
+
+
+def _sum_text(turn: TurnContext, total: Decimal, unpriced: Sequence[str], count: int, template: str) -> str:
     missing = turn.say("no_price", dish=turn.say.joined(unpriced)) if unpriced else ""
-    if len(unpriced) == len(entries):
+    if len(unpriced) == count:
         return missing
-    total = money(turn, total_of((entry.dish, serving) for entry, serving in entries))
-    return paragraph(missing, turn.say("total_of_others" if unpriced else template, price=total))
+    return paragraph(missing, turn.say("total_of_others" if unpriced else template, price=money(turn, total)))
 
 
 def bill_lines(turn: TurnContext, servings: Sequence[Serving]) -> list[str]:
@@ -59,9 +77,12 @@ def bill_lines(turn: TurnContext, servings: Sequence[Serving]) -> list[str]:
     ]
 
 
-def _shares(turn: TurnContext, people: int) -> str:
+def _state(order: Ticket) -> str:
+    return order.state if order.received else "unseen"
+
+
+def _shares(turn: TurnContext, total: Decimal, people: int) -> str:
     """They add up to the total exactly."""
-    total = total_of((turn.catalog.by_key[line.dish].dish, line) for line in turn.order.lines)
     unit = Decimal(1) if turn.catalog.menu.currency in ("KRW", "JPY") and total == int(total) else Decimal("0.01")
     share = (total / people).quantize(unit, ROUND_DOWN)
     rest = total - share * people

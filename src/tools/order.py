@@ -51,14 +51,16 @@ class _Changes:
     refused: list[Entry] = field(default_factory=list)
     to_confirm: list[c.Add | c.Replace] = field(default_factory=list)
     """Changes that conflict, as they will be once the guest confirms that they are for someone else."""
+    may_mean_sent: bool = False
 
     def apply(self, change: c.OrderChange) -> Unsettled | None:
         if isinstance(change, c.Clear):
-            self.order = Order(last_id=self.order.last_id)
+            self.order, self.may_mean_sent = Order(last_id=self.order.last_id), True
         elif isinstance(change, c.Add):
             return self._add(change, self.order)
         elif (line := self.order.line(change.line)) is None:
-            self.remarks.append(self.turn.say("not_in_order"))
+            self.may_mean_sent = True
+            self.remarks += [] if self.turn.service.orders else [self.turn.say("not_in_order")]
         elif isinstance(change, c.Replace):
             return self._add(change, self.order.minus(line, change.quantity or line.quantity))
         elif isinstance(change, c.Remove):
@@ -98,7 +100,8 @@ class _Changes:
 def _below_minimum(changes: Sequence[c.OrderChange], turn: TurnContext, order: Order) -> Draft | None:
     for line in reversed(order.lines):
         entry, count = turn.catalog.by_key[line.dish], order.count(line.dish)
-        if count < entry.dish.minimum and count != turn.order.count(line.dish):
+        is_more = any(sent.dish == line.dish for sent in turn.service.sent_lines)
+        if count < entry.dish.minimum and count != turn.order.count(line.dish) and not is_more:
             enough = line.quantity + entry.dish.minimum - count
             more, none = ((*changes, c.Set(line=line.id, quantity=quantity)) for quantity in (enough, 0))
             choices = [
@@ -128,11 +131,15 @@ def _reply(turn: TurnContext, work: _Changes) -> Draft:
     # With no time zone, only the guest can tell whether it is being served.
     unjudged = [entry for entry in entries if entry.dish.hours_text and not turn.catalog.menu.timezone]
     cautions += [say("served_when", dish=entry.name(turn.language), hours=entry.dish.hours_text) for entry in unjudged]
+    choices = [choice(turn, c.ShowOrder()), choice(turn, c.Send())] if work.order.lines else []
+    if work.may_mean_sent and turn.service.orders:
+        cautions.append(say("sent_is_final"))
+        choices.insert(0, choice(turn, c.CallStaff()))
     draft = Draft(
         status="answered" if told or work.refused or not work.remarks else "not_found",
         text=paragraph(*dict.fromkeys([*work.remarks, *told, *cautions])) or say("unchanged"),
         question=say("ask_else" if told else "ask_instead" if work.remarks else "ask_more"),
-        choices=(choice(turn, c.ShowOrder()), choice(turn, c.Send())) if work.order.lines else (),
+        choices=tuple(choices),
         offered=keys_of(entries),
         named=keys_of(work.refused),
         order=work.order if told else None,

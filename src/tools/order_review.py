@@ -48,7 +48,7 @@ def review_order(turn: TurnContext) -> Draft | None:
             )
             despite = [*line.despite, *(conflict.item for conflict in unmet)]
             put_back.append(c.Add(item=c.Item.like(line, despite=despite)))
-        elif entry.dish.sold_out:
+        elif entry.dish.sold_out or (turn.service.table and not turn.is_available(entry)):
             remarks += [verdicts.unavailable(turn, entry), say("taken_off", items=serving_text(turn, line))]
         else:
             continue

@@ -23,8 +23,10 @@ def ask_fact(command: c.AskFact, turn: TurnContext) -> Draft:
 
 
 def call_staff(command: c.CallStaff, turn: TurnContext) -> Draft:
-    """It never says that they were called, since nothing reaches them from here."""
-    return Draft(text=paragraph(turn.say("call_staff"), turn.say("if_unwell")), question=turn.say("ask_more"))
+    """The graph has stored the call by now, if there is a table. Only one that was received counts as made."""
+    say, calls = turn.say, turn.service.untold("call")
+    outcome = "no_way_to_call" if not calls else "staff_called" if calls[-1].received else "call_not_received"
+    return Draft(text=paragraph(say(outcome), say("if_unwell")), question=say("ask_more"))
 
 
 def end_emergency(command: c.EndEmergency, turn: TurnContext) -> Draft:
@@ -45,5 +47,5 @@ def chat(command: c.Chat, turn: TurnContext) -> Draft:
         text=paragraph(say(about), say("if_unwell") if is_off else ""),
         question=say("ask_wish" if about in ("hello", "off_topic") or not turn.history else "ask_more"),
         choices=() if turn.order.lines else (choice(turn, c.Find()), choice(turn, c.ListSections())),
-        open_to_wording=say(about) if about == "small_talk" else "",
+        open_to_wording=say(about) if about == "small_talk" and not turn.service.table else "",
     )

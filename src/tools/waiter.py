@@ -11,7 +11,7 @@ from ..reasoning.waiter.replies.draft import Draft, asking, keys_of, merged
 from ..reasoning.waiter.replies.labels import choice, label_of
 from ..reasoning.waiter.replies.templates import paragraph
 from ..reasoning.waiter.replies.verdicts import refusals
-from . import bill, dishes, menu, staff
+from . import bill, dishes, menu, sending, staff
 from .order import change_order
 
 TOOLS: dict[type, Callable[[Any, TurnContext], Draft]] = {
@@ -21,14 +21,15 @@ TOOLS: dict[type, Callable[[Any, TurnContext], Draft]] = {
     c.AskDish: dishes.ask_dish,
     c.AskPrice: dishes.ask_price,
     c.ShowOrder: bill.show_order,
-    c.Send: bill.send,
+    c.Send: sending.send,
+    c.ConfirmSend: sending.confirm_send,
     c.AskFact: staff.ask_fact,
     c.CallStaff: staff.call_staff,
     c.Recall: staff.recall,
     c.Chat: staff.chat,
     c.EndEmergency: staff.end_emergency,
 }
-"""Changes to the order run together, before these. The graph itself notes needs and raises the alert."""
+"""Changes to the order run together, before these. The graph itself notes needs and stores tickets."""
 
 MOST_QUESTIONS = 6
 """In one turn."""
@@ -46,11 +47,17 @@ def run(plan: c.Plan, turn: TurnContext) -> Draft:
     questions = [command for command in questions if not isinstance(command, c.Chat)] or (
         [] if drafts else questions[:1]
     )
+    last = [command for command in questions if isinstance(command, c.Send | c.ConfirmSend)][:1]
+    # A call has been stored by now, so its answer must not be among those left out.
+    questions = sorted((q for q in questions if not isinstance(q, c.Send | c.ConfirmSend)), key=c.CallStaff().__ne__)
     drafts += (TOOLS[type(command)](command, turn) for command in questions[:MOST_QUESTIONS])
     if len(questions) > MOST_QUESTIONS:
         drafts.append(Draft(text=say("too_many_questions"), question=say("ask_more")))
     if plan.readings:
         drafts.append(asking("", say("ask_also"), (choice(turn, *reading) for reading in plan.readings)))
+    # A yes must have one question to answer.
+    if not any(draft.asks for draft in drafts):
+        drafts += (TOOLS[type(command)](command, turn) for command in last)
     return merged(drafts) if drafts else staff.chat(c.Chat(about="needs"), turn)
 
 
@@ -79,4 +86,6 @@ def _ask_back(plan: c.Plan, turn: TurnContext) -> Draft:
             choices = [choices[0].model_copy(update={"answer": "yes"}), no]
         return asking(paragraph(say("unsure"), say("if_unwell")), say("ask_meant"), choices)
     choices = [choice(turn, c.Find()), choice(turn, c.ListSections()), choice(turn, c.ShowOrder())]
-    return asking(paragraph(say("unclear"), say("if_unwell")), say("ask_again"), choices)
+    choices += [choice(turn, c.CallStaff())] * bool(turn.service.table)
+    final = say("sent_is_final") if turn.service.orders else ""
+    return asking(paragraph(say("unclear"), final, say("if_unwell")), say("ask_again"), choices)

@@ -1,4 +1,4 @@
-"""Whose memory and which tools a run may use."""
+"""Whose memory, which table and which tools a run may use."""
 
 from langgraph.runtime import Runtime
 
@@ -12,5 +12,13 @@ def guest_id(runtime: Runtime[Context]) -> str | None:
 
 def verified_guest(runtime: Runtime[Context]) -> str | None:
     """`None` for the owner, and in process."""
-    user = runtime.server_info.user if runtime.server_info else None
-    return getattr(user, "guest_id", None) or None
+    return _of_the_user(runtime, "guest_id")
+
+
+def table_code_id(runtime: Runtime[Context]) -> str | None:
+    """Of the table's code that a verified guest came by."""
+    return _of_the_user(runtime, "table")
+
+
+def _of_the_user(runtime: Runtime[Context], name: str) -> str | None:
+    return getattr(runtime.server_info and runtime.server_info.user, name, None) or None

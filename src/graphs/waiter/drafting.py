@@ -14,10 +14,11 @@ from ...reasoning.waiter.replies.templates import in_other_language, paragraph
 from ...reasoning.waiter.understanding.leftovers import dishes_mentioned, may_be_about_food
 from ...settings import settings
 from ...tools.order_review import on_the_menu, review_order
+from ...tools.sending import news, with_reminder
 from ...tools.waiter import run, with_warnings
 from ..shared.state import Update
 from .state import State, update
-from .turn import was_asked_if_unwell
+from .turn import has_unnamed_allergy, last_order, was_asked_if_unwell
 
 _ABOUT_FOOD = c.OrderChange | c.Find | c.AskDish | c.AskPrice | c.ListConflicts
 
@@ -27,6 +28,10 @@ def draft_for(state: State, turn: TurnContext) -> tuple[c.Plan, Draft]:
     review = review_order(turn)
     turn = replace(turn, order=review.order if review and review.order else on_the_menu(turn))
     plan, named = _resumed(state, turn), dishes_mentioned(turn)
+    if review and review.asks:
+        # Its question comes first.
+        rest = tuple(step for step in plan.commands if not isinstance(step, c.Send | c.ConfirmSend))
+        plan = plan if rest == plan.commands else plan.model_copy(update={"commands": rest or (c.Chat(about="needs"),)})
     if any(isinstance(step, c.OrderChange) for steps in (plan.commands, *plan.readings) for step in steps):
         # "Without onion" is then a note for the kitchen, and no reason to refuse the dish.
         turn = replace(turn, this_turn=Guest(diets=turn.this_turn.diets))
@@ -43,9 +48,12 @@ def draft_for(state: State, turn: TurnContext) -> tuple[c.Plan, Draft]:
     draft = with_warnings(draft, turn, named)
     if review:
         draft = merged([review, draft])
+    if draft.order or _was_confirming(state) or all(isinstance(step, c.Chat) for step in state.plan.commands[:1]):
+        draft = with_reminder(draft, turn)
+    draft = merged([*news(turn), draft])
     if state.change.doubted and not draft.asks:
         draft = _asking_about(state.change.doubted, draft, turn)
-    if _is_still_unnamed(state) and draft.offered:
+    if turn.has_unnamed_allergy and not state.change.unnamed and draft.offered:
         draft = draft.model_copy(update={"text": paragraph(draft.text, turn.say("still_unnamed"))})
     is_at_risk = turn.needs.allergies or state.unconfirmed or state.has_unnamed
     is_harmless = not (
@@ -62,22 +70,16 @@ def draft_for(state: State, turn: TurnContext) -> tuple[c.Plan, Draft]:
 
 def follow_up(state: State, draft: Draft) -> Update:
     """What the next message may refer to."""
-    asked = tuple(command for command in state.plan.commands if isinstance(command, _ABOUT_FOOD | c.ShowOrder))
+    asked = tuple(command for command in state.plan.commands if isinstance(command, _ABOUT_FOOD | c.ShowOrder | c.Send))
     is_waiting = state.change.unnamed and draft.asks and not draft.choices
     return update(
         subjects=draft.offered or draft.named or state.subjects,
         suggested=draft.offered if len(draft.offered) > 1 else state.suggested,
         last_commands=asked or (() if is_waiting else state.last_commands),
         asked_which=is_waiting,
-        has_unnamed=state.change.unnamed or _is_still_unnamed(state),
+        has_unnamed=has_unnamed_allergy(state),
         result=Draft(),
     )
-
-
-def _is_still_unnamed(state: State) -> bool:
-    """Until the guest names a food, or speaks of allergies again, as in "sorry, no allergies"."""
-    told = state.change.added | state.change.doubted
-    return state.has_unnamed and not (told.allergies or names_an_allergy(state.question))
 
 
 def _resumed(state: State, turn: TurnContext) -> c.Plan:
@@ -85,11 +87,14 @@ def _resumed(state: State, turn: TurnContext) -> c.Plan:
     plan = state.plan
     is_alone = all(isinstance(command, c.Chat | c.NoteNeed | c.WithdrawNeed) for command in plan.commands)
     is_in_doubt = plan.readings or plan.is_a_missed_change or state.change.unnamed or _cannot_read(state)
+    is_declined = plan.is_chosen and not state.change.is_told
+    if _was_confirming(state) and turn.order.lines and is_alone and not (is_in_doubt or is_declined):
+        return c.Plan(commands=(c.Send(),))  # "Very good" in reply to a yes that was not plain would pass for "sent".
     if not (state.change.is_told and is_alone) or is_in_doubt:
         return plan
     if state.asked_which:
         return c.Plan(commands=state.last_commands or (c.Find(),))
-    ordered = {line.dish for line in state.order.lines}
+    ordered = {line.dish for line in (*state.order.lines, *turn.service.sent_lines)}
     is_added = state.change.added or state.change.doubted
     if is_added and (spoiled := keys_of(e for e in turn.subjects if not turn.can_offer(e) and e.key not in ordered)):
         return c.Plan(commands=(c.AskDish(dishes=spoiled),))
@@ -119,6 +124,10 @@ def _question_first(state: State, turn: TurnContext, plan: c.Plan) -> Draft | No
     if state.change.unnamed and not is_about_allergens:
         return asking(say("unnamed_allergy"), say("ask_allergy"))
     return None
+
+
+def _was_confirming(state: State) -> bool:
+    return bool(last_order(state)["state"] == "confirming")
 
 
 def _cannot_read(state: State) -> bool:

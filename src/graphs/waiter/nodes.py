@@ -9,11 +9,12 @@ from ...menu.guest import Guest
 from ...reasoning.model import ChatModel
 from ...reasoning.usage import metering
 from ...reasoning.waiter import commands as c
-from ...reasoning.waiter.context import TurnContext
+from ...reasoning.waiter.context import Service, TurnContext
 from ...reasoning.waiter.needs import NeedsChange, commanded, names_an_allergy, second_opinion
 from ...reasoning.waiter.replies.templates import Templates, in_other_language, paragraph
 from ...reasoning.waiter.replies.wording import worded
 from ...reasoning.waiter.understanding import keyless, with_model
+from ...reasoning.waiter.understanding.intents import no_menu
 from ...search.threads import in_embedder_thread
 from ...settings import settings
 from ...tools.order_review import on_the_menu
@@ -22,8 +23,9 @@ from ..shared.state import Update
 from ..shared.turn import announce, limited, why_unreadable
 from .drafting import draft_for, follow_up
 from .replying import reply_from, reply_without_menu
+from .service import alert_staff, may_reach_staff, send_tickets, with_tickets
 from .state import State, update
-from .turn import memory_for, new_message, recorded, turn_context
+from .turn import context_on, memory_for, new_message, recorded, turn_context
 
 MOST_TURNS = 200
 """A long meal takes a few dozen."""
@@ -37,22 +39,25 @@ def after_screen(state: State, runtime: Runtime[Context]) -> str:
     if state.change.too_many or state.turns > (context_of(runtime).max_turns or MOST_TURNS):
         return "stop"
     if state.plan.is_chosen:
-        return "act"
+        return after_understanding(state, runtime)
     return "understand" if state.question else "ask_again"
 
 
-def after_understanding(state: State) -> str:
-    return "emergency" if state.in_emergency else "forget" if state.change.forget else "act"
+def after_understanding(state: State, runtime: Runtime[Context]) -> str:
+    if state.in_emergency or state.change.forget:
+        return "emergency" if state.in_emergency else "forget"
+    return "notify_staff" if may_reach_staff(state, runtime) else "act"
 
 
-async def emergency(state: State) -> Update:
+async def emergency(state: State, runtime: Runtime[Context]) -> Update:
     """Needs neither the model nor the menu, and is the reply until the guest says that it is over."""
-    say = Templates(state.language)
-    text = paragraph(say("emergency"), say("first_aid"), say("until_over"))
+    say, service = Templates(state.language), await alert_staff(state, context_on(no_menu(), state, Service()), runtime)
+    alerts = [ticket for ticket in service.tickets if ticket.kind == "emergency"][-1:]
+    alerted = say("alert_received") if alerts and alerts[0].received else ""
+    text = paragraph(say("emergency"), say("first_aid"), alerted, say("until_over"))
     text = "\n\n".join(filter(None, [in_other_language("emergency", state.other_language), text]))
-    return reply_without_menu(
-        state, "emergency", text, [c.Choice(label=say("tap_end_emergency"), commands=(c.EndEmergency(),))]
-    )
+    over = c.Choice(label=say("tap_end_emergency"), commands=(c.EndEmergency(),))
+    return with_tickets(state, alerts) | reply_without_menu(state, "emergency", text, [over], service)
 
 
 async def forget(state: State) -> Update:
@@ -90,6 +95,11 @@ async def understand(state: State, runtime: Runtime[Context]) -> Update:
         change = await asyncio.to_thread(_needs_in, plan, state, turn)
     noted = await recorded(state, memory_for(runtime), change) if change.is_told or change.forget else {}
     return noted | update(plan=plan, understood=state.heard, usage=usage, in_emergency=c.Emergency() in plan.commands)
+
+
+async def notify_staff(state: State, runtime: Runtime[Context]) -> Update:
+    """Store what is to reach the staff. `act` then tells the guest what it finds in the store, and nothing else."""
+    return await send_tickets(state, await turn_context(state, runtime), runtime)
 
 
 async def act(state: State, runtime: Runtime[Context]) -> Update:

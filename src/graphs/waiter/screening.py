@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import uuid
 from collections.abc import Callable
 
 from langgraph.runtime import Runtime
@@ -16,7 +17,7 @@ from ...reasoning.usage import no_usage
 from ...reasoning.waiter import commands as c
 from ...reasoning.waiter import safety
 from ...reasoning.waiter.needs import NeedsChange, commanded, heard_in
-from ...reasoning.waiter.understanding.answers import by_label
+from ...reasoning.waiter.understanding.answers import by_confirming, by_label
 from ...reasoning.waiter.understanding.cues import asks_to_forget
 from ...search.threads import in_embedder_thread
 from ...settings import settings
@@ -45,6 +46,8 @@ async def listen(state: State) -> Update:
     choices = state.choices if tapped or len(unanswered(state)) < 2 else ()
     picked = by_label(text, choices, or_number=not (state.in_emergency or state.asked_which))
     commands = tapped or (picked.commands if picked else ())
+    if not commands and c.confirmation_in(choices):
+        commands = await asyncio.to_thread(by_confirming, text, choices, _led_to_last_reply(state))
     other = None if commands else await asyncio.to_thread(other_language_of, text[:LONGEST_MESSAGE])
     language = (
         state.language if commands else "en" if other else language_of_message(text[:LONGEST_MESSAGE], state.language)
@@ -53,6 +56,7 @@ async def listen(state: State) -> Update:
     return {"answer": None} | update(
         format=FORMAT,
         turns=state.turns + 1,
+        sent=state.sent.model_copy(update={"seed": state.sent.seed or uuid.uuid4().hex}),
         question=text if len(text) <= LONGEST_MESSAGE and not commands else "",
         language=language,
         other_language=other,
@@ -98,6 +102,11 @@ async def screen(state: State, runtime: Runtime[Context]) -> Update:
     return noted | update(danger=danger, in_emergency=danger == "sure")
 
 
+def _led_to_last_reply(state: State) -> str:
+    answered = said_since(state, None)[: -len(unanswered(state)) or None]
+    return text_of(answered[-1]) if answered else ""
+
+
 async def _embedder_says(judge: Callable[[list[str]], bool], texts: list[str]) -> bool:
     """An alert never waits long for the embedder, nor fails with it."""
     try:
@@ -131,7 +140,7 @@ def _heard(state: State) -> NeedsChange:
     if state.plan.is_chosen:
         # With an empty last line, the messages can only add.
         new = [*(text for text in new if not by_label(text, state.choices)), ""]
-    elif asks_to_forget(new[-1], has_order=bool(state.order.lines)):
+    elif asks_to_forget(new[-1], has_order=bool(state.order.lines or state.sent.orders)):
         return NeedsChange(forget=True, taken_back=known)
     ordered = [name for line in last_order(state)["lines"] for name in (line["name"], *line["aliases"])]
     heard = heard_in(answered, new, state.guest, state.unconfirmed, ordered, asked_which=state.asked_which)

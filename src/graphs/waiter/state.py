@@ -9,17 +9,31 @@ from typing_extensions import TypedDict
 from ...language import Language
 from ...menu.allergens import OtherLanguage
 from ...menu.guest import Guest
+from ...menu.model import Frozen
 from ...menu.order import Order
 from ...reasoning.usage import Usage, no_usage
 from ...reasoning.waiter.commands import Choice, Command, Commands, Plan
 from ...reasoning.waiter.needs import NeedsChange
 from ...reasoning.waiter.replies.draft import Draft
 from ...reasoning.waiter.safety import Danger
+from ...service.tickets import TicketState
 from ..shared.messages import Messages
 from ..shared.state import Answer, Update, check_format
 
-FORMAT = 2
-"""Format 1 kept the order as a list, which `Order` still reads."""
+FORMAT = 3
+"""Format 1 kept the order as a list, which `Order` still reads. Format 2 had no `sent`."""
+
+
+class Sent(Frozen):
+    """What this thread has sent to the staff. The tickets themselves are in the store."""
+
+    seed: str = ""
+    """For their ids."""
+    orders: int = 0
+    tickets: dict[str, TicketState | None] = Field(default_factory=dict)
+    """The state that the guest last heard of, if any."""
+    allergies: tuple[str, ...] = ()
+    """As at the last reply."""
 
 
 class Input(TypedDict, total=False):
@@ -48,6 +62,7 @@ class State(BaseModel):
     """There is an allergy, and we have not been told to what."""
     in_emergency: bool = False
     order: Order = Order()
+    sent: Sent = Sent()
     heard: str | None = None
     understood: str | None = None
     """The ids of the last messages that the safety screen, and the model, have read."""

@@ -11,13 +11,14 @@ from ...menu.guest import Guest
 from ...menu.queries.catalog import Catalog, catalog_of
 from ...reasoning.history import exchanges, text_of
 from ...reasoning.waiter.commands import Emergency
-from ...reasoning.waiter.context import TurnContext
-from ...reasoning.waiter.needs import NeedsChange
+from ...reasoning.waiter.context import Service, TurnContext
+from ...reasoning.waiter.needs import NeedsChange, names_an_allergy
 from ..shared.context import Context, context_of
 from ..shared.identity import guest_id
 from ..shared.menus import menu_for
 from ..shared.state import Update
 from .memory import Memory
+from .service import service_for, unsent
 from .state import State, update
 
 
@@ -47,26 +48,35 @@ def was_asked_if_unwell(state: State) -> bool:
     return state.is_answering and any(Emergency() in choice.commands for choice in state.choices)
 
 
+def has_unnamed_allergy(state: State) -> bool:
+    """Until the guest names a food, or speaks of allergies again, as in "sorry, no allergies"."""
+    told = state.change.added | state.change.doubted
+    return state.change.unnamed or (state.has_unnamed and not (told.allergies or names_an_allergy(state.question)))
+
+
 def last_order(state: State) -> dict[str, Any]:
     """As the last reply gave it. It needs no menu."""
     replies = (message for message in reversed(state.messages) if isinstance(message, AIMessage))
     orders = (message.response_metadata.get("answer", {}).get("order") for message in replies)
-    return next(filter(None, orders), {"lines": [], "total": "0", "total_text": "", "state": "open"})
+    empty: dict[str, Any] = {"lines": [], "total": "0", "total_text": "", "state": "open", "table": None, "sent": []}
+    return {**empty, **next(filter(None, orders), {})}
 
 
 async def turn_context(state: State, runtime: Runtime[Context]) -> TurnContext:
     catalog = await asyncio.to_thread(catalog_of, await menu_for(runtime))
-    return context_on(catalog, state, context_of(runtime).persona)
+    return context_on(catalog, state, await service_for(state, runtime), context_of(runtime).persona)
 
 
-def context_on(catalog: Catalog, state: State, persona: str | None = None) -> TurnContext:
+def context_on(catalog: Catalog, state: State, service: Service, persona: str | None = None) -> TurnContext:
     return TurnContext(
         catalog=catalog,
         language=state.language,
         remembered=state.guest,
         unconfirmed=state.unconfirmed,
         this_turn=state.change.this_turn,
-        order=state.order,
+        order=unsent(state.order, service),
+        service=service,
+        has_unnamed_allergy=has_unnamed_allergy(state),
         message=state.question,
         unread=[text_of(message) for message in said_since(state, state.understood)[:-1]],
         history=exchanges(state.messages),

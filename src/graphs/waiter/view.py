@@ -1,6 +1,5 @@
 """The whole menu as one table sees it, for a page that lets guests tap."""
 
-import asyncio
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, get_args
@@ -10,23 +9,26 @@ from ...menu.allergens import ALLERGENS
 from ...menu.guest import Diet, Guest
 from ...menu.model import Menu
 from ...menu.queries.catalog import catalog_of
-from ...reasoning.waiter.context import TurnContext
-from ...reasoning.waiter.replies.cards import card, chips, order_card
+from ...reasoning.waiter.context import Service
+from ...reasoning.waiter.replies.cards import card, chips
+from ...reasoning.waiter.replies.order_card import order_card
 from ...tools.order_review import on_the_menu
 from .state import State
+from .turn import context_on
 
 
-async def table_view(
-    menu: Menu, thread_values: Mapping[str, Any], remembered: Guest | None, language: Language
+def stored_state(thread_values: Mapping[str, Any]) -> State:
+    """The part of a thread that the view needs."""
+    names = ("guest", "unsaved", "unconfirmed", "has_unnamed", "order", "sent", "choices")
+    return State.model_validate({name: thread_values[name] for name in names if name in thread_values})
+
+
+def table_view(
+    menu: Menu, state: State, service: Service, remembered: Guest | None, language: Language
 ) -> dict[str, Any]:
-    """`remembered` is the guest's memory, if they have one."""
-    kept = {name: thread_values[name] for name in ("guest", "unsaved", "unconfirmed", "order") if name in thread_values}
-    return await asyncio.to_thread(_view, menu, State.model_validate(kept), remembered, language)
-
-
-def _view(menu: Menu, state: State, remembered: Guest | None, language: Language) -> dict[str, Any]:
+    """`remembered` is the guest's memory, if they have one. Blocks."""
     guest = state.guest if remembered is None else remembered | state.unsaved
-    turn = TurnContext(catalog_of(menu), language, guest, state.unconfirmed, order=state.order)
+    turn = context_on(catalog_of(menu), state.model_copy(update={"guest": guest, "language": language}), service)
     sections: dict[str, list[dict[str, Any]]] = {}
     for entry in turn.catalog.entries:
         sections.setdefault(entry.category(language), []).append(card(turn, entry, put_forward=True))

@@ -4,7 +4,8 @@ A dish is given by any of its names on the menu, and a line of the order by its 
 that are marked `SkipJsonSchema`.
 """
 
-from typing import Annotated, Literal
+from collections.abc import Iterable
+from typing import Annotated, Literal, get_args
 
 from pydantic import Field, TypeAdapter, ValidationError
 from pydantic.json_schema import SkipJsonSchema
@@ -13,6 +14,7 @@ from ...menu.model import Frozen
 from ...menu.order import MOST_OF_A_DISH, Diner, Name, Names, Quantity, Serving
 
 MOST_COMMANDS = 100
+DINERS = get_args(Diner)
 
 Need = Literal["allergy", "avoid", "diet"]
 Aspect = Literal[
@@ -99,6 +101,15 @@ class ShowOrder(Frozen):
 
 class Send(Frozen):
     kind: Literal["send"] = "send"
+    no_allergy: SkipJsonSchema[bool] = False
+    """The guest has just said that there is none, and need not be asked again."""
+
+
+class ConfirmSend(Frozen):
+    """The guest's yes to a confirmation. No model can give it."""
+
+    kind: Literal["confirm_send"] = "confirm_send"
+    check: Name
 
 
 class CallStaff(Frozen):
@@ -147,7 +158,7 @@ class Chat(Frozen):
 OrderChange = Add | Set | Remove | Replace | Clear
 Question = Find | ListConflicts | ListSections | AskDish | AskPrice | ShowOrder | AskFact | Recall
 AnyCommand = OrderChange | Question | Send | CallStaff | NoteNeed | WithdrawNeed | Forget | Emergency | Chat
-Command = Annotated[AnyCommand | EndEmergency, Field(discriminator="kind")]
+Command = Annotated[AnyCommand | ConfirmSend | EndEmergency, Field(discriminator="kind")]
 Commands = tuple[Command, ...]
 _SENT = TypeAdapter[Commands](Annotated[Commands, Field(max_length=MOST_COMMANDS)])
 
@@ -169,6 +180,10 @@ class Choice(Frozen):
     commands: Commands
     answer: Literal["yes", "no"] | None = None
     """The word that also picks it."""
+
+
+def confirmation_in(choices: Iterable[Choice]) -> ConfirmSend | None:
+    return next((step for choice in choices for step in choice.commands if isinstance(step, ConfirmSend)), None)
 
 
 class Plan(Frozen):

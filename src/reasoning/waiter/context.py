@@ -1,6 +1,6 @@
 """What a turn knows, for understanding and for the tools."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
@@ -9,11 +9,42 @@ from ...language import Language
 from ...menu.allergens import conflicts
 from ...menu.guest import Guest
 from ...menu.options import is_served
-from ...menu.order import Order
+from ...menu.order import Order, OrderLine
 from ...menu.queries.catalog import Catalog, Entry
+from ...service.tickets import Kind, Ticket, TicketState
 from ..history import Exchange
 from .commands import Choice, Commands
 from .replies.templates import Templates
+
+
+@dataclass(frozen=True)
+class Service:
+    """What has passed between this conversation and the staff."""
+
+    table: str | None = None
+    """Without one, nothing reaches the staff."""
+    tickets: Sequence[Ticket] = ()
+    """Oldest first."""
+    told: Mapping[str, TicketState | None] = field(default_factory=dict)
+    """Each ticket's state at the last reply."""
+    allergies_told: Sequence[str] = ()
+    """Those known at the last reply, which the staff have or the guest was asked to pass on."""
+    unannounced: Ticket | None = None
+    """An order that was stored after the last reply."""
+    next_order: str = ""
+    """The id that the next order will have."""
+
+    @property
+    def orders(self) -> list[Ticket]:
+        """Those that stand."""
+        return [ticket for ticket in self.tickets if ticket.kind == "order" and ticket.state != "refused"]
+
+    @property
+    def sent_lines(self) -> list[OrderLine]:
+        return [line for order in self.orders for line in order.lines]
+
+    def untold(self, kind: Kind) -> list[Ticket]:
+        return [ticket for ticket in self.tickets if ticket.kind == kind and not self.told.get(ticket.id)]
 
 
 @dataclass(frozen=True)
@@ -26,6 +57,9 @@ class TurnContext:
     this_turn: Guest = field(default_factory=Guest)
     """Ruled out for this request alone."""
     order: Order = field(default_factory=Order)
+    """What has not been sent."""
+    service: Service = field(default_factory=Service)
+    has_unnamed_allergy: bool = False
     message: str = ""
     unread: Sequence[str] = ()
     """Earlier messages that no model has seen, such as one whose turn failed."""
@@ -53,6 +87,12 @@ class TurnContext:
     def guest(self) -> Guest:
         """All that a dish must suit to be offered now."""
         return self.needs | self.this_turn
+
+    @cached_property
+    def late_allergies(self) -> tuple[str, ...]:
+        """Those that an order went to the staff without."""
+        new = (item for item in self.needs.allergies if item not in self.service.allergies_told)
+        return tuple(item for item in new if any(item not in order.needs.allergies for order in self.service.orders))
 
     def is_available(self, entry: Entry) -> bool:
         return not entry.dish.sold_out and is_served(entry.dish, self.catalog.menu.timezone, self.now)

@@ -11,7 +11,7 @@ from .. import engine
 from ..access.assistants import may_talk_to
 from ..pages import page_routes
 from ..samples import uses_a_sample
-from . import feedback, table, welcome
+from . import feedback, table, tickets, welcome
 
 router = APIRouter(include_in_schema=False)
 
@@ -28,5 +28,6 @@ async def sample(assistant: str, request: Request) -> dict[str, bool]:
 
 router.include_router(feedback.router)
 router.include_router(table.router)
+router.include_router(tickets.router)
 router.include_router(welcome.router)
 router.include_router(page_routes("chat", "chat", Path(__file__).parent / "static"))

@@ -11,14 +11,16 @@ from pydantic_core import to_json
 
 from ...errors import HansangError
 from ...graphs.shared.context import Context
-from ...graphs.shared.menus import menu_for
+from ...graphs.shared.menus import menu_for, restaurant_of
 from ...graphs.waiter.memory import Memory
-from ...graphs.waiter.view import table_view
+from ...graphs.waiter.service import load_service
+from ...graphs.waiter.view import stored_state, table_view
 from .. import engine
 from ..access.assistants import WAITER, graph_and_context
 from ..access.callers import admitted
 from ..access.guest_requests import TableRequest
 from ..access.refusal import Refusal, unavailable
+from .tickets import callers_table
 
 logger = logging.getLogger(__name__)
 router = APIRouter()
@@ -41,7 +43,9 @@ async def table(wanted: TableRequest, request: Request) -> Response:
     try:
         menu = await menu_for(Runtime(context=context, store=store))
         remembered = await Memory(store, guest_id).recall() if guest_id else None
-        view = await table_view(menu, values or {}, remembered, wanted.language)
+        state, at = stored_state(values or {}), await callers_table(context)
+        service = await load_service(store, restaurant_of(context), at, state.sent, wanted.thread_id or "")
+        view = await asyncio.to_thread(table_view, menu, state, service, remembered, wanted.language)
     except HansangError as error:
         # The cause may name a path or a setting.
         logger.error("The menu can't be shown: %s", error)

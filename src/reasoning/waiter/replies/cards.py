@@ -1,4 +1,4 @@
-"""Dishes, needs and the order, as `answer` shows them to a program."""
+"""Dishes and needs, as `answer` shows them to a program."""
 
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
@@ -8,7 +8,7 @@ from ....menu.allergens import ALLERGENS, conflicts, label, taking_back
 from ....menu.guest import Guest
 from ....menu.model import Dish
 from ....menu.options import as_dish
-from ....menu.order import OrderLine, Serving, add_ons_of, sizes_of, total_of, unit_price
+from ....menu.order import Serving, add_ons_of, sizes_of
 from ....menu.queries.catalog import Entry
 from ....menu.queries.money import money_text, prices_text, size_text
 from ..context import TurnContext
@@ -39,7 +39,7 @@ def card(turn: TurnContext, entry: Entry, *, put_forward: bool) -> dict[str, Any
     levels = {mark.allergen: mark.level for mark in reversed(dish.marks) if mark.allergen in ALLERGENS}
     return {
         "key": entry.key,
-        **_names(turn, entry),
+        **names_of(turn, entry),
         "description": entry.description(language)[:300],
         "prices": [f"{price.amount:f}" for price in dish.prices],
         "currency": currency,
@@ -54,7 +54,7 @@ def card(turn: TurnContext, entry: Entry, *, put_forward: bool) -> dict[str, Any
                 "id": add_on.name,
                 "label": add_on.name,
                 "price_text": prices_text(add_on.prices, currency, language),
-                "warnings": _warnings(turn, [as_dish(add_on)]),
+                "warnings": warnings_of(turn, [as_dish(add_on)]),
             }
             for add_on in dish.add_ons
         ],
@@ -66,7 +66,7 @@ def card(turn: TurnContext, entry: Entry, *, put_forward: bool) -> dict[str, Any
         "available": turn.is_available(entry),
         "unavailable_text": "" if turn.is_available(entry) else unavailable(turn, entry),
         "offered": put_forward and turn.can_offer(entry),
-        "warnings": _warnings(turn, [dish]),
+        "warnings": warnings_of(turn, [dish]),
     }
 
 
@@ -98,36 +98,11 @@ def options_of(turn: TurnContext, dish: Dish, serving: Serving) -> list[str]:
     )
 
 
-def order_card(turn: TurnContext) -> dict[str, Any]:
-    lines = [(turn.catalog.by_key[line.dish], line) for line in sorted(turn.order.lines, key=lambda line: line.id)]
-    total = total_of((entry.dish, line) for entry, line in lines)
-    return {
-        "lines": [_line(turn, entry, line) for entry, line in lines],
-        "total": f"{total:f}",
-        "total_text": money(turn, total),
-        "state": "open",
-    }
-
-
-def _line(turn: TurnContext, entry: Entry, line: OrderLine) -> dict[str, Any]:
-    price = unit_price(entry.dish, line)
-    return {
-        "id": line.id,
-        "dish": entry.key,
-        **_names(turn, entry),
-        "quantity": line.quantity,
-        "options": options_of(turn, entry.dish, line),
-        "price": None if price is None else f"{price:f}",
-        "price_text": "" if price is None else money(turn, price * line.quantity),
-        "warnings": _warnings(turn, parts_of(entry.dish, line), turn.needs),
-    }
-
-
-def _names(turn: TurnContext, entry: Entry) -> dict[str, Any]:
+def names_of(turn: TurnContext, entry: Entry) -> dict[str, Any]:
     name = entry.name(turn.language)
     return {"name": name, "aliases": [other for other in (entry.dish.name, *entry.dish.aliases) if other != name]}
 
 
-def _warnings(turn: TurnContext, dishes: Iterable[Dish], guest: Guest | None = None) -> list[dict[str, Any]]:
+def warnings_of(turn: TurnContext, dishes: Iterable[Dish], guest: Guest | None = None) -> list[dict[str, Any]]:
     guest = turn.guest if guest is None else guest
     return [warning(turn.say, conflict) for dish in dishes for conflict in conflicts(dish, guest)]

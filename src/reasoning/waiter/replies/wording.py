@@ -17,6 +17,7 @@ from ....menu.queries.vocabulary import COURSES, vocabulary
 from ....menu.spelling import is_hangul
 from ...model import ChatModel
 from ..context import TurnContext
+from ..understanding.cues import word_list
 from ..understanding.message import Message
 from . import prompts
 from .draft import Draft
@@ -55,6 +56,7 @@ def may_be_said(turn: TurnContext, text: str, offered: Sequence[Entry]) -> bool:
         or language_of(rest, turn.language) != turn.language
         or _speaks_of_money(rest)
         or claims_safety(rest)
+        or _speaks_of_service(rest)
         or _names_another_dish(turn, text, offered)
         # "Lovely with our peanut sauce" names no dish and makes no claim.
         or conflicts(Dish(name="", description=rest), turn.guest)
@@ -66,6 +68,10 @@ def _speaks_of_money(text: str) -> bool:
     # A Korean unit is a syllable of many other words, so it is matched with its number.
     in_latin = any(not is_hangul(mark) for mark in marks)
     return in_latin or bool(re.search(rf"\d|{words.table('money')['talk']}", text))
+
+
+def _speaks_of_service(text: str) -> bool:
+    return any(re.search(rf"(?<![a-z]){re.escape(word)}", text) for word in word_list("service_words"))
 
 
 def _names_another_dish(turn: TurnContext, text: str, offered: Sequence[Entry]) -> bool:

@@ -9,7 +9,7 @@ from ....menu.queries.phrases import folded, key_of
 from ....menu.queries.vocabulary import vocabulary
 from .. import commands as c
 from ..context import TurnContext
-from .cues import is_plainly
+from .cues import is_plainly, reply_to_confirmation
 from .intents import intents_of
 from .message import Message
 
@@ -23,11 +23,24 @@ def by_label(text: str, choices: Sequence[c.Choice], *, or_number: bool = True) 
     return next((choice for choice in choices if key and key_of(choice.label) == key), None)
 
 
+def by_confirming(text: str, choices: Sequence[c.Choice], asked_with: str) -> c.Commands:
+    """The guest's answer to an order's confirmation, in plain words. `asked_with` is the message that led to it."""
+    confirmation, said = c.confirmation_in(choices), reply_to_confirmation(text)
+    if not (confirmation and said):
+        return ()
+    if "hold" in said or said == {"no"}:
+        return (c.Chat(about="agree"),)
+    # "Send it" twice may be a client's retry, from a guest who has not seen the confirmation.
+    is_a_repeat = key_of(text) == key_of(asked_with[:1000]) and not is_plainly("yes", folded(text))
+    is_agreed = "send" in said and ("no" not in said or "no_allergy" in said) and not is_a_repeat
+    return (confirmation,) if is_agreed else (c.Send(no_allergy="no_allergy" in said),)
+
+
 def is_risky(choice: c.Choice, choices: Sequence[c.Choice]) -> bool:
-    """Whether picking it makes the waiter less careful."""
+    """Whether picking it makes the waiter less careful, or can't be undone."""
     dismisses_an_alarm = any(c.Emergency() in other.commands for other in choices if other != choice)
     withdraws = any(isinstance(command, c.WithdrawNeed | c.Forget) for command in choice.commands)
-    return dismisses_an_alarm or withdraws or bool(_needs_waived(choice))
+    return dismisses_an_alarm or withdraws or bool(c.confirmation_in([choice])) or bool(_needs_waived(choice))
 
 
 def by_meaning(said: Message, turn: TurnContext) -> c.Choice | None:

@@ -27,7 +27,9 @@ _WISHING = ("suggest", "list", "have", "more", "pairing")
 
 
 def _bill(said: Message, turn: TurnContext) -> c.Command | None:
-    is_quote = not turn.order.lines and any(isinstance(last, c.AskPrice) for last in turn.last_commands)
+    is_quote = not (turn.order.lines or turn.service.orders) and any(
+        isinstance(last, c.AskPrice) for last in turn.last_commands
+    )
     return questions.price(said, turn) if is_quote or any(food.entries for food in said.foods) else c.ShowOrder()
 
 
@@ -38,9 +40,9 @@ def _split(said: Message, turn: TurnContext) -> c.Command:
 
 def _price(said: Message, turn: TurnContext) -> c.Command | None:
     """A bare "how much is it?" after ordering asks for the total."""
-    has_ordered = any(isinstance(last, c.OrderChange | c.ShowOrder) for last in turn.last_commands) and turn.order.lines
+    was_ordering = any(isinstance(last, c.OrderChange | c.ShowOrder | c.Send) for last in turn.last_commands)
     is_bare = not (said.mentions or said.quantities.loose or said.values("ordinals") or said.strangers)
-    if has_ordered and is_bare:
+    if was_ordering and (turn.order.lines or turn.service.orders) and is_bare:
         return c.ShowOrder()
     # "Do you charge for bringing wine?"
     topic = not any(food.entries for food in said.foods) and not is_bare and topic_meant(said, turn.catalog.menu)

@@ -145,7 +145,7 @@ def _each_size(said: Message, turn: TurnContext, dish: Named) -> list[c.Item]:
 def _add_again(said: Message, turn: TurnContext) -> c.Plan:
     if said.strangers and not said.says("that", "again"):
         return UNCLEAR
-    ordered = turn.entries([line.dish for line in turn.order.lines])
+    ordered = turn.entries([line.dish for line in (*turn.service.sent_lines, *turn.order.lines)])
     entries = pointed_at(said, turn) or ordered
     if any(vocabulary().is_a(term, "container") for term in vocabulary().terms_in(said.text, is_name=False)):
         # "One more bottle" is of a drink.
@@ -212,7 +212,9 @@ def _has_room(turn: TurnContext) -> bool:
     """Whether "the salad instead" replaces nothing: a dish has just been taken off, or couldn't be had."""
     asked_for = [last.item.dish for last in turn.last_commands if isinstance(last, c.Add)]
     was_removed = any(isinstance(last, c.Remove | c.Clear) for last in turn.last_commands)
-    return was_removed or not turn.order.lines or not all(map(turn.order.count, asked_for))
+    if not turn.order.lines:
+        return not turn.service.orders
+    return was_removed or not all(map(turn.order.count, asked_for))
 
 
 def _of_its_size(turn: TurnContext, dish: Named) -> list[OrderLine]:

@@ -57,7 +57,8 @@ WHOLE_MENU = "The menu, with sizes in ( ), variants in < > and add-ons after +:"
 PART_OF_MENU = "The menu is long, so only its sections and the likeliest dishes are shown. Others may be on it too:"
 KNOWN = "Needs noted so far, some perhaps from this message: {needs}"
 ORDER = "The order, by line:\n{lines}"
-NO_ORDER = "Nothing is ordered yet."
+NO_ORDER = "The order is empty."
+SENT = "Sent to the kitchen earlier. More of these is an add. To change or cancel one takes call_staff:\n{lines}"
 
 UNREAD = """\
 Earlier messages of the guest's that nobody has read. Take needs from them too, but nothing else:

@@ -55,7 +55,9 @@ def _checked(request: GuestRequest, turn: TurnContext) -> c.Plan:
             if chosen or not (turn.is_answering and 0 < command.number <= len(turn.choices)):
                 continue
             choice = turn.choices[command.number - 1]
-            if is_risky(choice, turn.choices) and by_meaning(said, turn) != choice:
+            if c.confirmation_in([choice]):
+                commands.append(c.Send())
+            elif is_risky(choice, turn.choices) and by_meaning(said, turn) != choice:
                 to_confirm.append(choice.commands)
             else:
                 commands, chosen = [*commands, *choice.commands], choice
@@ -85,11 +87,13 @@ def _prompt(turn: TurnContext) -> list[BaseMessage]:
     lines = "\n".join(
         f"{line.id}: {serving_text(turn, line)}" for line in sorted(turn.order.lines, key=lambda line: line.id)
     )
+    sent = [serving_text(turn, line) for line in turn.service.sent_lines]
     parts = [
         prompts.UNDERSTAND,
         _menu(turn),
         prompts.KNOWN.format(needs=", ".join(known)) if known else "",
         prompts.ORDER.format(lines=lines) if lines else prompts.NO_ORDER,
+        prompts.SENT.format(lines="\n".join(sent)) if sent else "",
     ]
     return [
         SystemMessage("\n\n".join(part.strip() for part in parts if part)),
