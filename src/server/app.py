@@ -9,7 +9,7 @@ from fastapi import FastAPI, Request, Response
 
 from ..settings import settings
 from ..tracing import configure_tracing
-from . import chat, engine, guests, owner, retention, staff
+from . import chat, engine, guests, owner, retention, staff, webhook
 from .access import local, quotas, tokens
 from .access.gate import Gate
 from .access.refusal import Refusal
@@ -22,12 +22,15 @@ SHORTEST_SAFE_KEY = 20
 
 @asynccontextmanager
 async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+    receiver = webhook.receiver_of(await asyncio.to_thread(settings))
     await asyncio.gather(asyncio.to_thread(_prepare_access), asyncio.to_thread(warm_up))
     expiry = asyncio.create_task(retention.keep_expiring(engine.own_client(app)))
+    delivery = asyncio.create_task(webhook.keep_delivering(receiver))
     try:
         yield
     finally:
         expiry.cancel()
+        delivery.cancel()
 
 
 def _prepare_access() -> None:

@@ -1,3 +1,24 @@
-from fastapi import APIRouter
+"""The orders that tables have sent."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+
+from ...language import Language
+from ...service import tickets
+from .. import engine
+from ..ticket_json import TicketJson, ticket_json
 
 router = APIRouter()
+
+
+@router.get("/orders")
+async def orders(
+    restaurant: Annotated[str | None, Query(pattern=r"^[\w-]{1,64}$")] = None,
+    last: Annotated[int | None, Query(ge=1, description="Only so many of the latest.")] = None,
+    language: Annotated[Language | None, Query(description="Of the lines, if not each guest's own.")] = None,
+) -> list[TicketJson]:
+    """Oldest first."""
+    where = {"restaurant": restaurant} if restaurant else {}
+    found = await tickets.all_tickets(await engine.store(), kind="order", **where)
+    return [ticket_json(ticket, language) for ticket in (found[-last:] if last else found)]

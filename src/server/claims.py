@@ -1,0 +1,38 @@
+"""Letting one instance at a time do a thing. The store can't: it has no way to write only if nothing has changed."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+from limits.errors import StorageError
+
+from ..service.records import digest
+from .access.quotas import counter
+
+LONGEST_CHANGE = 5
+PAUSE = 0.05
+
+
+async def claim(*what: str, seconds: int) -> bool:
+    """Whether the caller got it. It ends by itself, so a crash leaves nothing locked."""
+    try:
+        return await counter().storage.incr(digest("claim", *what), seconds) == 1
+    except StorageError:
+        # With Redis down, an order handled twice is better than one not handled.
+        return True
+
+
+async def release(*what: str) -> None:
+    with suppress(StorageError):
+        await counter().storage.clear(digest("claim", *what))
+
+
+@asynccontextmanager
+async def exclusive(*what: str) -> AsyncIterator[None]:
+    """For reading a record and writing it back."""
+    while not await claim(*what, seconds=LONGEST_CHANGE):  # noqa: ASYNC110
+        await asyncio.sleep(PAUSE)
+    try:
+        yield
+    finally:
+        await release(*what)
