@@ -10,10 +10,13 @@ x-instance: &instance
   environment:
     HANSANG_API_KEY: ${HANSANG_API_KEY:?set it in .env; hansang new-key makes one}
     HANSANG_HOME: /hansang/data
+    HANSANG_HOME_IS_SHARED: "true"
     # Docker's own networks, where nginx is and where your TLS proxy comes from.
     FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-172.16.0.0/12}
     DATABASE_URL: postgresql://hansang:${DATABASE_PASSWORD}@postgres/hansang
     REDIS_URL: redis://:${DATABASE_PASSWORD}@redis
+  # A new volume starts as a copy of the image's folder, with its owner.
+  volumes: ["documents:/hansang/data"]
   # Aegra gives running turns 30 s to finish.
   stop_grace_period: 40s
   restart: unless-stopped
@@ -63,5 +66,6 @@ services:
     restart: unless-stopped
 
 volumes:
+  documents:
   postgres:
   redis:

@@ -14,6 +14,8 @@ RUN HF_HOME=/tmp/hf hansang search warm --collection sample && echo hello | hans
 RUN if [ -d documents ]; then hansang ingest documents; fi
 
 EXPOSE 2026
-HEALTHCHECK --interval=5s --start-period=120s \
+# The first start after a change to documents/ reads the changed files, which may be scans.
+HEALTHCHECK --interval=5s --start-period=30m \
     CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:2026/ready')"]
-CMD ["uvicorn", "--factory", "hansang.server.aegra:create_app", "--host", "0.0.0.0", "--port", "2026"]
+# A volume hides the image's index, so the changes to documents/ are applied to the volume's.
+CMD ["sh", "-c", "python -m hansang.search.project_folder; exec uvicorn --factory hansang.server.aegra:create_app --host 0.0.0.0 --port 2026"]

@@ -67,6 +67,8 @@ class Stack:
         self.processes: dict[str, subprocess.Popen[bytes]] = {}
         self.password = secrets.token_hex(16)
         self.env = {
+            # The instances are on this machine, and have one HANSANG_HOME.
+            "HANSANG_HOME_IS_SHARED": "true",
             **os.environ,
             **env,
             "DATABASE_URL": f"postgresql://hansang:{self.password}@127.0.0.1:{self.ports['postgres']}/postgres",
@@ -178,7 +180,10 @@ def up(port: int) -> None:
     print("Starting Postgres, Redis and two instances.", file=sys.stderr)
     with suppress(KeyboardInterrupt), Stack(env, ports=[port, port + 1]) as stack:
         print(f"Serving on {' and '.join(stack.urls)}, with logs in {stack.folder}.", flush=True)
-        print("Ctrl-C stops it and deletes its threads, memory and published menus.", flush=True)
+        print(
+            "Ctrl-C stops it and deletes its threads, memory and published menus. Documents stay in HANSANG_HOME.",
+            flush=True,
+        )
         signal.pause()
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+from datetime import datetime
 from typing import Annotated, Any
 from urllib.parse import quote
 
@@ -24,14 +25,36 @@ def new_key() -> None:
     print(secrets.token_hex(24))
 
 
-@app.command(epilog="Example: hansang guest-token member-42 --url https://waiter.example.com")
-def guest_token(guest_id: GuestId, url: Url = LOCAL_SERVER, as_json: JsonFlag = False) -> None:
-    """Get a token that lets one guest talk to the public assistants."""
-    issued = _call(url, "POST", "/guests/token", json={"guest_id": _checked(guest_id)})
+@app.command(epilog="Example: hansang guest-token member-42 --group hr --url https://waiter.example.com")
+def guest_token(
+    guest_id: GuestId,
+    groups: Annotated[
+        list[str] | None, typer.Option("--group", "-g", help="A group that the guest is in. Repeat it for more.")
+    ] = None,
+    url: Url = LOCAL_SERVER,
+    as_json: JsonFlag = False,
+) -> None:
+    """Get a token that lets one guest talk to the public assistants, and to those of their groups."""
+    # A server of an earlier release refuses the field.
+    wanted = {"guest_id": _checked(guest_id)} | ({"groups": list(map(_checked_group, groups))} if groups else {})
+    issued = _call(url, "POST", "/guests/token", json=wanted)
     if as_json:
         print_json(issued)
     else:
         print(issued["token"])
+    if groups:
+        _show_links(url, issued["token"], issued["expires_at"])
+
+
+def _show_links(url: str, token: str, expires_at: int) -> None:
+    offers = [_call(url, "GET", "/guests/assistants", headers=who) for who in ({"x-api-key": token}, None)]
+    theirs = [assistant for assistant in offers[0]["assistants"] if assistant not in offers[1]["assistants"]]
+    for assistant in theirs:
+        link = f"{url.rstrip('/')}/chat?assistant={quote(assistant['id'])}#token={token}"
+        err.print(f"{assistant['title'] or assistant['id']}: {link}", soft_wrap=True)
+    if not theirs:
+        err.print("No assistant is open to these groups yet. Open one on the owner's page.", style="yellow")
+    err.print(f"It expires at {datetime.fromtimestamp(expires_at).astimezone():%Y-%m-%d %H:%M %Z}.")
 
 
 @app.command(epilog="Example: hansang erase-guest member-42 --url https://waiter.example.com")
@@ -46,6 +69,12 @@ def _checked(guest_id: str) -> str:
     if not 0 < len(guest_id) <= 200:
         raise HansangError("A guest's id has 1 to 200 characters.")
     return guest_id
+
+
+def _checked_group(group: str) -> str:
+    if not 0 < len(group.strip()) <= 64 or "," in group:
+        raise HansangError("A group's name has 1 to 64 characters, and no comma. Repeat --group for each.")
+    return group
 
 
 def _call(url: str, method: str, path: str, **options: Any) -> Any:

@@ -4,7 +4,7 @@ import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -17,6 +17,7 @@ from .console import JsonFlag, err, out, print_json
 if TYPE_CHECKING:
     from ..search.results import Hit
     from ..search.updating import Report
+    from .remote_collections import RemoteCollections
 
 app = typer.Typer()
 manage = typer.Typer(no_args_is_help=True, epilog="Example: hansang collections list")
@@ -25,6 +26,7 @@ app.add_typer(manage, name="collections", help="List and remove collections and 
 _NAMES_SHOWN = 5
 _SECONDS_BETWEEN_LINES = 10
 CollectionOption = Annotated[str, typer.Option("--collection", "-c", help="The collection's name.")]
+Url = Annotated[str | None, typer.Option(help="A running server, whose collections are meant in place of those here.")]
 
 
 @app.command(epilog="Example: hansang ingest ~/Documents/rules --collection rules")
@@ -35,33 +37,46 @@ def ingest(
         bool,
         typer.Option("--prune", help="Allow removing most of a folder, and remove files from other paths."),
     ] = False,
+    url: Url = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Index files and folders. Run it again to take in edits and deletions. Exits with 1 if a file was skipped."""
     from ..search.sync import sync
+    from ..settings import settings
 
     with _progress() as progress:
-        report = sync(paths, collection, progress, prune)
+        if url is None:
+            report, embedder = sync(paths, collection, progress, prune), settings().embeddings
+        else:
+            with _collections_at(url) as server:
+                report, embedder = server.sync(paths, collection, progress, prune), server.embedder
     if as_json:
         print_json(asdict(report))
-    _show_report(report, collection)
+    _show_report(report, collection, embedder)
     if report.skipped:
         raise typer.Exit(1)
 
 
+def _collections_at(url: str) -> "AbstractContextManager[RemoteCollections]":
+    from .remote_collections import collections_at
+
+    return collections_at(url)
+
+
 @contextmanager
-def _progress() -> Iterator[Callable[[float, float], None]]:
+def _progress() -> Iterator[Callable[..., None]]:
     """A bar on a terminal; in a log, a line now and then."""
+    from rich.markup import escape
     from rich.progress import Progress
 
     logged = time.monotonic()
 
-    def advance(done: float, total: float) -> None:
+    def advance(done: float, total: float, doing: str = "Indexing") -> None:
         nonlocal logged
-        bar.update(task, completed=done, total=total)
+        bar.update(task, completed=done, total=total, description=escape(doing))
         if bar.disable and time.monotonic() - logged > _SECONDS_BETWEEN_LINES:
             logged = time.monotonic()
-            err.print(f"Indexing: {int(done)} of {int(total)} files")
+            err.print(f"{doing}: {int(done)} of {int(total)} files")
 
     with Progress(console=err, transient=True, disable=not err.is_terminal, refresh_per_second=4) as bar:
         task = bar.add_task("Indexing", total=None)
@@ -72,9 +87,9 @@ def _some(names: list[str]) -> str:
     return ", ".join(names[:_NAMES_SHOWN]) + (f" and {len(names) - _NAMES_SHOWN} more" if names[_NAMES_SHOWN:] else "")
 
 
-def _show_report(report: "Report", collection: str) -> None:
+def _show_report(report: "Report", collection: str, embedder: str) -> None:
+    """`embedder` is the one that a new collection would get."""
     from ..documents import SUFFIXES
-    from ..settings import settings
 
     found_any = report.added or report.replaced or report.removed or report.unchanged
     if not found_any and len(report.skipped) == 1:
@@ -91,7 +106,7 @@ def _show_report(report: "Report", collection: str) -> None:
             f"Kept, though gone from where they were ingested: {_some(report.missing)}. "
             "Take them out with `hansang collections forget`, or ingest with --prune."
         )
-    if report.embedder != settings().embeddings:
+    if report.embedder != embedder:
         notes.append(f'"{collection}" keeps its embedder, {report.embedder}. To change it, remove the collection.')
     for note in notes:
         err.print(note, style="yellow", soft_wrap=True)
@@ -143,11 +158,15 @@ def _show_hits(hits: "list[Hit]") -> None:
 
 
 @manage.command("list", epilog="Example: hansang collections list --json")
-def list_collections(as_json: JsonFlag = False) -> None:
+def list_collections(url: Url = None, as_json: JsonFlag = False) -> None:
     """Show each collection's size and embedder."""
     from ..search.catalog import collections
 
-    summaries = collections()
+    if url is None:
+        summaries = collections()
+    else:
+        with _collections_at(url) as server:
+            summaries = server.summaries()
     if as_json:
         print_json([asdict(summary) for summary in summaries])
     elif summaries:
@@ -162,12 +181,17 @@ def list_collections(as_json: JsonFlag = False) -> None:
 @manage.command(epilog="Example: hansang collections files rules")
 def files(
     collection: Annotated[str | None, typer.Argument(help="By default, the one that the graphs answer from.")] = None,
+    url: Url = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Show the files in a collection, and where each came from."""
     from ..search.catalog import existing
 
-    held = existing(collection).store.files().values()
+    if url is None:
+        held = list(existing(collection).store.files().values())
+    else:
+        with _collections_at(url) as server:
+            held = server.files(collection)
     rows = sorted((file.source, sum(file.passages.values()), file.path) for file in held)
     columns = ["source", "passages", "path"]
     if as_json:
@@ -180,24 +204,35 @@ def files(
 def forget(
     paths: Annotated[list[str], typer.Argument(help="Sources, or the paths of files or folders.")],
     collection: CollectionOption = "default",
+    url: Url = None,
 ) -> None:
     """Take files out of a collection. The files themselves stay, and return if their folder is ingested again."""
     from ..search import sync
 
-    err.print(f"{collection}: removed {_some(sync.forget(paths, collection))}.", soft_wrap=True)
+    if url is None:
+        removed = sync.forget(paths, collection)
+    else:
+        with _collections_at(url) as server:
+            removed = server.forget(paths, collection)
+    err.print(f"{collection}: removed {_some(removed)}.", soft_wrap=True)
 
 
 @manage.command(epilog="Example: hansang collections remove rules")
 def remove(
     collection: Annotated[str, typer.Argument(help="The collection's name.")],
     yes: Annotated[bool, typer.Option("--yes", "-y", help="On a terminal, don't ask first.")] = False,
+    url: Url = None,
 ) -> None:
     """Remove a whole collection. The files that it was made from stay."""
     from ..search import sync
 
     if not yes and sys.stdin.isatty():
-        typer.confirm(f'Remove the collection "{collection}"?', abort=True, err=True)
-    sync.remove(collection)
+        typer.confirm(f'Remove the collection "{collection}"{f" from {url}" if url else ""}?', abort=True, err=True)
+    if url is None:
+        sync.remove(collection)
+    else:
+        with _collections_at(url) as server:
+            server.remove(collection)
     err.print(f'Removed the collection "{collection}".')
 
 

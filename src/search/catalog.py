@@ -63,14 +63,22 @@ def collections() -> list[Summary]:
 
 def named(name: str) -> Collection:
     """The collection of this name, which need not exist yet."""
-    # Lower case, or two names would be one file on macOS and Windows.
-    name = normalized(name).lower()
+    name = folded(name)
     if not _NAME.fullmatch(name):
         raise CollectionError(f"{name[:80]!r} can't name a collection. Use up to 64 letters, digits, - and _.")
     with _opening:
         if name != SAMPLE and (client := _pinecone_client()):
             return _in_pinecone(client, name)
         return _embedded(_folder() / f"{name}{SUFFIX}")
+
+
+def folded(name: str) -> str:
+    """In lower case, or two names would be one file on macOS and Windows."""
+    return normalized(name).lower()
+
+
+def is_in_pinecone() -> bool:
+    return bool(settings().pinecone_api_key and settings().pinecone_index_name)
 
 
 def _folder() -> Path:

@@ -46,7 +46,7 @@ class Collection:
 
     def files(self) -> list[File]:
         return [
-            File(file.source, _title(file), max(file.passages, key=file.passages.__getitem__), _size(file))
+            File(file.source, _title(file), max(file.passages, key=file.passages.__getitem__), _size(file), file.digest)
             for file in self._records(self.header().revision).values()
         ]
 

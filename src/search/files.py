@@ -57,13 +57,18 @@ class Found:
             return not file.read(_LONGEST_BLANK).removeprefix(codecs.BOM_UTF8).strip() and not file.read(1)
 
     def _version(self) -> str:
-        return f"{reader_version(self.location)}.{_INDEX_VERSION}"
+        return version_for(self.location.name)
 
     def _status(self) -> os.stat_result:
         status = self.location.stat()
         if not stat.S_ISREG(status.st_mode):
             raise OSError(errno.EINVAL, "it is not an ordinary file")
         return status
+
+
+def version_for(name: str) -> str:
+    """Of all that turns a file of this name into terms and vectors. Stamps and digests begin with it."""
+    return f"{reader_version(Path(name))}.{_INDEX_VERSION}"
 
 
 @dataclass

@@ -2,6 +2,8 @@
 
 Its path is stored as the user named it. Its real path, with links to folders followed as they point now, says which
 stored file it is. Its source is the end of its path, which citations show.
+
+An upload from a browser has no path, so its source stands in, behind a prefix.
 """
 
 import os
@@ -9,6 +11,8 @@ import sys
 from pathlib import Path, PurePath
 
 from ..language import normalized
+
+UPLOAD = "upload:"
 
 
 def as_named(path: Path) -> Path:

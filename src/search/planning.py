@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 
@@ -10,7 +10,7 @@ from ..documents import TEXT_SUFFIXES
 from ..language import normalized
 from .files import Found, Listing
 from .moves import after_moves, content_of, contents_of
-from .paths import depth_of, real_file
+from .paths import UPLOAD, depth_of, real_file
 from .stores.protocol import FileRecord, Keep
 
 MOSTLY_GONE = (
@@ -21,8 +21,8 @@ MOSTLY_GONE = (
 
 @dataclass
 class Plan:
-    index: list[tuple[Found, FileRecord | None]] = field(default_factory=list)
-    """Each with the record that it replaces."""
+    index: list[tuple[Found, list[FileRecord]]] = field(default_factory=list)
+    """Each with the records that it replaces."""
     keep: list[Keep] = field(default_factory=list)
     remove: list[FileRecord] = field(default_factory=list)
     unchanged: int = 0
@@ -30,37 +30,57 @@ class Plan:
     problems: list[str] = field(default_factory=list)
 
 
-def planned(found: Listing, records: Iterable[FileRecord], prune: bool) -> Plan:
-    plan, same_file = Plan(), defaultdict(list)
-    for record in records:
-        same_file[real_file(record.path)].append(record)
+def planned(
+    found: Listing, records: Iterable[FileRecord], prune: bool, is_foreign: Callable[[str], bool] = lambda path: False
+) -> Plan:
+    """Uploads, and files whose paths are another machine's, are known by their sources alone."""
+    plan, (same_file, by_source) = Plan(), _identified(records, is_foreign)
     known = after_moves({path: first for path, (first, *_) in same_file.items()}, found)
     gone = {path for path in known if found.lost(path)}
     # A new picture may have no text, and so doesn't show that a folder is the one that was meant.
     documents = {path for path, file in found.files.items() if path in known or not file.is_picture}
     # A mistyped path must not empty a collection.
-    if prune and documents and not found.problems:
+    prunes = prune and documents and not found.problems
+    if prunes:
         gone = known.keys() - found.files.keys()
     others = {path: record for path, record in known.items() if path not in found.files and path not in gone}
     if not found.problems:
         plan.missing = [record for record in others.values() if not os.path.lexists(record.path)]
     blank: set[str] = set()
     for path, file in _with_sources(found.files, known, others.values()).items():
+        namesake = by_source.pop(file.source, None)
+        old = [record for record in (known.get(path), namesake) if record]
         try:
-            if _compare(file, known.get(path), plan) and path in known and _was_emptied(file, prune):
+            if _compare(file, old, plan) and path in known and _was_emptied(file, prune):
                 # A failed copy leaves no bytes at all. White space was saved on purpose.
                 (blank if file.size() else gone).add(path)
         except OSError as error:
             if file.is_picture and path not in known:
-                plan.index.append((file, None))  # It is reported with the other pictures.
+                plan.index.append((file, []))  # It is reported with the other pictures.
             else:
                 plan.problems.append(f"{file.source}: {error.strerror}.")
     if not prune or found.problems:
         gone -= _held_back(gone, known, found, documents, plan.problems)
     plan.remove = [known[path] for path in sorted(gone | blank)]
+    if prunes:
+        # An upload has no folder that could be named to keep it.
+        plan.remove += [record for record in by_source.values() if not record.path.startswith(UPLOAD)]
     # A link may have been repointed to a folder that the collection holds too.
     plan.remove += [record for path in sorted(gone | found.files.keys()) for record in same_file[path][1:]]
     return plan
+
+
+def _identified(
+    records: Iterable[FileRecord], is_foreign: Callable[[str], bool]
+) -> tuple[defaultdict[str, list[FileRecord]], dict[str, FileRecord]]:
+    """Those that are known by their real paths, and those that are known by their sources."""
+    same_file, by_source = defaultdict(list), {}
+    for record in records:
+        if record.path.startswith(UPLOAD) or is_foreign(record.path):
+            by_source[record.source] = record
+        else:
+            same_file[real_file(record.path)].append(record)
+    return same_file, by_source
 
 
 def _with_sources(
@@ -92,11 +112,11 @@ def _as_known(real_path: str, file: Found, record: FileRecord | None) -> Found:
     return replace(file, path=record.path if is_linked else file.path, depth=max(file.depth, depth_of(record.source)))
 
 
-def _compare(file: Found, record: FileRecord | None, plan: Plan) -> bool:
+def _compare(file: Found, old: list[FileRecord], plan: Plan) -> bool:
     """Add the file to the plan, and say whether it must be indexed."""
-    stamp = file.stamp()
+    stamp, record = file.stamp(), old[0] if len(old) == 1 else None
     if not record or record.source != file.source or (record.stamp != stamp and not file.was_read_as(record.digest)):
-        plan.index.append((file, record))
+        plan.index.append((file, old))
         return True
     if (record.path, record.stamp) != (file.path, stamp):
         plan.keep.append(Keep(record.path, replace(record, path=file.path, stamp=stamp)))

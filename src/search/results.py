@@ -48,6 +48,8 @@ class File:
     language: Language
     """That of most of its passages."""
     passages: int
+    digest: str = ""
+    """So that what is remembered of a file is not taken for its replacement's."""
 
 
 @dataclass(frozen=True)

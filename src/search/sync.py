@@ -1,6 +1,6 @@
 """Filling and emptying collections by name."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path, PurePath
 
 from ..errors import CollectionError
@@ -8,8 +8,9 @@ from ..language import normalized
 from ..settings import settings
 from .catalog import DEFAULT, SAMPLE, named
 from .collection import Collection
+from .embedders import query_vector
 from .files import listing
-from .paths import as_named, path_key, real_file, real_folder
+from .paths import UPLOAD, as_named, path_key, real_file, real_folder
 from .stores.protocol import FileRecord, Remove
 from .updating import Progress, Report, quiet, update
 
@@ -21,20 +22,24 @@ def sync(
 
     With `prune`, also forget every file that came from anywhere else, and allow a folder to lose most of its files.
     """
-    store = _own(collection).store
+    store = own(collection).store
     return update(store, listing([Path(path) for path in paths]), settings().embeddings, prune, progress)
 
 
 def forget(paths: Iterable[Path | str], collection: str = DEFAULT) -> list[str]:
     """Take out files, each named by its source, its path or a folder above it. Gives their sources."""
-    opened = _own(collection)
+    return take_out(lambda files: meant(paths, files), collection)
+
+
+def take_out(choose: Callable[[list[FileRecord]], Iterable[FileRecord]], collection: str) -> list[str]:
+    """Take out those of its files that `choose` gives. Gives their sources."""
+    opened = own(collection)
     with opened.store.locked():
         header = opened.header(fresh=True)
-        files = list(opened.store.files().values())
-        chosen = {file.path: file.source for path in paths for file in _meant(Path(path), files)}
+        chosen = list(choose(list(opened.store.files().values())))
         with opened.store.writing(header.embedder, header.dimension) as write:
-            write([Remove(path) for path in chosen])
-    return list(chosen.values())
+            write([Remove(file.path) for file in chosen])
+    return [file.source for file in chosen]
 
 
 def remove(collection: str) -> None:
@@ -44,17 +49,34 @@ def remove(collection: str) -> None:
             raise CollectionError(f'There is no collection "{store.name}". See `hansang collections list`.')
 
 
-def _own(name: str) -> Collection:
+def start_over(collection: str) -> None:
+    """As `remove`, but an empty collection is left in its place."""
+    store, embedder = own(collection).store, settings().embeddings
+    dimension = len(query_vector(embedder, "dimension"))
+    with store.locked():
+        store.drop()
+        with store.writing(embedder, dimension) as write:
+            write([])
+
+
+def own(name: str) -> Collection:
+    """A collection that may be written."""
     collection = named(name)
     if collection.store.name == SAMPLE:
         raise CollectionError(f'"{SAMPLE}" holds the bundled documents. Choose another name with --collection.')
     return collection
 
 
+def meant(paths: Iterable[Path | str], files: list[FileRecord]) -> list[FileRecord]:
+    """The files that are named by their sources, their paths or folders above them."""
+    return list({file.path: file for path in paths for file in _meant(Path(path), files)}.values())
+
+
 def _meant(path: Path, files: list[FileRecord]) -> list[FileRecord]:
     whole = path_key(as_named(path))
     places = {real_file(whole), real_folder(whole)}
-    if under := [file for file in files if any(map(PurePath(real_file(file.path)).is_relative_to, places))]:
+    on_disk = [file for file in files if not file.path.startswith(UPLOAD)]
+    if under := [file for file in on_disk if any(map(PurePath(real_file(file.path)).is_relative_to, places))]:
         return under
     same = [file for file in files if file.source == normalized(path.as_posix())]
     if not same:

@@ -11,12 +11,14 @@ from .collection import check_dimension
 from .embedders import query_vector
 from .files import Found, Listing
 from .indexing import BATCH, ReadFile, indexed
-from .planning import planned
+from .planning import Plan, planned
 from .stores.protocol import FileRecord, Remove, Store, Write
 from .wordless import unless_wordless
 
 Progress = Callable[[float, float], None]
 """Told how much of the work is done, and how much there is, in files."""
+Reading = Callable[[str], object]
+"""Told the source of each file before it is read."""
 
 
 @dataclass
@@ -50,42 +52,58 @@ def update(store: Store, found: Listing, embedder: str, prune: bool, progress: P
     with store.locked():
         header = store.header(fresh=True)
         plan = planned(found, store.files().values() if header else (), prune)
-        report = Report(
-            header.embedder if header else embedder,
-            removed=[record.source for record in plan.remove],
-            unchanged=plan.unchanged,
-            unsupported=found.unsupported,
-            missing=[record.source for record in plan.missing],
-            skipped=found.problems + plan.problems,
-        )
-        if not header and not plan.index:
-            return report
-        dimension = header.dimension if header and not plan.index else len(query_vector(report.embedder, "dimension"))
-        if header:
-            check_dimension(store.name, header, dimension)
-        with store.writing(report.embedder, dimension) as write:
-            written = _index(plan.index, write, report, progress)
-            # Last, so that a renamed file is never missing from the collection.
-            removals = [Remove(record.path) for record in plan.remove if record.path not in written]
-            if plan.keep or removals:
-                write([*removals, *plan.keep])
+        report = report_for(plan, found, header.embedder if header else embedder)
+        carry_out(plan, store, report, progress)
     return report
 
 
-def _index(files: list[tuple[Found, FileRecord | None]], write: Write, report: Report, progress: Progress) -> set[str]:
+def report_for(plan: Plan, found: Listing, embedder: str) -> Report:
+    """All that is known before any file is read."""
+    return Report(
+        embedder,
+        removed=[record.source for record in plan.remove],
+        unchanged=plan.unchanged,
+        unsupported=found.unsupported,
+        missing=[record.source for record in plan.missing],
+        skipped=found.problems + plan.problems,
+    )
+
+
+def carry_out(
+    plan: Plan, store: Store, report: Report, progress: Progress, reading: Reading = lambda source: None
+) -> None:
+    """The caller has held the store's lock since before it made the plan."""
+    header = store.header()
+    if not header and not plan.index:
+        return
+    dimension = header.dimension if header and not plan.index else len(query_vector(report.embedder, "dimension"))
+    if header:
+        check_dimension(store.name, header, dimension)
+    with store.writing(report.embedder, dimension) as write:
+        written = _index(plan.index, write, report, progress, reading)
+        # Last, so that a renamed file is never missing from the collection.
+        removals = [Remove(record.path) for record in plan.remove if record.path not in written]
+        if plan.keep or removals:
+            write([*removals, *plan.keep])
+
+
+def _index(
+    files: list[tuple[Found, list[FileRecord]]], write: Write, report: Report, progress: Progress, reading: Reading
+) -> set[str]:
     """Gives the paths that it wrote. Small files are embedded and written several at a time."""
     written: set[str] = set()
     batch: list[ReadFile] = []
     old_paths: list[Remove] = []
-    for number, (file, record) in enumerate(files, 1):
+    for number, (file, old) in enumerate(files, 1):
+        reading(file.source)
         try:
             batch.append(_read(file, report))
-            (report.replaced if record else report.added).append(file.source)
-            if record and record.path != file.path:
-                old_paths.append(Remove(record.path))
+            (report.replaced if old else report.added).append(file.source)
+            # Another file may have been written to an old path already.
+            old_paths += map(Remove, {record.path for record in old} - written - {file.path})
         except (DocumentError, OSError) as error:
             message = f"{file.source}: {error.strerror}." if isinstance(error, OSError) else str(error)
-            (report.pictures if file.is_picture and not record else report.skipped).append(message)
+            (report.pictures if file.is_picture and not old else report.skipped).append(message)
         passages = sum(len(read.passages) for read in batch)
         if batch and (passages >= BATCH or number == len(files)):
             advance = partial(_advance, progress, number, len(batch), len(files))

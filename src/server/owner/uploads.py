@@ -27,6 +27,8 @@ class Upload:
     """As the sender gave it. It is text to show, and never a path."""
     path: Path
     """Where the contents are, under the last part of that name made safe."""
+    about: str = ""
+    """The text field `about` at the same place in the form, if the form has any."""
 
 
 @asynccontextmanager
@@ -53,13 +55,16 @@ async def uploads(request: Request, *, most_files: int, most_bytes: int) -> Asyn
                 raise Refusal("bad_input", "Send the files as multipart/form-data, in the field `files`.")
             if len(files) > most_files:
                 raise too_large
-            saved = [await asyncio.to_thread(_save, file, folder) for file in files]
+            abouts = [about for about in form.getlist("about") if isinstance(about, str)] or [""] * len(files)
+            if len(abouts) != len(files):
+                raise Refusal("bad_input", "Send one `about` for each file, or none.")
+            saved = [await asyncio.to_thread(_save, *each, folder) for each in zip(files, abouts, strict=True)]
         yield saved
     finally:
         await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
 
 
-def _save(file: UploadFile, folder: Path) -> Upload:
+def _save(file: UploadFile, about: str, folder: Path) -> Upload:
     name = unicodedata.normalize("NFC", file.filename or "")
     last = Path(sanitize_filename(name.replace("\\", "/").rpartition("/")[2], "_", max_len=4096))
     # Readers go by the suffix, so it is the stem that is cut to what a disk takes.
@@ -71,4 +76,4 @@ def _save(file: UploadFile, folder: Path) -> Upload:
             shutil.copyfileobj(file.file, copy)
     except FileExistsError:
         raise Refusal("bad_input", f"Two files are named {safe!r}. Rename one.") from None
-    return Upload(name, folder / safe)
+    return Upload(name, folder / safe, about)

@@ -1,0 +1,89 @@
+"""Adding files that come with their sources, as uploads do. Each replaces the file that has its source."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ..documents.limits import MAX_FILE_BYTES
+from ..errors import DocumentError
+from ..language import normalized
+from ..settings import settings
+from .files import Found, Listing
+from .paths import UPLOAD
+from .planning import Plan
+from .stores.protocol import FileRecord, Keep
+from .sync import own
+from .updating import Progress, Reading, Report, carry_out, quiet, report_for
+
+MOST_FILES, MOST_BYTES = 100, MAX_FILE_BYTES
+"""In one upload."""
+LONGEST_SOURCE = 500
+
+
+@dataclass(frozen=True)
+class Sent:
+    location: Path
+    name: str
+    """Its source to be, with any folders. It is a label, and nothing is opened by it."""
+    path: str = ""
+    """Where the sender has it, by which the sender's next sync knows it."""
+    replaces: str = ""
+    """The stored path of a file with another source, whose place it takes."""
+
+
+@dataclass(frozen=True)
+class _Labelled(Found):
+    label: str
+
+    @property
+    def source(self) -> str:
+        return self.label
+
+
+def receive(
+    files: Sequence[Sent], collection: str, progress: Progress = quiet, reading: Reading = lambda source: None
+) -> Report:
+    store = own(collection).store
+    with store.locked():
+        header = store.header(fresh=True)
+        plan = _planned(files, store.files() if header else {})
+        report = report_for(plan, Listing(), header.embedder if header else settings().embeddings)
+        carry_out(plan, store, report, progress, reading)
+    return report
+
+
+def source_from(name: str) -> str:
+    parts = re.sub(r"[\x00-\x1f\x7f]", " ", normalized(name)).split("/")
+    source = "/".join(part for part in parts if part not in ("", ".", ".."))
+    if not 0 < len(source) <= LONGEST_SOURCE:
+        raise DocumentError(f"{name[:80]}: a name has 1 to {LONGEST_SOURCE} characters, with its folders. Rename it.")
+    return source
+
+
+def _planned(files: Sequence[Sent], held: dict[str, FileRecord]) -> Plan:
+    plan, sources, paths = Plan(), set(), set()
+    by_source = {record.source: record for record in held.values()}
+    for sent in files:
+        try:
+            source = source_from(sent.name)
+        except DocumentError as error:
+            plan.problems.append(str(error))
+            continue
+        namesake = by_source.get(source)
+        # A file from a folder stays that folder's, so that the next sync doesn't add it a second time.
+        path = sent.path or (namesake.path if namesake else UPLOAD + source)
+        if source in sources or path in paths:
+            plan.problems.append(f"{source}: it was sent twice, and only the first was taken.")
+            continue
+        sources.add(source)
+        paths.add(path)
+        file = _Labelled(sent.location, path, 0, source)
+        old = [record for record in (namesake, held.get(path), held.get(sent.replaces)) if record]
+        if namesake and all(record is namesake for record in old) and file.was_read_as(namesake.digest):
+            plan.unchanged += 1
+            if path != namesake.path:
+                plan.keep.append(Keep(namesake.path, replace(namesake, path=path)))
+        else:
+            plan.index.append((file, old))
+    return plan

@@ -1,0 +1,107 @@
+"""Who can read a collection: through the assistant that the owner's page makes for it, and through any other."""
+
+import uuid
+from typing import Annotated, Any, Literal, Self, cast
+
+from langgraph_sdk.client import LangGraphClient
+from langgraph_sdk.schema import Assistant
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+
+from ...search.catalog import DEFAULT, folded
+from ...settings import settings
+from ..access.assistants import all_assistants, group_name, public_assistants
+from ..guests import Group
+from ..samples import DOCUMENT_GRAPHS
+
+GRAPH = "router_rag"
+
+Audience = Literal["nobody", "everyone", "groups"]
+
+
+class Access(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    title: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80, pattern=r"^\P{Cc}*$")]
+    audience: Audience = "nobody"
+    groups: list[Group] = Field([], max_length=50)
+
+    @model_validator(mode="after")
+    def _groups_go_with_their_audience(self) -> Self:
+        if bool(self.groups) != (self.audience == "groups"):
+            raise ValueError('Name groups if the audience is "groups", and only then.')
+        return self
+
+
+class Reader(BaseModel):
+    """An assistant that answers from the collection."""
+
+    id: str
+    title: str
+    audience: Audience
+    groups: list[str]
+    is_own: bool = Field(description="The owner's page made it for this collection.")
+
+
+async def readers(collection: str, client: LangGraphClient) -> list[Reader]:
+    """Its own assistant, and every other that some guest can talk to."""
+    open_to_all = {each.id for each in await public_assistants(client, settings())}
+    found = []
+    for assistant in await all_assistants(client):
+        if _collection_of(assistant) != collection:
+            continue
+        is_bare = (assistant["metadata"] or {}).get("created_by") == "system"
+        id_, groups = assistant["graph_id" if is_bare else "assistant_id"], _groups_of(assistant)
+        audience: Audience = "everyone" if id_ in open_to_all else "groups" if groups else "nobody"
+        is_own = id_ == _own_id(collection)
+        if is_own or audience != "nobody":
+            found.append(Reader(id=id_, title=assistant["name"], audience=audience, groups=groups, is_own=is_own))
+    return found
+
+
+async def set_access(collection: str, access: Access, client: LangGraphClient) -> None:
+    """Makes the collection's assistant if need be."""
+    # No groups at all closes it even where the settings would open it.
+    groups = None if access.audience == "everyone" else list(dict.fromkeys(access.groups))
+    # Aegra takes two assistants with the same options for one, so the tag tells this from any of the owner's making.
+    made = await client.assistants.create(
+        GRAPH,
+        {"tags": ["owner-page"]},
+        context={"collection": collection},
+        metadata={"groups": []},
+        assistant_id=_own_id(collection),
+        if_exists="do_nothing",
+    )
+    await client.assistants.update(
+        _own_id(collection),
+        name=access.title,
+        context={**_context_of(made), "collection": collection},
+        metadata={"public": access.audience == "everyone", "groups": groups},
+    )
+
+
+async def close(collection: str, client: LangGraphClient) -> None:
+    """Or a later collection of the same name would be open from its first file."""
+    for reader in await readers(collection, client):
+        if reader.is_own:
+            await client.assistants.update(reader.id, metadata={"public": False, "groups": []})
+
+
+def _own_id(collection: str) -> str:
+    return str(uuid.uuid5(uuid.NAMESPACE_URL, f"hansang:collection:{collection}"))
+
+
+def _context_of(assistant: Assistant) -> dict[str, Any]:
+    return cast(dict[str, Any], assistant["context"] or (assistant["config"] or {}).get("configurable") or {})
+
+
+def _collection_of(assistant: Assistant) -> str | None:
+    """A graph of the owner's own is taken at its context's word."""
+    if assistant["graph_id"] in ("waiter", "user_simulator"):
+        return None
+    named = _context_of(assistant).get("collection")
+    return folded(str(named)) if named else DEFAULT if assistant["graph_id"] in DOCUMENT_GRAPHS else None
+
+
+def _groups_of(assistant: Assistant) -> list[str]:
+    allowed = (assistant["metadata"] or {}).get("groups")
+    return [group_name(name) for name in (allowed if isinstance(allowed, list) else [allowed]) if isinstance(name, str)]
