@@ -8,7 +8,7 @@ import typer
 from dotenv import load_dotenv
 
 from ..errors import HansangError
-from . import access, chat, collections, doctor, evaluate, init, menu, menu_import, simulate
+from . import access, chat, collections, doctor, evaluate, init, menu, menu_import, menu_publish, simulate
 from .console import err
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ app = typer.Typer(
 for commands in (init, collections, menu, chat, simulate, evaluate, doctor, access):
     app.add_typer(commands.app)
 menu.commands.add_typer(menu_import.app)
+menu.commands.add_typer(menu_publish.app)
 
 
 def _show_version(wanted: bool) -> None:

@@ -1,4 +1,4 @@
-"""Checking a menu, and publishing it to a deployment."""
+"""Checking a menu."""
 
 from calendar import day_abbr
 from collections import Counter
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .console import JsonFlag, err, out, print_json
+from .console import JsonFlag, out, print_json
 
 if TYPE_CHECKING:
     from ..menu.model import Dish, Menu, Period, Price
@@ -18,12 +18,12 @@ app.add_typer(
     commands, name="menu", help="Import, check or publish a menu.", epilog="Example: hansang menu check menu.xlsx"
 )
 
-_PATHS = "Files, or a folder, that make one menu."
+PATHS = "Files, or a folder, that make one menu."
 
 
 @commands.command(epilog="Example: hansang menu check prices.xlsx allergens.csv")
 def check(
-    paths: Annotated[list[Path] | None, typer.Argument(help=f"{_PATHS} HANSANG_MENU or the sample if none.")] = None,
+    paths: Annotated[list[Path] | None, typer.Argument(help=f"{PATHS} HANSANG_MENU or the sample if none.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Show a menu as the waiter reads it, and what to look at."""
@@ -36,7 +36,7 @@ def check(
         dishes = [_described(dish) for dish in menu.dishes]
         print_json(
             {
-                "doubts": _doubts(menu, paths),
+                "doubts": doubts_about(menu, paths),
                 "dishes": dishes,
                 "currency": menu.currency,
                 "timezone": menu.timezone,
@@ -47,40 +47,12 @@ def check(
             }
         )
     else:
-        for doubt in _doubts(menu, paths):
+        for doubt in doubts_about(menu, paths):
             out.print(doubt, style="bold yellow", soft_wrap=True)
         _show(menu)
 
 
-@commands.command(epilog="Example: hansang menu publish menu.xlsx --url https://waiter.example.com --name gangnam")
-def publish(
-    paths: Annotated[list[Path], typer.Argument(help=_PATHS, show_default=False)],
-    url: Annotated[str, typer.Option(help="The deployment's address.", show_default=False)],
-    name: Annotated[str, typer.Option(help="What the `menu` context option calls it.")] = "default",
-) -> None:
-    """Check a menu and put it in a deployment's store. It applies from the next turn."""
-    import asyncio
-
-    from ..menu import published
-    from ..menu.reading import read_menu
-    from .remote import client_for, explained
-
-    published.checked_name(name)
-    menu = read_menu(paths)
-
-    async def send() -> None:
-        async with client_for(url) as client:
-            for namespace, value in published.items_for(menu):
-                await client.store.put_item(namespace, name, value, index=False)
-
-    with explained(url):
-        asyncio.run(send())
-    for problem in (*_doubts(menu, paths), *menu.problems):
-        err.print(problem, style="yellow", soft_wrap=True)
-    err.print(f"Published {len(menu.dishes):,} dishes as {name!r}.")
-
-
-def _doubts(menu: "Menu", paths: list[Path]) -> list[str]:
+def doubts_about(menu: "Menu", paths: list[Path]) -> list[str]:
     from ..menu.reading.menu import import_command
 
     way_out = f"This menu may be misread. Turn it into a plain sheet that you can check: {import_command(paths)}"

@@ -4,7 +4,7 @@ from datetime import time
 from decimal import Decimal
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, field_serializer
 
 Level = Literal["contains", "may_contain", "removable", "usually"]
 """How surely an allergen is in a dish. Each of them stops the dish being offered."""
@@ -83,6 +83,11 @@ class Dish(Frozen):
     """When it is served. Empty for a dish that is served whenever the restaurant is open."""
     hours_text: str = ""
     """The owner's own words for those hours."""
+
+    @field_serializer("covers", "diets", "unsuited_diets", when_used="json")
+    def _in_order(self, items: frozenset[str]) -> list[str]:
+        """So that every process writes the same menu alike."""
+        return sorted(items)
 
 
 class Menu(Frozen):

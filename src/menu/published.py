@@ -9,6 +9,7 @@ import json
 import re
 from collections.abc import Mapping
 from typing import Any
+from uuid import NAMESPACE_URL, uuid5
 
 from pydantic import ValidationError
 
@@ -36,11 +37,23 @@ def checked_name(name: str) -> str:
     return name
 
 
+def assistant_id(name: str) -> str:
+    """Of the waiter that serves this menu. Printed links hold it, so the rule must never change."""
+    return str(uuid5(NAMESPACE_URL, f"hansang:menu:{name}"))
+
+
+def contents_of(menu: Menu) -> dict[str, Any]:
+    dumped = menu.model_dump(mode="json", exclude_defaults=True)
+    return {"format": FORMAT, "edition": hashlib.sha256(json.dumps(dumped).encode()).hexdigest(), "menu": dumped}
+
+
 def items_for(menu: Menu) -> list[Item]:
+    return items_holding(contents_of(menu))
+
+
+def items_holding(contents: dict[str, Any]) -> list[Item]:
     """Namespaces and values, in the order to write them: a stamp must never announce contents that aren't there."""
-    contents = menu.model_dump(mode="json", exclude_defaults=True)
-    stamp = {"format": FORMAT, "edition": hashlib.sha256(json.dumps(contents).encode()).hexdigest()}
-    return [(CONTENTS, {**stamp, "menu": contents}), (STAMPS, stamp)]
+    return [(CONTENTS, contents), (STAMPS, {key: contents.get(key) for key in ("format", "edition")})]
 
 
 def menu_from(name: str, stored: Mapping[str, Any]) -> Menu:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ...errors import MenuError
 from ..model import Menu
+from ..reading.files import UnreadMenu
 from .checking import checked_menu
 from .doubts import CHECK, doubt, left_over, remark, signs_of_misreading, with_doubts, with_odd_cells_marked
 from .printed import Printed
@@ -15,7 +16,7 @@ MANY = 0.1
 
 def without_model(sources: Sequence[Source]) -> Menu:
     if unread := next((source for source in sources if not source.pages), None):
-        raise MenuError(f"{unread.warnings[0]} A model can read pictures too: see docs/models.md.")
+        raise UnreadMenu(unread.warnings[0], "A model can read pictures too: see docs/models.md.")
     menu = own_reading(sources)
     scanned = Printed("\n".join(source.text for source in sources if not source.exact))
     capitals = sum(dish.name[0].isupper() for dish in menu.dishes) > len(menu.dishes) / 4

@@ -26,21 +26,25 @@ Row = dict[str, str]
 
 def rows_of(menu: Menu) -> list[Row]:
     """The sheet never claims more than the menu did: a list that would count as complete, and isn't, gets a `?`."""
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "menu.csv")
-        path.write_bytes(as_csv(list(_rows(menu))))
-        again = {_key(name, d): d for d in read_menu([path]).dishes for name in (*d.aliases, d.name)}
+    again = {_key(name, d): d for d in read_back(list(_rows(menu))).dishes for name in (*d.aliases, d.name)}
     dishes = [_claiming_no_more(dish, again.get(_key(dish.name, dish))) for dish in menu.dishes]
     return list(_rows(menu.model_copy(update={"dishes": tuple(dishes)})))
+
+
+def read_back(rows: list[Row]) -> Menu:
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "menu.csv")
+        path.write_bytes(as_csv(rows))
+        return read_menu([path])
 
 
 def _key(name: str, dish: Dish) -> tuple[str, str]:
     return name_key(name), name_key(dish.category)
 
 
-def _claiming_no_more(dish: Dish, read_back: Dish | None) -> Dish:
+def _claiming_no_more(dish: Dish, again: Dish | None) -> Dish:
     if dish.covers:
-        unchecked = sorted(covered_by(read_back.covers) - covered_by(dish.covers)) if read_back else list(ALLERGENS)
+        unchecked = sorted(covered_by(again.covers) - covered_by(dish.covers)) if again else list(ALLERGENS)
         if not unchecked:
             return dish
         why = doubt("partial_list", allergens=", ".join(unchecked))

@@ -17,7 +17,7 @@ from ..reading.menu import sheets_in
 from ..reading.prices import amounts_in
 from ..reading.sheets import Row, Sheet
 
-_READ_DIRECTLY = WORKBOOKS + DELIMITED + TEXTS
+READ_DIRECTLY = WORKBOOKS + DELIMITED + TEXTS
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Source:
 
     @property
     def is_read_directly(self) -> bool:
-        return self.path.suffix.lower() in _READ_DIRECTLY
+        return self.path.suffix.lower() in READ_DIRECTLY
 
 
 def sources_in(paths: Sequence[Path]) -> list[Source]:
@@ -71,7 +71,7 @@ def own_reading(sources: Sequence[Source]) -> Menu:
 
 def _source(path: Path) -> Source:
     suffix = path.suffix.lower()
-    if suffix in _READ_DIRECTLY:
+    if suffix in READ_DIRECTLY:
         return Source(path, {None: _as_typed(path)})
     warnings: list[str] = []
     try:

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from ...documents import PICTURE_SUFFIXES
 from ...errors import DocumentError, MenuError
+from ..reading.files import UnreadMenu
 from .sources import Source
 
 MOST_PARTS = 60
@@ -67,9 +68,10 @@ def parts_of(sources: Sequence[Source], with_pictures: bool) -> list[Part]:
             raise MenuError(source.warnings[0] if source.warnings else f"{source.name} holds no text.")
         parts += found
     if len(parts) > MOST_PARTS:
-        raise MenuError(
+        raise UnreadMenu(
             f"The menu is past the limit of {MOST_PARTS} pages, or {MOST_PARTS * PART_LENGTH:,} characters, that a "
-            "model is given. Import it in parts, or with --no-model."
+            "model is given.",
+            "Import it in parts, or with --no-model.",
         )
     return parts
 

@@ -14,6 +14,14 @@ OPTIONS_FILE = "menu.toml"
 KINDS = "xlsx, xls, ods, CSV, TSV, text or Markdown"
 
 
+class UnreadMenu(MenuError):
+    """Files that another way of reading may make a menu of. `way_out` says how, to someone with the command line."""
+
+    def __init__(self, cause: str, way_out: str = "") -> None:
+        super().__init__(f"{cause} {way_out}".strip())
+        self.cause = cause
+
+
 def menu_files(paths: Sequence[Path]) -> list[Path]:
     """The files named and those in the folders named, without the lock files that Excel and LibreOffice leave."""
     files: list[Path] = []

@@ -16,7 +16,7 @@ from ..model import Menu
 from .columns import settled_columns
 from .currency import keep_one_currency
 from .entries import Findings, quoted
-from .files import DELIMITED, KINDS, TEXTS, WORKBOOKS, contents, menu_files, options_file, unread_files
+from .files import DELIMITED, KINDS, TEXTS, WORKBOOKS, UnreadMenu, contents, menu_files, options_file, unread_files
 from .headings import ALLERGEN_ROLES, Column, column_for
 from .joining import joined
 from .layout import Table, tables_in
@@ -53,10 +53,10 @@ def read_menu(paths: Sequence[Path], texts: Mapping[Path, str] | None = None) ->
     currency = keep_one_currency(findings, options.currency)
     dishes = with_inferred_marks(joined(findings, currency), findings.notes)
     if not dishes:
-        raise MenuError(
+        raise UnreadMenu(
             f"{', '.join(path.name or str(path) for path in paths)}: found no dishes. A menu has names with prices or "
-            "allergens. If it has them under other headings, name those under [columns] in menu.toml. "
-            f"Or turn it into a plain sheet: {import_command(paths)}"
+            "allergens. If it has them under other headings, name those under [columns] in menu.toml.",
+            f"Or turn it into a plain sheet: {import_command(paths)}",
         )
     problems = findings.problems + [
         f"{quoted(dish.name)} names {', '.join(sorted(missing))} in its name or description, and doesn't declare it."

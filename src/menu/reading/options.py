@@ -21,6 +21,16 @@ from .legend import LEVEL_MEANINGS, meaning_of
 from .phrases import mark_key
 
 
+def standards() -> dict[str, frozenset[str]]:
+    """The allergens that each law has a menu declare."""
+    marks = words.table("menu_marks")
+    return {
+        "korea": KOREAN_LABEL,
+        "eu": frozenset(marks["numberings"]["eu"]),
+        "us": frozenset(marks["standards"]["us"]),
+    }
+
+
 class Options(Frozen):
     currency: str = ""
     timezone: str = ""
@@ -51,9 +61,7 @@ class Options(Frozen):
     @field_validator("covers")
     @classmethod
     def _allergens(cls, names: frozenset[str]) -> frozenset[str]:
-        marks = words.table("menu_marks")
-        standards = {"korea": KOREAN_LABEL, "eu": marks["numberings"]["eu"], "us": marks["standards"]["us"]}
-        named = {name: standards.get(name.lower()) or allergen_names(name) for name in names}
+        named = {name: standards().get(name.lower()) or allergen_names(name) for name in names}
         if unknown := sorted(name for name, allergens in named.items() if not allergens):
             raise ValueError(f'"{unknown[0]}" is not an allergen, nor "korea", "eu" or "us"')
         return frozenset().union(*named.values())

@@ -1,6 +1,7 @@
 """What surrounds the dishes on a sheet: section titles, and notes."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -75,6 +76,12 @@ class Page:
                     entry.claims.unknown += unknown
             scope = f"every dish under {min(about)}" if about else "every dish"
             findings.problems.append(f"{place}: by {quoted(text)}, {scope} may contain {', '.join(allergens)}.")
+
+
+def warned_of(note: str, section: str, sections: Collection[str]) -> set[str]:
+    """What a note of the menu says that any dish in this section may contain."""
+    about = [other for other in sections if _is_only_about(note, other)]
+    return set(declared_in(note, {}).levels) if (section in about or not about) and _warns(note) else set()
 
 
 def _warns(note: str) -> bool:
