@@ -6,7 +6,9 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from ..language import Language
-from ..service.tickets import Kind, Ticket, TicketState
+from ..service.tickets import Bill, Kind, Ticket, TicketState
+
+AS_STORED = {"id", "kind", "restaurant", "table", "at", "state", "language", "currency", "has_unnamed_allergy", "note"}
 
 
 class TicketJson(BaseModel):
@@ -30,11 +32,9 @@ class TicketJson(BaseModel):
 
 def ticket_json(ticket: Ticket, language: Language | None = None) -> TicketJson:
     """The lines are in the guest's language, unless another is given."""
-    bill = ticket.bills.get(language or ticket.language) or ticket.bills.get(ticket.language)
+    bill = ticket.bills.get(language or ticket.language) or ticket.bills.get(ticket.language, Bill())
     return TicketJson(
-        **ticket.model_dump(include=set(TicketJson.model_fields)),
+        **ticket.model_dump(include=AS_STORED - {"lines"}),
         **ticket.needs.model_dump(include={"allergies", "diets", "avoids"}),
-        lines=list(bill.lines) if bill else [],
-        total=f"{bill.total:f}" if bill else "0",
-        total_text=bill.total_text if bill else "",
+        **bill.model_dump(mode="json"),
     )
