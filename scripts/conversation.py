@@ -61,11 +61,14 @@ class Guest:
     thread: str = ""
 
     @classmethod
-    async def arrive(cls, servers: Sequence[httpx.AsyncClient], key: str, assistant: str, number: int) -> Self:
+    async def arrive(
+        cls, servers: Sequence[httpx.AsyncClient], key: str, assistant: str, number: int, table: str | None = None
+    ) -> Self:
         name = "zq" + "".join(secrets.choice(string.ascii_lowercase) for _ in range(8))
         first = number // 2 % len(servers)
         guest = cls(cycle([*servers[first:], *servers[:first]]), assistant, name, ALLERGENS[number % 7], key)
-        guest.credential = (await guest._call("POST", "/guests/token", {"guest_id": secrets.token_hex(8)}))["token"]
+        wanted = {"guest_id": secrets.token_hex(8), "table": table}
+        guest.credential = (await guest._call("POST", "/guests/token", wanted))["token"]
         await guest.new_thread()
         return guest
 
@@ -78,9 +81,15 @@ class Guest:
 
     async def say(self, text: str) -> dict[str, Any]:
         """The thread's values at the end of the turn."""
+        return await self._turn({"messages": [{"role": "user", "content": text}]})
+
+    async def tap(self, *commands: dict[str, Any]) -> dict[str, Any]:
+        return await self._turn({"commands": commands})
+
+    async def _turn(self, sent: dict[str, Any]) -> dict[str, Any]:
         body = {
             "assistant_id": self.assistant,
-            "input": {"messages": [{"role": "user", "content": text}]},
+            "input": sent,
             "stream_mode": ["values", "messages-tuple"],
             "on_disconnect": "continue",
         }

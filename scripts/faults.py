@@ -1,6 +1,7 @@
 """Faults and load on the local Postgres stack. It prints its figures, and exits 1 if anything was lost or wrong.
 
 uv run python -m scripts.faults crashes
+uv run python -m scripts.faults orders
 uv run python -m scripts.faults overlap
 uv run python -m scripts.faults load --instances 2
 """
@@ -22,6 +23,7 @@ import psutil
 
 from .conversation import Guest, SlowModel, TurnFailed
 from .environment import clear_user_settings
+from .order_faults import orders
 from .stack import Stack, is_installed, stop_cleanly_on_signals
 
 KEY = secrets.token_hex(24)
@@ -190,8 +192,8 @@ def _others_cpu_seconds() -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("trial", choices=["crashes", "overlap", "load"])
-    parser.add_argument("--guests", type=int, help="10 for crashes, otherwise 50")
+    parser.add_argument("trial", choices=["crashes", "orders", "overlap", "load"])
+    parser.add_argument("--guests", type=int, help="10 for crashes and orders, otherwise 50")
     parser.add_argument("--instances", type=int, choices=[1, 2], default=2, help="for load")
     parser.add_argument("--seconds", type=float, default=300, help="for load")
     options = parser.parse_args()
@@ -201,6 +203,8 @@ def main() -> None:
     with serving(options.instances if options.trial == "load" else 2) as (stack, model):
         if options.trial == "crashes":
             held = asyncio.run(crashes(stack, model, options.guests or 10))
+        elif options.trial == "orders":
+            held = asyncio.run(orders(stack, clients(stack), KEY, options.guests or 10))
         elif options.trial == "overlap":
             held = asyncio.run(overlap(stack, options.guests or 50))
         else:

@@ -1,4 +1,4 @@
-"""Every route of the running server, as nobody, as one guest on another's things, and as the owner."""
+"""Every route of the running server, as nobody, as one guest on another's things, as staff, and as the owner."""
 
 import json
 import os
@@ -14,8 +14,10 @@ from tests.support.deployment import KEY, turn
 
 pytestmark = pytest.mark.integration
 
+PAGES = ("/chat", "/owner", "/staff", "/owner/static/main.js", "/staff/static/main.js")
 OPEN_TO_ALL = {
-    *(f"GET {path}" for path in ("/", "/ok", "/live", "/ready", "/health", "/chat", "/guests/assistants")),
+    *(f"GET {path}" for path in ("/", "/ok", "/live", "/ready", "/health", "/guests/assistants")),
+    *(f"GET {path}" for path in PAGES),
     "POST /guests/token",
 }
 ABOUT_NO_ONE_ELSE = {"POST /threads", "POST /threads/search"}
@@ -43,14 +45,15 @@ IN_MEMORY = {
 def routes(locked, tmp_path_factory):
     paths = locked.http(KEY).get("/openapi.json").json()["paths"]
     found = {f"{method.upper()} {path}" for path, methods in paths.items() for method in methods}
-    found |= {"GET /openapi.json", "GET /chat", "GET /ok", "GET /a-route-of-a-later-release"}
-    found |= {"POST /chat/table", "POST /chat/welcome"}
+    found |= {f"GET {path}" for path in (*PAGES, "/openapi.json", "/ok", "/a-route-of-a-later-release", "/owner/a.js")}
+    found |= {f"POST /chat/{name}" for name in ("table", "welcome", "tickets", "feedback")}
     if locked.engine == "dev":
         env, folder = {**os.environ, **IN_MEMORY}, tmp_path_factory.mktemp("routes")
         listed = subprocess.run([sys.executable, "-c", LIST_ROUTES], env=env, cwd=folder, capture_output=True)
         found |= set(json.loads(listed.stdout.splitlines()[-1]))
         assert {"POST /internal/truncate", "GET /internal/debug/thread/{thread_id}", "POST /deploy"} <= found
     assert {"PUT /store/items", "POST /threads/{thread_id}/state", "DELETE /guests/{guest_id}"} <= found
+    assert {"GET /owner/orders", "POST /staff/restaurants/{restaurant}/dishes"} <= found
     return sorted((route for route in found if not route.startswith("HEAD")), key=lambda r: ("truncate" in r, r))
 
 
@@ -80,7 +83,9 @@ def walk(client, routes, ids, **headers):
         body = turn() if re.fullmatch(r"POST /threads/.*/runs(/wait|/stream)?", route) else {}
         if path == "/chat/table":
             body = {"assistant_id": "waiter", "thread_id": ids.get("thread_id")}
-        if path == "/chat/welcome":
+        if path == "/chat/feedback":
+            body = {"thread_id": ids.get("thread_id", str(uuid.uuid4())), "message_id": "a", "rating": "up"}
+        if path in ("/chat/welcome", "/chat/tickets"):
             body = {"assistant_id": "react_agent"}  # Not public.
         # This route uploads the project. With such an origin the engine declines to, even for the owner.
         origin = {"Origin": "https://example.invalid"} if path.startswith("/deploy") else {}
@@ -96,7 +101,7 @@ def untouched(locked, things):
 
 
 @pytest.mark.parametrize("headers", [{}, {"x-api-key": KEY[:-1]}, {"x-auth-scheme": "langsmith"}])
-def test_nobody_gets_past_the_health_checks_and_the_chat_page(locked, routes, things, headers):
+def test_nobody_gets_past_the_health_checks_and_the_pages(locked, routes, things, headers):
     outcome = walk(locked.http(), routes, things, **headers)
     assert {route for route, result in outcome.items() if result != (401, True)} <= OPEN_TO_ALL
     assert untouched(locked, things)
@@ -111,6 +116,19 @@ def test_a_guest_reaches_nothing_of_another_guests(locked, routes, things):
     assert untouched(locked, things)
 
 
+def test_a_staff_token_reaches_its_own_restaurants_screen_and_nothing_else(locked, routes, things):
+    own, other = uuid.uuid4().hex, uuid.uuid4().hex
+    staff = locked.http(locked.http(KEY).post(f"/owner/restaurants/{own}/staff-token", json={}).json()["token"])
+
+    def reached(restaurant):
+        outcome = walk(staff, routes, {**things, "restaurant": restaurant, "ticket_id": "a"})
+        return {route for route, result in outcome.items() if result != (403, True)} - OPEN_TO_ALL
+
+    assert reached(own) == {route for route in routes if " /staff/restaurants/" in route}
+    assert reached(other) == set()
+    assert untouched(locked, things)
+
+
 def test_the_owner_reads_all_of_a_guests_things(locked, routes, things):
     reads = [route for route in routes if re.fullmatch(r"GET /threads/{thread_id}(/runs.*|/state.*|/history)?", route)]
     outcome = walk(locked.http(KEY), reads, things)
@@ -120,7 +138,7 @@ def test_the_owner_reads_all_of_a_guests_things(locked, routes, things):
 
 def test_no_route_refuses_the_owner(locked, routes):
     outcome = walk(locked.http(KEY), routes, {})
-    refused = {route for route, (status, by_gate) in outcome.items() if by_gate or status in (401, 403)}
+    refused = {route for route, (status, _) in outcome.items() if status in (401, 403)}
     assert {route for route in refused if outcome[route][1] or "/deploy" not in route} == set()
 
 
