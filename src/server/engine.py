@@ -38,12 +38,18 @@ def raise_job_limit() -> None:
 
 def thread_summary() -> list[ThreadSelectField] | None:
     """What a search is to select. LangGraph would send each thread's messages too. Aegra doesn't, and refuses this."""
-    return None if is_aegra() else ["thread_id", "updated_at", "metadata"]
+    return None if is_aegra() else ["thread_id", "created_at", "updated_at", "metadata"]
 
 
 def input_of(run: Run) -> object:
     record: dict[str, Any] = dict(run)
     return record.get("kwargs", record).get("input")
+
+
+def context_of(run: Run) -> dict[str, Any]:
+    """With the assistant's."""
+    record: dict[str, Any] = dict(run)
+    return dict(record.get("kwargs", record).get("context") or {})
 
 
 def redis_url() -> str | None:

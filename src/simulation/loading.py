@@ -99,7 +99,7 @@ def _validated(data: object, place_of: Callable[[Field], str], vet: Vet) -> Scen
 def _explained(error: ValidationError) -> tuple[Field, str]:
     field, cause = first_fault(error)
     if field[:1] == ("context",) and len(field) > 2:
-        return field[:2], "expected a number, true, false or text of up to 2,000 characters"
+        return field[:2], "expected a number, true, false, text of up to 4,000 characters or a list of texts"
     if cause == "there is no such field":
         cause += f". {choices(str(field[-1]), _holder_of(field).model_fields)}"
     return field, cause

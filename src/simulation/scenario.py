@@ -61,6 +61,12 @@ Line = Annotated[
     BeforeValidator(_word_from),
     WithJsonSchema({"type": ["string", "number", "boolean"], "maxLength": 10_000}),
 ]
+Option = Annotated[
+    str,
+    Field(min_length=1, max_length=4000),
+    AfterValidator(normalized),
+    WithJsonSchema({"type": ["string", "number"], "minLength": 1, "maxLength": 4000}),
+]
 Amount = Annotated[Decimal, Field(max_digits=15)]
 Status = Literal["answered", "not_found", "chat", "off_topic", "clarify", "emergency", "limit"]
 
@@ -171,7 +177,7 @@ class Scenario(Strict):
     """For your own graph: the key of its output that holds the reply. `result.text` is a field inside `result`."""
     input: Annotated[dict[Text, JsonValue], Field(max_length=30)] = {}
     """For your own graph: the rest of its input, sent with every line."""
-    context: Annotated[dict[Text, bool | int | float | Text | None], Field(max_length=30)] = {}
+    context: Annotated[dict[Text, bool | int | float | Option | list[Option] | None], Field(max_length=30)] = {}
     """The target's context, such as collection, menu or persona."""
     customer: Customer = Customer()
     turns: Script = []

@@ -20,7 +20,7 @@ from langgraph.store.base import BaseStore, GetOp, Op, Result
 from langgraph.store.memory import InMemoryStore
 from pydantic import BaseModel, ValidationError
 
-from ..errors import HansangError
+from ..errors import HansangError, MenuError
 from ..menu import published
 from .loading import Field, choices
 from .scenario import Scenario
@@ -81,7 +81,12 @@ class LocalTarget:
         state = thread.get("state", {})
         state = {**state, "messages": [*state.get("messages", []), HumanMessage(line, id=str(uuid.uuid4()))]}
         started = time.perf_counter()
-        state = await run_apart(lambda: graph.ainvoke(state, context=dict(context)))
+        try:
+            state = await run_apart(lambda: graph.ainvoke(state, context=dict(context)))
+        except MenuError:
+            if self.store is None and (name := context.get("menu")) not in (None, published.SAMPLE_NAME):
+                raise MenuError(f"The menu {name!r} is kept by the server that has it published. Add --url.") from None
+            raise
         seconds = time.perf_counter() - started
         last = state["messages"][-1]
         if not isinstance(last, AIMessage) or not last.text.strip():

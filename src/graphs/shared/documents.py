@@ -73,7 +73,8 @@ def reasoner_for(inquiry: Inquiry, context: Context) -> DocumentReasoner:
 
 
 def deliver(state: ChatState, written: Written, query: str | None = None) -> Update:
-    details = {"citations": list(written.citations), "closest": written.closest} | ({"query": query} if query else {})
+    details: Update = {"citations": list(written.citations), "closest": written.closest}
+    details |= {"query": query} if query else {}
     return reply(state, written.text, written.status, message_id=written.message_id, **details)
 
 

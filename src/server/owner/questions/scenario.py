@@ -1,0 +1,143 @@
+"""A conversation as a simulator scenario: what went well must stay so, and what didn't fails until it is fixed."""
+
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import yaml
+
+from ....graphs.shared.context import Context
+from ....menu.allergens import hear
+from ....menu.guest import Guest
+from ....reasoning.waiter.replies.labels import telling
+from ....simulation.rules import RULES, Reply, Truth
+from ....simulation.scenario import MOST_TURNS, Expect
+from ....simulation.yaml_text import LARGEST_FILE
+from .turns import Turn
+
+NEVER_REPLAYED = ("guest_id", "table")
+"""With these, a replay on a server would change a real guest's memory, or send a real order."""
+LONGEST_LINE = 10_000
+QUOTED = 300
+"""Characters of a bad reply that the next one must not repeat."""
+
+HEADER = """\
+# A real conversation. It holds a guest's own words, so read it before you share it.
+#   hansang simulate FILE             tests the menu and documents on this machine
+#   hansang simulate FILE --url URL   tests those that were published or uploaded to a server
+"""
+TO_FIX = "TO FIX ({why}): fails until the reply changes. Say what is right with `says`, or remove `expect`."
+REMEMBERED = "Remembered from an earlier visit."
+CUT = "  # The conversation went on, past the limits of a scenario.\n"
+
+
+def scenario_file(name: str, graph: str, context: Mapping[str, Any], turns: Sequence[Turn]) -> str:
+    """Comments hold only our own words. Blocks."""
+    options = {
+        key: value
+        for key, value in context.items()
+        if key in Context.model_fields and key not in NEVER_REPLAYED and value not in (None, "", [])
+    }
+    text = HEADER + _dumped({"name": name, "target": graph} | ({"context": options} if options else {})) + "turns:\n"
+    for number, (comment, step) in enumerate([*_remembered(turns), *_steps(turns)], 1):
+        lines = textwrap.indent((f"# {comment}\n" if comment else "") + _dumped([step]), "  ")
+        if number > MOST_TURNS or len((text + lines + CUT).encode()) > LARGEST_FILE:
+            return text + CUT
+        text += lines
+    return text
+
+
+class _Dumper(yaml.SafeDumper):
+    def text(self, value: str) -> yaml.ScalarNode:
+        # Of YAML's styles, only double quotes keep every kind of line break and control character.
+        return self.represent_scalar("tag:yaml.org,2002:str", value, None if value.isprintable() else '"')
+
+
+_Dumper.add_representer(str, _Dumper.text)
+
+
+def _dumped(data: object) -> str:
+    return yaml.dump(data, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=LARGEST_FILE)
+
+
+def _remembered(turns: Sequence[Turn]) -> Iterator[tuple[str, dict[str, Any]]]:
+    """A replay has no memory of the guest, so it starts by telling the needs that the first reply already knew of."""
+    first = next((turn for turn in turns if turn.answer), turns[0])
+    told = hear(first.question, Guest()).guest
+    for chip in _chips(first):
+        if chip.get("confirmed") and chip["id"] not in (*told.allergies, *told.diets, *told.avoids):
+            yield REMEMBERED, {"say": telling(chip["id"], chip["kind"], first.answer["language"])}
+
+
+def _steps(turns: Sequence[Turn]) -> Iterator[tuple[str, dict[str, Any]]]:
+    is_same_order = True
+    for before, turn in zip([None, *turns], turns, strict=False):
+        is_sending = _state(turn) != "open" and not (before and _state(before) == _state(turn) == "sent")
+        # A replay sends no order, and may answer a turn that had no reply. Its order differs from there on.
+        is_same_order = is_same_order and not is_sending and turn.reply is not None
+        why = "marked down" if turn.rating == "down" else turn.problem if turn.problem != "emergency" else None
+        if why:
+            expect = _better(turn)
+        else:
+            # A tap is replayed as its label, which may get other words in reply.
+            expect = {} if turn.is_tap or is_sending else _as_good(turn)
+            if order := _order(turn, before):
+                # What it wrote is the order's total.
+                expect.pop("prices", None)
+                expect |= order if is_same_order else {}
+        step = {"say": _line(turn, before)[:LONGEST_LINE]} | ({"expect": expect} if expect else {})
+        yield TO_FIX.format(why=why.replace("_", " ")) if why else "", step
+
+
+def _line(turn: Turn, before: Turn | None) -> str:
+    """A need is taken back only by plain words, which the label of that tap is not."""
+    removed = (turn.answer.get("guest") or {}).get("removed", []) if turn.is_tap else []
+    lines = [chip["remove"] for chip in (_chips(before) if before else []) if chip["id"] in removed]
+    return " ".join(lines) or turn.question
+
+
+def _better(turn: Turn) -> dict[str, Any]:
+    if turn.problem not in (None, "closest", "emergency"):
+        return {"status": "answered"}
+    return {"never_says": turn.reply[:QUOTED]} if turn.reply else {}
+
+
+def _as_good(turn: Turn) -> dict[str, Any]:
+    """Facts of the answer, and not its wording, which a model changes from run to run."""
+    reply = Reply(turn.reply or "", turn.answer, 0, Truth())
+    return _that_hold(
+        reply,
+        status=turn.answer.get("status"),
+        cites=list(dict.fromkeys(citation["source"] for citation in reply.citations)),
+        offers_at_least=min(len(reply.offered), 1),
+        warns_of=[dish["name"] for dish in reply.dishes if dish.get("warnings")],
+        prices={dish["name"]: dish["prices"] for dish in reply.dishes if len(reply.dishes) == 1 and dish["prices"]},
+    )
+
+
+def _that_hold(reply: Reply, **checks: Any) -> dict[str, Any]:
+    given = {rule: wanted for rule, wanted in checks.items() if wanted}
+    return {rule: given[rule] for rule, wanted in Expect(**given).rules() if RULES[rule](wanted, reply) is None}
+
+
+def _order(turn: Turn, before: Turn | None) -> dict[str, Any]:
+    """Where it changed."""
+    if _ordered(turn) == (_ordered(before) if before else []):
+        return {}
+    portions: dict[str, list[Any]] = {}
+    for name, quantity, options in _ordered(turn):
+        portions.setdefault(name, []).append({"quantity": quantity, "options": options} if options else quantity)
+    return {"order": {name: each[0] if len(each) == 1 else each for name, each in portions.items()}}
+
+
+def _state(turn: Turn) -> str:
+    return str((turn.answer.get("order") or {}).get("state", "open"))
+
+
+def _ordered(turn: Turn) -> list[tuple[str, int, list[str]]]:
+    lines = (turn.answer.get("order") or {}).get("lines", [])
+    return [(line["name"], line["quantity"], line["options"]) for line in lines]
+
+
+def _chips(turn: Turn) -> list[dict[str, Any]]:
+    return list((turn.answer.get("guest") or {}).get("chips", []))
