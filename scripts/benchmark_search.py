@@ -29,7 +29,6 @@ from hansang import samples
 from hansang.documents import read_passages
 from hansang.documents.passage import Passage
 from hansang.documents.sentences import sentences
-from hansang.language import language_of
 from hansang.search import catalog
 from hansang.search.embedders import embedder, passage_vectors
 from hansang.search.files import listing
@@ -37,6 +36,7 @@ from hansang.search.stores.protocol import Entry, FileRecord, Put, entry_id
 from hansang.search.sync import sync
 from hansang.search.terms import indexed_terms, term_ids
 from hansang.search.vectors import Vectors, packed, unit
+from hansang.text.language import language_of
 
 QUERIES, LANGCHAIN_QUERIES = 200, 7
 PASSAGE_LENGTH, PASSAGES_A_FILE, REAL_VECTORS = 600, 100, 200

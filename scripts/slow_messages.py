@@ -43,8 +43,8 @@ def vocabularies() -> list[list[str]]:
             yield str(value)
 
     files = [*samples.DOCUMENTS.glob("*.md"), *samples.MENU.glob("*.csv")]
-    texts = [text for _, table in sorted(words.tables().items()) for text in lists(table)]
-    texts += [" ".join(lists(table)) for _, table in sorted(words.tables().items())] * 10
+    texts = [text for _, table in sorted(words.load_all().items()) for text in lists(table)]
+    texts += [" ".join(lists(table)) for _, table in sorted(words.load_all().items())] * 10
     texts += [file.read_text("utf-8") for file in sorted(files)] * 30
     return [found for text in texts if (found := re.findall(r"\w+(?:[ ']\w+)?", re.sub(r"\\\w", " ", text)))]
 

@@ -1,4 +1,4 @@
-"""Failures that a user can mend. Each message names the place, the cause and the mend, and holds no secret."""
+"""Failures that a user can fix. Each message names the place, the cause and the fix, and holds no secret."""
 
 
 class HansangError(RuntimeError):

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from .errors import SettingsError
-from .providers import OPENAI, Provider, split_name
+from .providers.names import OPENAI, Provider, split_name
 
 Mode = Literal["generative", "extractive"]
 
@@ -115,4 +115,4 @@ def _read(environment: tuple[tuple[str, str], ...]) -> Settings:
         fault = error.errors()[0]
         name = str(fault["loc"][0])
         variable = name if name.isupper() else f"HANSANG_{name.upper()}"
-        raise SettingsError(f"{variable}: {fault['msg']}. Mend it in .env or the environment.") from None
+        raise SettingsError(f"{variable}: {fault['msg']}. Fix it in .env or the environment.") from None

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from hansang.archives import check_archive
+from hansang.documents.archives import check_archive
 
 
 def archive_of(size):

@@ -2,7 +2,7 @@ import unicodedata
 
 import pytest
 
-from hansang.language import language_of_message
+from hansang.text.language import language_of_message
 
 
 @pytest.mark.parametrize(

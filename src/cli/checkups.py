@@ -1,4 +1,4 @@
-"""What `hansang doctor` looks at. A checkup says what is in force, or raises with the mend."""
+"""What `hansang doctor` looks at. A checkup says what is in force, or raises with the fix."""
 
 from collections.abc import Callable
 from typing import NamedTuple

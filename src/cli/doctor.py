@@ -20,10 +20,10 @@ def doctor(as_json: JsonFlag = False) -> None:
     if as_json:
         print_json([finding._asdict() for finding in found])
     else:
-        table = Table("part", "", "in force, or how to mend it", box=SIMPLE_HEAD)
+        table = Table("part", "", "in force, or how to fix it", box=SIMPLE_HEAD)
         for finding in found:
             verdict, style = ("ok", None) if finding.ok else ("FAILS", "red")
             table.add_row(finding.part, verdict, finding.detail, style=style)
         out.print(table)
     if failing := [finding.part for finding in found if not finding.ok]:
-        raise HansangError(f"to mend: {', '.join(failing)}.")
+        raise HansangError(f"to fix: {', '.join(failing)}.")

@@ -5,7 +5,7 @@ import asyncio
 from langchain_core.messages import HumanMessage
 
 from ..errors import ModelError, SettingsError
-from ..providers import ANTHROPIC, AZURE, BEDROCK, GEMINI, OPENAI
+from ..providers.names import ANTHROPIC, AZURE, BEDROCK, GEMINI, OPENAI
 from ..reasoning.documents.searches import TOOL_NAMES, tool_for
 from ..reasoning.model import ChatModel
 from ..reasoning.waiter.understanding.with_model import GuestRequest

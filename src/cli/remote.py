@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from ..addresses import is_loopback
 from ..errors import HansangError, SettingsError
+from ..server.addresses import is_loopback
 
 if TYPE_CHECKING:
     from langgraph_sdk.client import LangGraphClient

@@ -151,10 +151,10 @@ def _chosen(
     paths: list[Path], from_menu: bool, only: str | None, target: "Target", overrides: dict[str, str]
 ) -> list["Scenario"]:
     from .. import samples
-    from ..language import normalized
     from ..menu.source import current_menu
     from ..simulation.from_menu import scenarios_for
     from ..simulation.loading import scenarios_in
+    from ..text.language import normalized
 
     scenarios = scenarios_in(paths or ([] if from_menu else [samples.SCENARIOS]), target.vet, **overrides)
     scenarios += [each.model_copy(update=overrides) for each in scenarios_for(current_menu())] if from_menu else []

@@ -7,7 +7,7 @@ from itertools import groupby
 from math import ceil
 
 from .. import words
-from ..language import language_of, normalized
+from ..text.language import language_of, normalized
 from .blocks import LONGEST_HEADING, MINOR_HEADING, Block
 from .lists import belongs_with_next, lead_ins
 from .passage import Passage
@@ -48,7 +48,7 @@ def cleaned(blocks: Iterable[Block]) -> Iterator[Block]:
 
 def _with_divisions(blocks: Iterable[Block]) -> Iterator[Block]:
     """Chapters, articles and an FAQ's questions become headings, which most files show by wording alone."""
-    patterns = [re.compile(pattern) for pattern in words.table("documents")["divisions"]]
+    patterns = [re.compile(pattern) for pattern in words.load("documents")["divisions"]]
     for block in blocks:
         for level, pattern in enumerate(patterns, MINOR_HEADING + 1):
             if block.level in (0, MINOR_HEADING) and (found := pattern.match(block.text)):

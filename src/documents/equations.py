@@ -137,7 +137,7 @@ def _script_atom(tokens: list[str], depth: int) -> str:
     if depth > DEEPEST:
         raise DocumentError(f"an equation is nested more than {DEEPEST} deep. Simplify it.")
     token = tokens.pop() if tokens else ""
-    word, signs = token.lower(), words.table("symbols")["equations"]
+    word, signs = token.lower(), words.load("symbols")["equations"]
     if token == "{":
         return _script_group(tokens, depth + 1)
     if token == "(":

@@ -117,7 +117,7 @@ class Flow:
 
 def running_text(blocks: Iterable[Block]) -> Iterator[Block]:
     """Each distinct line of the headers and footers once, without page numbers."""
-    numbering = re.compile(words.table("numbering")["page_number"].replace("@", PAGE_NUMBER))
+    numbering = re.compile(words.load("numbering")["page_number"].replace("@", PAGE_NUMBER))
     lines: dict[str, int | None] = {}
     for block in blocks:
         parts = (" ".join(part.split()) for part in numbering.sub(" ", " ".join(block.text.split())).split("|"))

@@ -38,7 +38,7 @@ def private_in_font(text: str, font: str) -> str:
 
 @lru_cache(maxsize=256)
 def _symbols(font: str) -> dict[int, str]:
-    table, font = words.table("symbols"), "".join(filter(str.isalnum, font)).lower()
+    table, font = words.load("symbols"), "".join(filter(str.isalnum, font)).lower()
     name = next((name for name in table["fonts"] if font in (name, f"{name}mt", f"{name}regular")), None)
     if name is None:
         return {}

@@ -33,7 +33,7 @@ def belongs_with_next(line: str) -> bool:
 def _introduces(line: str) -> bool:
     if CELL_SEPARATOR in line:
         return False
-    return line.endswith((":", "：")) or any(phrase in line.lower() for phrase in words.table("documents")["lead_ins"])
+    return line.endswith((":", "：")) or any(phrase in line.lower() for phrase in words.load("documents")["lead_ins"])
 
 
 def _marker(line: str) -> str:

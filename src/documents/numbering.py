@@ -54,7 +54,7 @@ class ListCounter:
 
 
 def bullet_label(bullet: str) -> str:
-    return f"{bullet} " if bullet and bullet in words.table("numbering")["telling_bullets"] else ""
+    return f"{bullet} " if bullet and bullet in words.load("numbering")["telling_bullets"] else ""
 
 
 def is_number_style(style: str) -> bool:
@@ -80,7 +80,7 @@ def _styles() -> dict[str, Callable[[int], str]]:
         "ordinal": _ordinal,
         "none": lambda number: "",
     }
-    table = words.table("numbering")
+    table = words.load("numbering")
     return (
         {name: rules[rule] for rule, names in table["rules"].items() for name in names}
         | {name: partial(_in_tens, digits) for digits, names in table["tens"].items() for name in names}

@@ -2,7 +2,7 @@
 
 from typing import NotRequired, TypedDict
 
-from ..language import Language
+from ..text.language import Language
 
 
 class Passage(TypedDict):

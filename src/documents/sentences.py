@@ -55,5 +55,5 @@ def _is_full_stop(before: str, after: str) -> bool:
     word = re.split(r"[^A-Za-z.]", before)[-1]
     if not word:
         return True
-    abbreviations = words.table("documents")["abbreviations"]
+    abbreviations = words.load("documents")["abbreviations"]
     return not (after[:1].islower() or _INITIALS.fullmatch(word) or word in abbreviations)

@@ -64,7 +64,7 @@ def _is_header(row: Row, body: list[Row], headed: bool) -> bool:
     if headed or len(row) > 2:
         return True
     # Two columns are as often a list of names and values, where every row is alike.
-    usual = words.table("documents")["column_headings"]
+    usual = words.load("documents")["column_headings"]
     return _heads_numbers(row, body[:2]) or row[-1].casefold().replace(" ", "") in usual
 
 

@@ -3,14 +3,14 @@
 import re
 from functools import cache
 
-from ..words import table
+from .. import words
 
 _CLAUSE_BREAK = re.compile(r"[;|\n()\[\]※*!]|[,.](?!\d)|\s[-–—/·]\s")
 _ABBREVIATED = re.compile(r"\b(min)\.", re.IGNORECASE)
 
 
 def _alternatives(topic: str, name: str) -> list[str]:
-    lines = table("menu_notes")[topic][name].strip("\n").split("\n")
+    lines = words.load("menu_notes")[topic][name].strip("\n").split("\n")
     return [re.sub(r"(?<!\?P)<(\w+)>", lambda other: f"(?:{source(topic, other[1])})", line) for line in lines]
 
 

@@ -11,8 +11,8 @@ from langchain_core.language_models import BaseChatModel
 from pydantic import ValidationError
 
 from ..errors import SettingsError
-from ..model_errors import masked
-from ..providers import ANTHROPIC, AZURE, BEDROCK, GEMINI, OLLAMA, OPENAI, Provider
+from ..providers.errors import masked
+from ..providers.names import ANTHROPIC, AZURE, BEDROCK, GEMINI, OLLAMA, OPENAI, Provider
 from ..settings import Settings
 
 Options = dict[str, Any]

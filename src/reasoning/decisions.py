@@ -9,7 +9,7 @@ from langchain_core.messages import AIMessage, BaseMessage, SystemMessage
 from langchain_core.runnables import Runnable
 from pydantic import BaseModel
 
-from ..providers import AZURE, GEMINI, OLLAMA, OPENAI, Provider
+from ..providers.names import AZURE, GEMINI, OLLAMA, OPENAI, Provider
 from .schemas import plain_schema, strict_schema
 
 BoundModel = Runnable[LanguageModelInput, AIMessage]

@@ -6,8 +6,8 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, AnyMessage, BaseMessage, HumanMessage
 
-from ..language import normalized
 from ..settings import settings
+from ..text.language import normalized
 
 MOST_EXCHANGES = 20
 BYTES_A_TOKEN = 3  # Errs high for English and is about right for Hangul, with no tokenizer to download.

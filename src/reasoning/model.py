@@ -13,8 +13,8 @@ from langgraph.constants import TAG_NOSTREAM
 from pydantic import BaseModel, ValidationError
 
 from ..errors import ModelError
-from ..model_errors import BROKE_OFF, CUT_OFF, MALFORMED, REFUSED, TOO_LONG, explained, status_of
-from ..providers import OLLAMA, SUPPORTED, Provider
+from ..providers.errors import BROKE_OFF, CUT_OFF, MALFORMED, REFUSED, TOO_LONG, explained, status_of
+from ..providers.names import OLLAMA, SUPPORTED, Provider
 from ..settings import Settings, settings
 from .clients import client_for
 from .decisions import BoundModel, decision_json, for_decision

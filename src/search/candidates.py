@@ -8,7 +8,7 @@ from statistics import mean
 
 import numpy as np
 
-from ..language import Language, other_language
+from ..text.language import Language, other_language
 from . import reranking
 from .indexing import passage_terms
 from .query import Query

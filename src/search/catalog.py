@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from pydantic import SecretStr
 
 from ..errors import CollectionError
-from ..language import normalized
 from ..settings import settings
+from ..text.language import normalized
 from .collection import Collection
 from .results import Searchable, Summary
 from .sample import index_samples

@@ -5,8 +5,8 @@ from functools import lru_cache
 from pathlib import PurePosixPath
 
 from ..errors import CollectionError
-from ..language import Language, normalized
 from ..settings import settings
+from ..text.language import Language, normalized
 from . import bm25
 from .candidates import Wanted, candidates
 from .embedders import query_vector

@@ -25,14 +25,14 @@ class Keyword:
 
 @cache
 def _listed(name: str) -> frozenset[str]:
-    return frozenset(words.table("questions")[name].split())
+    return frozenset(words.load("questions")[name].split())
 
 
 @lru_cache(maxsize=256)
 def keywords(question: str) -> tuple[Keyword, ...]:
     """In order, each once. Remembered, since a question is compared with many sentences."""
     found: dict[frozenset[str], Keyword] = {}
-    question = re.sub(words.table("questions")["interrogatives"], " ", question)
+    question = re.sub(words.load("questions")["interrogatives"], " ", question)
     in_sentence = {gap.end() for gap in re.finditer(r"(?<=[^\W_])\s*", question)}
     for match in _WORD.finditer(question):
         if latin := match["latin"]:

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from ..language import Language, language_of
+from ..text.language import Language, language_of
 from .results import Earlier, Hit, Searchable
 from .structure import is_filler
 from .totals import totals

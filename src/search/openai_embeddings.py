@@ -8,7 +8,7 @@ from langchain_openai import OpenAIEmbeddings
 from pydantic import SecretStr
 
 from ..errors import ModelError, SettingsError
-from ..model_errors import explained
+from ..providers.errors import explained
 from ..settings import settings
 
 # A token is at least one byte, so these keep an input under 8,192 tokens and a request under 300,000.

@@ -10,7 +10,7 @@ import os
 import sys
 from pathlib import Path, PurePath
 
-from ..language import normalized
+from ..text.language import normalized
 
 UPLOAD = "upload:"
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 
 from ..documents import TEXT_SUFFIXES
-from ..language import normalized
+from ..text.language import normalized
 from .files import Found, Listing
 from .moves import after_moves, content_of, contents_of
 from .paths import UPLOAD, depth_of, real_file

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..language import Language, language_of
+from ..text.language import Language, language_of
 from . import bm25
 from .keywords import keywords
 from .results import Method

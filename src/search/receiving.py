@@ -7,8 +7,8 @@ from pathlib import Path
 
 from ..documents.limits import MAX_FILE_BYTES
 from ..errors import DocumentError
-from ..language import normalized
 from ..settings import settings
+from ..text.language import normalized
 from .files import Found, Listing
 from .paths import UPLOAD
 from .planning import Plan

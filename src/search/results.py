@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NotRequired, Protocol, cast
 
 from ..documents.passage import Passage
-from ..language import Language
+from ..text.language import Language
 
 Method = Literal["hybrid", "keyword", "dense"]
 

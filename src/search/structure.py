@@ -15,12 +15,12 @@ _RUNS_ON = re.compile("[가-힣]| [a-z]")
 
 def numbered_parts(text: str) -> frozenset[str]:
     """The parts that a question names, such as "article 60" for 제60조."""
-    return frozenset(_part(found) for found in re.finditer(words.table("documents")["numbered_part"], text))
+    return frozenset(_part(found) for found in re.finditer(words.load("documents")["numbered_part"], text))
 
 
 def without_number(heading: str) -> str:
     """휴게 for 제54조(휴게), and Approval for "2. Approval"."""
-    found = re.match(words.table("documents")["numbered_part"], heading)
+    found = re.match(words.load("documents")["numbered_part"], heading)
     rest = heading[found.end() :] if found else re.sub(r"^(?:Q\d*|[\d.]+|[Ⅰ-ⅫIVX]+)[.:)] ?", "", heading)
     rest = rest.strip(" .:◇◆□■")
     return rest[1:-1] if rest.startswith("(") and rest.endswith(")") else rest
@@ -42,7 +42,7 @@ def parts_of(passage: Passage) -> set[str]:
 
 def is_filler(passage: Passage, question: str) -> bool:
     """A title alone, a table of contents or a bibliography: full of a subject's words, and with no answer."""
-    table, headings = words.table("documents"), passage["heading"].split(HEADING_SEPARATOR)
+    table, headings = words.load("documents"), passage["heading"].split(HEADING_SEPARATOR)
     if any(title in question.casefold() for title in table["filler_titles"]):
         return False
     if headings[-1].casefold().strip("0123456789.:[]<> ") in table["filler_titles"]:
@@ -56,7 +56,7 @@ def _titled(line: str) -> set[str]:
     """The parts that the line opens with, or gives in brackets at its end."""
     return {
         _part(found)
-        for found in re.finditer(words.table("documents")["numbered_part"], line)
+        for found in re.finditer(words.load("documents")["numbered_part"], line)
         if (not found.start() and not _RUNS_ON.match(line, found.end()))
         or (line[: found.start()].endswith("(") and line[found.end() :] == ")")
     }
@@ -65,4 +65,4 @@ def _titled(line: str) -> set[str]:
 def _part(found: re.Match[str]) -> str:
     kind = (found["word"] or found["korean"]).casefold()
     number = found["number"] or "-".join(filter(None, [found["main"], found["branch"]]))
-    return f"{words.table('documents')['part_names'].get(kind, kind)} {number}"
+    return f"{words.load('documents')['part_names'].get(kind, kind)} {number}"

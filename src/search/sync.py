@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path, PurePath
 
 from ..errors import CollectionError
-from ..language import normalized
 from ..settings import settings
+from ..text.language import normalized
 from .catalog import DEFAULT, SAMPLE, named
 from .collection import Collection
 from .embedders import query_vector

@@ -10,7 +10,7 @@ from .terms import terms
 @cache
 def _groups() -> dict[frozenset[str], list[str]]:
     found: dict[frozenset[str], list[str]] = {}
-    for group in map(str.split, words.table("synonyms")["groups"]):
+    for group in map(str.split, words.load("synonyms")["groups"]):
         for word in group:
             found.setdefault(frozenset(terms(word)), []).extend(other for other in group if other != word)
     return found

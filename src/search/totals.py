@@ -8,7 +8,7 @@ from itertools import takewhile
 
 from .. import words
 from ..documents.sentences import CELL_SEPARATOR
-from ..language import Language
+from ..text.language import Language
 from .results import Hit, Searchable
 from .stores.protocol import number_of
 from .terms import terms
@@ -76,7 +76,7 @@ def _table(section: list[Hit], columns: set[str]) -> list[Row]:
     above = set(lines[: min(rows)])
     if any(at not in rows and lines[at] not in above for at in range(min(rows), max(rows))):
         return []
-    totals_words = set(words.table("documents")["total_rows"])
+    totals_words = set(words.load("documents")["total_rows"])
     labelled = [(next(filter(_is_label, row.values()), "").casefold().split(), row) for row in rows.values()]
     data = [(label, row) for label, row in labelled if "".join(label) not in totals_words]
     # "Total revenue" may be a total, and "Total Care" a product.
@@ -96,7 +96,7 @@ def _is_label(cell: str) -> bool:
 
 def _amounts(rows: list[Row], column: str) -> list[tuple[Decimal, Row]]:
     """Empty unless every cell that has a value is a number, and all are in one unit."""
-    filled = [row for row in rows if row.get(column, "-").casefold() not in words.table("documents")["empty_cells"]]
+    filled = [row for row in rows if row.get(column, "-").casefold() not in words.load("documents")["empty_cells"]]
     found = [match for row in filled if (match := _AMOUNT.fullmatch(row[column]))]
     if not column or len(found) < max(len(filled), 2) or len({(one["sign"], one["unit"]) for one in found}) > 1:
         return []
@@ -111,7 +111,7 @@ def _groups(rows: list[Row], asked: set[str], language: Language) -> Iterator[tu
     shared = Counter(cell for row in rows for cell in row.items() if cell[0] and _is_label(cell[1]))
     named = [cell for cell, count in shared.items() if 1 < count < len(rows) and set() < set(terms(cell[1])) <= asked]
     for column, value in named[:2]:
-        among = words.table("citations")["among"][language].format(column=column, value=value)
+        among = words.load("citations")["among"][language].format(column=column, value=value)
         yield among, [row for row in rows if row.get(column) == value]
 
 
@@ -129,7 +129,7 @@ def _line(rows: list[Row], column: str, among: str, language: Language) -> str:
         names = [_name(row, column) for row in tied[:MOST_TIES]] + ["…"] * (len(tied) > MOST_TIES)
         return f"{tied[0][column]} ({' / '.join(names)})"
 
-    phrases, total = words.table("citations"), sum(values, Decimal())
+    phrases, total = words.load("citations"), sum(values, Decimal())
     extremes = {"largest": with_rows(max(values)), "smallest": with_rows(min(values))}
     line: str = phrases["extremes"][language].format(column=column, count=len(values), among=among, **extremes)
     average = (total / len(values)).quantize(Decimal("0.01"), ROUND_HALF_UP)

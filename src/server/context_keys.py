@@ -9,7 +9,7 @@ from langgraph_sdk.client import LangGraphClient
 from pydantic_core import from_json
 
 from ..graphs.shared.context import Context, unknown_option
-from ..schemas import schemas_of
+from ..simulation.assistant_schemas import schemas_of
 from .access.assistants import graph_and_context
 from .access.refusal import Refusal
 

@@ -17,10 +17,10 @@ from langgraph_sdk.schema import Run, RunStatus, Thread
 from pydantic import ValidationError
 
 from ..graphs.shared.turn import LONGEST_MESSAGE
-from ..language import Language
 from ..reasoning.history import text_of
 from ..reasoning.waiter.commands import NoteNeed
 from ..reasoning.waiter.replies.labels import telling
+from ..text.language import Language
 from . import engine
 from .access.assistants import WAITER, is_a_waiter
 from .access.refusal import Refusal

@@ -5,8 +5,8 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from ..language import Language
 from ..service.tickets import Bill, Kind, Ticket, TicketState
+from ..text.language import Language
 
 AS_STORED = {"id", "kind", "restaurant", "table", "at", "state", "language", "currency", "has_unnamed_allergy", "note"}
 

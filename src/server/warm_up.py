@@ -23,7 +23,7 @@ NOT_READY = "%s is not ready, and will be tried again at the first question. %s"
 
 def warm_up() -> None:
     """A failure is reported and the server starts anyway: a broken menu needn't stop the document graphs."""
-    words.tables()
+    words.load_all()
     # Side by side, since loading the embedding model leaves the interpreter free.
     with ThreadPoolExecutor() as pool:
         steps = {"Search": pool.submit(_first_search), "The menu": pool.submit(_first_order)}

@@ -14,12 +14,12 @@ import httpx
 from langgraph.store.base import BaseStore
 from standardwebhooks import Webhook
 
-from ..addresses import is_loopback
 from ..errors import SettingsError
 from ..service import tickets
 from ..service.tickets import Ticket
 from ..settings import Settings
 from . import engine
+from .addresses import is_loopback
 from .claims import claim, release
 from .ticket_json import ticket_json
 

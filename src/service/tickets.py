@@ -13,10 +13,10 @@ from typing import Annotated, Any, Literal
 from langgraph.store.base import BaseStore, GetOp, Item, PutOp
 from pydantic import Field, PlainSerializer
 
-from ..language import Language
 from ..menu.guest import Guest
 from ..menu.model import Frozen
 from ..menu.order import OrderLine
+from ..text.language import Language
 from .records import Record, digest, items_in
 
 TICKETS, QUEUES, OUTBOX = ("service", "tickets"), ("service", "queues"), ("service", "outbox")

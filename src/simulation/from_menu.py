@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any, get_args
 
 from .. import words
-from ..language import Language, language_of, other_language
 from ..menu.model import Dish, Menu
+from ..text.language import Language, language_of, other_language
 from .menu_rules import allergens, clears, diets, rules_out
 from .rules import plain
 from .scenario import Scenario
@@ -79,7 +79,7 @@ def _visits(name: str, steps: list[Step]) -> list[tuple[str, list[Step]]]:
 
 
 def _line(kind: str, language: Language, name: str = "") -> str:
-    return str(words.table("simulator")["lines"][kind][language]).format(name=name)
+    return str(words.load("simulator")["lines"][kind][language]).format(name=name)
 
 
 def _scenario(name: str, turns: list[Any], **always: str) -> Scenario:

@@ -10,11 +10,11 @@ from ..menu.model import Dish
 
 
 def allergens() -> dict[str, Any]:
-    return dict(words.table("simulator")["allergens"])
+    return dict(words.load("simulator")["allergens"])
 
 
 def diets() -> dict[str, Any]:
-    return dict(words.table("simulator")["diets"])
+    return dict(words.load("simulator")["diets"])
 
 
 def known_need(need: str) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 from langgraph_sdk.client import LangGraphClient
 
 from .. import errors
-from ..schemas import schemas_of
+from .assistant_schemas import schemas_of
 from .keys import Keys, answer_in, keys_for
 from .scenario import Scenario
 from .targets import AssistantError, Replied, Thread, chosen_target

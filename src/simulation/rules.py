@@ -9,9 +9,9 @@ from typing import Any
 
 from ..documents.cutting import HEADING_SEPARATOR
 from ..documents.sentences import sentences
-from ..language import Language, language_of, normalized
 from ..menu.model import Dish, Menu
 from ..search.results import Searchable
+from ..text.language import Language, language_of, normalized
 from .menu_rules import rules_out
 from .scenario import Portion
 

@@ -15,7 +15,7 @@ from pydantic import (
     model_validator,
 )
 
-from ..language import Language, normalized
+from ..text.language import Language, normalized
 from .menu_rules import known_need
 
 MOST_TURNS = 50

@@ -8,8 +8,8 @@ from typing import Any
 import yaml
 from pydantic import ValidationError
 
-from ..decoding import decoded
 from ..errors import ScenarioError
+from ..text.decoding import decoded
 
 LARGEST_FILE = 1_000_000
 MOST_VALUES = 200_000

@@ -148,7 +148,7 @@ def _details(turn: TurnContext, command: c.AskDish, entry: Entry) -> Iterator[st
             yield say("spicy" if entry.has("spicy") else "not_spicy", dish=name)
         else:
             # A heading such as "N_calories" is the kitchen's shorthand. Any other may hold the unit.
-            title = words.table("waiter_replies")["titles"][aspect][say.language]
+            title = words.load("waiter_replies")["titles"][aspect][say.language]
             cells = [(head, cell) for head, cell in entry.dish.details if aspect in meanings_in(head, "aspects")]
             found = [f"{title if '_' in head else head} {cell}" for head, cell in cells]
             if found:

@@ -12,12 +12,12 @@ from langchain_core.tools import BaseTool, tool
 from langgraph.runtime import get_runtime
 
 from ..errors import CollectionError
-from ..language import Language
 from ..reasoning.documents.searches import TOOL_DESCRIPTIONS, TOOL_NAMES
 from ..search.catalog import open_collection
 from ..search.lookup import Search, Want, look_up
 from ..search.results import Earlier, File, Hit, Summary
 from ..search.threads import in_document_thread
+from ..text.language import Language
 
 
 class CollectionRetriever(BaseRetriever):

@@ -15,7 +15,7 @@ def ask_fact(command: c.AskFact, turn: TurnContext) -> Draft:
     fact = facts_of(turn.catalog.menu).get(topic)
     if not fact:
         return Draft(status="not_found", text=say("no_fact"), question=say("ask_more"))
-    titles, text = words.table("waiter_replies")["titles"], fact.get(say.language) or next(iter(fact.values()))
+    titles, text = words.load("waiter_replies")["titles"], fact.get(say.language) or next(iter(fact.values()))
     title = titles.get("note" if topic.startswith("note ") else topic, {}).get(say.language) or topic.replace("_", " ")
     # No full stop after a password.
     text = text + "\n" if topic == "wifi" else sentence(text)

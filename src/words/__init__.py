@@ -1,4 +1,4 @@
-"""The words that code matches or says, one TOML table a topic."""
+"""The words that code matches or says, in one TOML file for each topic."""
 
 import tomllib
 from functools import cache
@@ -7,10 +7,10 @@ from typing import Any
 
 
 @cache
-def tables() -> dict[str, dict[str, Any]]:
-    """All tables at once, so that one call in a thread leaves no disk work for the event loop."""
+def load_all() -> dict[str, dict[str, Any]]:
+    """All files at once, so that one call in a thread leaves no disk work for the event loop."""
     return {path.stem: tomllib.loads(path.read_text("utf-8")) for path in Path(__file__).parent.glob("*.toml")}
 
 
-def table(name: str) -> dict[str, Any]:
-    return tables()[name]
+def load(name: str) -> dict[str, Any]:
+    return load_all()[name]

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from hansang import words
 from hansang.menu.allergens import (
     ALLERGENS,
     OtherLanguage,
@@ -19,7 +20,6 @@ from hansang.menu.allergens import (
 from hansang.menu.allergens.foods import foods
 from hansang.menu.guest import Guest
 from hansang.menu.model import Dish
-from hansang.words import table
 
 LANGUAGES = get_args(OtherLanguage)
 quick = settings(max_examples=100, deadline=None, derandomize=True)
@@ -50,7 +50,7 @@ def test_no_english_or_korean_line_is_taken_for_another_language():
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_allergen_has_a_name_that_means_it_alone(language):
-    names = table("other_languages")[language]["foods"]
+    names = words.load("other_languages")[language]["foods"]
     assert names.keys() - foods().keys() <= {"none"}
     for allergen in ALLERGENS:
         assert allergens_in(allergen_label(allergen, language), language) == (allergen,)

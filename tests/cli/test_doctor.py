@@ -30,7 +30,7 @@ def test_each_configured_service_is_tried(model):
     assert len([path for path in langsmith.paths if path != "/info"]) == 1
 
 
-def test_every_fault_is_shown_with_its_mend_and_no_key(model, tmp_path):
+def test_every_fault_is_shown_with_its_fix_and_no_key(model, tmp_path):
     model.will(Failure(401, message="Incorrect API key: sk-test-0123456789"))
     with TraceEndpoint(status=401) as langsmith:
         done, found = doctor(
@@ -41,9 +41,9 @@ def test_every_fault_is_shown_with_its_mend_and_no_key(model, tmp_path):
         )
 
     assert done.returncode == 1
-    mends = {"mode": "OPENAI_API_KEY", "store": "PINECONE_INDEX_NAME", "menu": "gone.xlsx", "tracing": "LANGSMITH_API"}
-    assert {part for part, finding in found.items() if not finding["ok"]} == set(mends)
-    assert all(mend in found[part]["detail"] for part, mend in mends.items())
+    fixes = {"mode": "OPENAI_API_KEY", "store": "PINECONE_INDEX_NAME", "menu": "gone.xlsx", "tracing": "LANGSMITH_API"}
+    assert {part for part, finding in found.items() if not finding["ok"]} == set(fixes)
+    assert all(fix in found[part]["detail"] for part, fix in fixes.items())
     assert not [key for key in ("sk-test", "-secret") if key in done.stdout + done.stderr]
 
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hansang.decoding import decoded
+from hansang.text.decoding import decoded
 
 NOTICE = "주차 안내\n\n방문객 주차는 두 시간까지 무료입니다. 그 뒤에는 십 분마다 요금을 받습니다.\n"
 ROWS = ["지역: 국내 | 식비: 35,000", "지역: 유럽 | 식비: 95,000"]

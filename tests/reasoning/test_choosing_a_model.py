@@ -11,7 +11,7 @@ from langchain.chat_models.base import _BUILTIN_PROVIDERS, _get_chat_model_creat
 from langchain_core.messages import HumanMessage
 
 from hansang.errors import ModelError, SettingsError
-from hansang.providers import OPENAI, OTHERS, SUPPORTED, split_name
+from hansang.providers.names import OPENAI, OTHERS, SUPPORTED, split_name
 from hansang.reasoning.model import ChatModel
 from hansang.settings import settings
 from tests.support.graphs import Thread

@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hansang.language import language_of
 from hansang.reasoning.documents.extractive import ExtractiveReasoner
 from hansang.reasoning.documents.protocol import Inquiry
 from hansang.reasoning.history import Exchange
 from hansang.search.catalog import open_collection
 from hansang.search.lookup import Search
 from hansang.search.results import hit_of
+from hansang.text.language import language_of
 from tests.support.graphs import DOCUMENT_GRAPHS, Thread
 
 

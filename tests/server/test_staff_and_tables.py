@@ -217,4 +217,4 @@ def test_every_string_is_in_both_languages(file):
 
 def test_the_screen_has_a_word_for_everyone_whose_allergy_the_waiter_can_note():
     strings = json.loads((FOLDER / "staff/static/strings.json").read_text("utf-8"))
-    assert strings["en"]["people"].keys() == words.table("hearing")["people"].keys()
+    assert strings["en"]["people"].keys() == words.load("hearing")["people"].keys()

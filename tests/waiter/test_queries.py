@@ -84,6 +84,6 @@ def test_particles_follow_the_last_sound(expected):
 
 
 def test_every_reply_is_in_both_languages_and_none_calls_food_safe():
-    replies = {name: reply for name, reply in words.table("waiter_replies").items() if name != "titles"}
+    replies = {name: reply for name, reply in words.load("waiter_replies").items() if name != "titles"}
     assert all(set(reply) >= {"en", "ko"} for reply in replies.values())
     assert not any("safe" in reply["en"].lower() or "안전" in reply["ko"] for reply in replies.values())

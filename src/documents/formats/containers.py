@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ...archives import check_archive
 from ...errors import DocumentError
+from ..archives import check_archive
 from ..limits import MAX_UNPACKED_BYTES
 
 ENCRYPTED = "it is encrypted. Save a copy with no password."

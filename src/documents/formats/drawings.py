@@ -71,7 +71,7 @@ def _label(settings: list[Element], depth: int, lists: dict[int, tuple[Level, Li
         lists.pop(depth, None)
         font = next(filter(None, (attribute(setting, "buFont", "typeface") for setting in settings)), "")
         return bullet_label(in_font(bullet.get("char", ""), font))
-    kind, punctuation = bullet.get("type", ""), words.table("numbering")["punctuation"]
+    kind, punctuation = bullet.get("type", ""), words.load("numbering")["punctuation"]
     ending = next((ending for ending in punctuation if kind.endswith(ending)), "Period")
     level = Level(punctuation[ending], kind.removesuffix(ending), int(bullet.get("startAt", "1")))
     if depth not in lists or lists[depth][0] != level:

@@ -6,8 +6,8 @@ from itertools import groupby, pairwise
 from pathlib import Path
 from unicodedata import east_asian_width
 
-from ...decoding import decoded
 from ...errors import DocumentError
+from ...text.decoding import decoded
 from ..blocks import MINOR_HEADING, Block
 from ..wrapping import Spacing, ends_sentence, starts_item
 

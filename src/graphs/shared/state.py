@@ -6,8 +6,8 @@ from typing import Any, Literal, NotRequired
 from typing_extensions import TypedDict
 
 from ...errors import FormatError
-from ...language import Language
 from ...settings import Mode
+from ...text.language import Language
 from ...tracing import Trace
 from .messages import Messages
 

@@ -11,10 +11,10 @@ from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, RemoveM
 from langgraph.config import get_stream_writer
 
 from ... import words
-from ...language import Language, language_of_message
 from ...reasoning.history import text_of
 from ...reasoning.usage import meter, metering, no_usage
 from ...settings import settings
+from ...text.language import Language, language_of_message
 from ...tracing import current_trace, tag_trace
 from .state import THREAD_FORMAT, ChatState, Heard, Status, TurnRecord, TurnState, Update, check_format
 
@@ -30,7 +30,7 @@ Rest = ParamSpec("Rest")
 async def listen(state: ChatState) -> Update:
     """Take the latest human message as the question. It is left empty if there is nothing that we can read."""
     check_format(state)
-    await asyncio.to_thread(words.tables)
+    await asyncio.to_thread(words.load_all)
     message = _latest_from_human(state)
     text = text_of(message)
     language = language_of_message(text[:LONGEST_MESSAGE], default=state.get("language", "en"))
@@ -57,7 +57,7 @@ def why_unreadable(message: HumanMessage, language: Language) -> tuple[str, list
     text = text_of(message)
     attached = any(isinstance(block, dict) and block.get("type") != "text" for block in message.content)
     cause = "too_long" if text else "no_text" if attached else "empty"
-    why = words.table("turn")[cause][language].format(limit=f"{LONGEST_MESSAGE:,}")
+    why = words.load("turn")[cause][language].format(limit=f"{LONGEST_MESSAGE:,}")
     return why, [HumanMessage(text[:LONGEST_MESSAGE] + "…", id=message.id)] if text else []
 
 

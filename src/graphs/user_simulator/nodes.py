@@ -35,7 +35,7 @@ async def prepare(state: State, runtime: Runtime[Context]) -> Update:
     earlier = [RemoveMessage(message.id) for message in state["messages"] if message.id]
     fresh = {"format": THREAD_FORMAT, "messages": earlier, "thread": {}, "finished": False}
     fresh |= dict.fromkeys(["plan", "result", "error", "crash"])
-    await asyncio.to_thread(words.tables)
+    await asyncio.to_thread(words.load_all)
     try:
         scenario = await asyncio.to_thread(scenario_from, state.get("scenario"), _target(runtime).vet)
     except HansangError as error:

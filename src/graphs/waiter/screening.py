@@ -9,7 +9,6 @@ from langgraph.runtime import Runtime
 
 from ... import words
 from ...errors import ModelError
-from ...language import language_of_message
 from ...menu.allergens import other_language_of
 from ...menu.guest import Guest
 from ...reasoning.history import text_of
@@ -21,6 +20,7 @@ from ...reasoning.waiter.understanding.answers import by_confirming, by_label
 from ...reasoning.waiter.understanding.cues import asks_to_forget
 from ...search.threads import in_embedder_thread
 from ...settings import settings
+from ...text.language import language_of_message
 from ...tracing import tag_trace
 from ..shared.context import Context
 from ..shared.state import Update
@@ -39,7 +39,7 @@ logger = logging.getLogger(__name__)
 
 async def listen(state: State) -> Update:
     """Take the tapped commands, or else the latest message. A choice's label or number is a tap too."""
-    await asyncio.to_thread(words.tables)
+    await asyncio.to_thread(words.load_all)
     tapped = c.checked(state.commands or ())
     text = "" if tapped else text_of(new_message(state))
     # After a turn that failed, the guest has moved on from the last reply's question.

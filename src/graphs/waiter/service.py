@@ -15,7 +15,6 @@ from typing import Any, get_args
 from langgraph.runtime import Runtime
 from langgraph.store.base import BaseStore
 
-from ...language import Language
 from ...menu.order import Order, OrderLine
 from ...reasoning.waiter import commands as c
 from ...reasoning.waiter.context import Service, TurnContext
@@ -24,6 +23,7 @@ from ...service import tables, tickets
 from ...service.records import digest
 from ...service.tickets import Kind, Ticket
 from ...settings import settings
+from ...text.language import Language
 from ...tools.order_review import on_the_menu, review_order
 from ...tools.sending import spoiled_lines
 from ..shared.context import Context, context_of

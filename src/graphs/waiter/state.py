@@ -6,7 +6,6 @@ from langgraph.channels import EphemeralValue
 from pydantic import BaseModel, BeforeValidator, Field, SkipValidation, model_validator
 from typing_extensions import TypedDict
 
-from ...language import Language
 from ...menu.allergens import OtherLanguage
 from ...menu.guest import Guest
 from ...menu.model import Frozen
@@ -17,6 +16,7 @@ from ...reasoning.waiter.needs import NeedsChange
 from ...reasoning.waiter.replies.draft import Draft
 from ...reasoning.waiter.safety import Danger
 from ...service.tickets import TicketState
+from ...text.language import Language
 from ..shared.messages import Messages
 from ..shared.state import Answer, Update, check_format
 

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, get_args
 
-from ...language import Language
 from ...menu.allergens import ALLERGENS
 from ...menu.guest import Diet, Guest
 from ...menu.model import Menu
@@ -12,6 +11,7 @@ from ...menu.queries.catalog import catalog_of
 from ...reasoning.waiter.context import Service
 from ...reasoning.waiter.replies.cards import card, chips
 from ...reasoning.waiter.replies.order_card import order_card
+from ...text.language import Language
 from ...tools.order_review import on_the_menu
 from .state import State
 from .turn import context_on

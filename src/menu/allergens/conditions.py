@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from ...words import table
+from ... import words
 from .line import Line, Span
 from .patterns import compiled, pattern
 
@@ -20,7 +20,7 @@ class Condition(NamedTuple):
 
 
 def conditions(line: Line) -> Iterator[Condition]:
-    rows = table("hearing")["conditions"]
+    rows = words.load("hearing")["conditions"]
     found = [(match, row) for row in rows for match in compiled("hearing", row["words"]).finditer(line.plain)]
     done = 0
     for match, row in sorted(found, key=lambda pair: pair[0].start()):

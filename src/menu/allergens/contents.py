@@ -3,7 +3,7 @@
 import weakref
 from functools import cache, lru_cache
 
-from ...words import table
+from ... import words
 from ..model import Dish
 from .evidence import Findings, note
 from .foods import ALLERGENS, foods, kinds_of, members
@@ -39,7 +39,7 @@ def _marked(name: str) -> frozenset[str]:
 
 @cache
 def _groups() -> dict[str, frozenset[str]]:
-    return {group: frozenset(members(group)) for group in table("allergens")["groups"]}
+    return {group: frozenset(members(group)) for group in words.load("allergens")["groups"]}
 
 
 def foods_of(dish: Dish) -> frozenset[str]:

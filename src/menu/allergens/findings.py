@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from ...words import table
+from ... import words
 from ..guest import Guest
 from .foods import foods, members
 from .hearing import hear
@@ -32,7 +32,7 @@ def with_findings(
 
 
 def _diets(name: str) -> Iterable[str]:
-    return [name] if name in table("allergens")["diets"] else hear(name, Guest()).guest.diets
+    return [name] if name in words.load("allergens")["diets"] else hear(name, Guest()).guest.diets
 
 
 def _foods(name: str, line: Line) -> list[str]:

@@ -6,8 +6,8 @@ from functools import cache, lru_cache
 from operator import or_
 from typing import NamedTuple
 
-from ...language import Language
-from ...words import table
+from ... import words
+from ...text.language import Language
 from ..spelling import is_hangul, listed
 
 ALLERGENS: dict[str, str | None] = {
@@ -75,7 +75,7 @@ def foods() -> dict[str, Food]:
             prepared=name == "recipes",
         )
         for name in ("foods", "recipes")
-        for section in table(name).values()
+        for section in words.load(name).values()
         for row, parts in section.items()
         for names in row.split(";")
     }
@@ -84,7 +84,7 @@ def foods() -> dict[str, Food]:
 @cache
 def rule(name: str) -> frozenset[str]:
     """A list of food ids in allergens.toml."""
-    return frozenset(table("allergens")[name].split())
+    return frozenset(words.load("allergens")[name].split())
 
 
 @lru_cache(maxsize=5_000)
@@ -129,11 +129,11 @@ def narrowest(found: Iterable[str]) -> frozenset[str]:
 
 def members(food: str) -> list[str]:
     """What a group word such as "shellfish" stands for. Any other food stands for itself."""
-    return str(table("allergens")["groups"].get(food, food)).split()
+    return str(words.load("allergens")["groups"].get(food, food)).split()
 
 
 def excluded_by(diet: str) -> list[str]:
-    return str(table("allergens")["diets"][diet]["excludes"]).split()
+    return str(words.load("allergens")["diets"][diet]["excludes"]).split()
 
 
 def covered_by(covers: frozenset[str]) -> set[str]:
@@ -143,7 +143,7 @@ def covered_by(covers: frozenset[str]) -> set[str]:
 
 def label(item: str, language: Language) -> str:
     """What to call an allergen, another food or a diet. A word that the tables don't know stays as it is."""
-    if diet := table("allergens")["diets"].get(item):
+    if diet := words.load("allergens")["diets"].get(item):
         return str(diet[language])
     names = foods()[item].names if item in foods() else [item]
     return next((name for name in names if is_hangul(name[:1]) == (language == "ko")), names[0])

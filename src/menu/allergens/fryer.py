@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...words import table
+from ... import words
 from ..model import Dish
 from ..note_patterns import hints_at, pattern
 from .evidence import Findings, note
@@ -22,7 +22,7 @@ def add_fryer_traces(dishes: Sequence[Dish], findings: Sequence[Findings], menu_
     if not (all_share or any(noted)):
         return
     fried = [at for at, dish in enumerate(dishes) if noted[at] or _is_fried(dish)]
-    carried = set(table("menu_notes")["fryer"]["carries"])
+    carried = set(words.load("menu_notes")["fryer"]["carries"])
     for at in fried:
         declared = {mark.allergen for mark in dishes[at].marks if mark.level in ("contains", "removable")}
         carried |= (declared | findings[at].keys()) & ALLERGENS.keys()

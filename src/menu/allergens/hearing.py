@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ...language import Language
-from ...words import table
+from ... import words
+from ...text.language import Language
 from ..guest import ME, Guest
 from .conditions import conditions
 from .conflicts import Reason
@@ -46,7 +46,7 @@ def hear(text: str, guest: Guest, asked_which: bool = False) -> Heard:
 
 def taking_back(item: str, kind: Reason, language: Language) -> str:
     """A line that takes an item back, whoever at the table it belongs to."""
-    return str(table("hearing")["taking_back"][kind][language]).format(item=label(item, language))
+    return str(words.load("hearing")["taking_back"][kind][language]).format(item=label(item, language))
 
 
 def _heard_in(language: OtherLanguage, text: str, guest: Guest) -> Heard:

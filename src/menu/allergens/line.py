@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ...words import table
+from ... import words
 from ..guest import ME
 from .foods import foods, label, members
 from .mentions import Mention, mentions
@@ -55,7 +55,7 @@ class Line:
         self._stops = [0, *(found.end() for found in re.finditer(r"[.!?\n]+", self.shape)), len(self.shape)]
         self._people: list[tuple[int, str]] = sorted(
             (found.start(), person)
-            for person in table("hearing")["people"]
+            for person in words.load("hearing")["people"]
             for found in pattern("hearing", "people", person).finditer(self.shape)
         )
 
@@ -204,7 +204,7 @@ def _within_reach(whole: Span, near: Span) -> Span:
 
 
 def _spelt_out(numbers: re.Match[str]) -> str:
-    statutory = dict(enumerate(table("menu_marks")["numberings"]["korea"], 1))
+    statutory = dict(enumerate(words.load("menu_marks")["numberings"]["korea"], 1))
     return ", ".join(label(statutory.get(int(number), number), "ko") for number in re.findall(r"\d+", numbers[0]))
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from ...words import table
+from ... import words
 from ..spelling import is_hangul, listed
 from .foods import ALLERGENS, foods, kinds_of, members, narrowest, parts_of
 from .other_languages import foods_by_tone, foods_in_compound, foreign_names
@@ -30,13 +30,13 @@ class Mention(NamedTuple):
 @cache
 def names() -> Phrases[str]:
     exact = {folded(name): id for id, food in foods().items() for name in food.names}
-    exact |= dict.fromkeys(listed(table("allergens")["matching"]["look_alikes"]), _NO_FOOD)
+    exact |= dict.fromkeys(listed(words.load("allergens")["matching"]["look_alikes"]), _NO_FOOD)
     return Phrases(foreign_names() | {form: id for name, id in exact.items() for form in spellings(name)} | exact)
 
 
 @cache
 def _words(kind: str) -> tuple[str, ...]:
-    return tuple(table("allergens")["matching"][kind].split())
+    return tuple(words.load("allergens")["matching"][kind].split())
 
 
 @cache

@@ -6,7 +6,7 @@ from collections import defaultdict
 from functools import cache
 from typing import Literal, NamedTuple, get_args
 
-from ...words import table
+from ... import words
 from ..spelling import listed
 from .foods import foods, kinds_of, label, members, narrowest
 from .phrases import Phrases, folded, tidied
@@ -65,8 +65,8 @@ def foreign_names() -> dict[str, str]:
     """The names that mean one food in a text of any language, folded and as written. A look-alike means ""."""
     meanings: dict[str, set[str]] = defaultdict(set)
     for language in _LANGUAGES:
-        for form, words in _phrases(language, "foods").meanings.items():
-            for word in (word for word in words if not word.shared):
+        for form, names in _phrases(language, "foods").meanings.items():
+            for word in (word for word in names if not word.shared):
                 for name in (form, word.spelling.casefold()):
                     meanings[name].add(word.meaning if word.meaning in foods() else "")
     return {form: found.pop() for form, found in meanings.items() if len(found) == 1}
@@ -105,7 +105,7 @@ def _home_points(text: str) -> int:
         for start, end, words in _phrases("home", "cues").find(plain)
         if words and text[start:end].replace("’", "'") == plain[start:end]
     }
-    korean_endings = tuple(table("language")["korean_endings"])
+    korean_endings = tuple(words.load("language")["korean_endings"])
     ends_in_korean = any(word.endswith(korean_endings) for word in _WORD.findall(text)[-1:])
     return sum(_POINTS[word.meaning] for word in found) + _POINTS["sure"] * ends_in_korean
 
@@ -116,8 +116,8 @@ def _find(text: str, language: OtherLanguage, kind: str) -> list[_Word]:
     if language == "de":
         plain = _german_allergy().sub(r" \g<0>", plain)
     found: list[_Word] = []
-    for start, end, words in _phrases(language, kind).find(plain, unknown_from=_SHORTEST_IN_COMPOUND):
-        if words is None:
+    for start, end, names in _phrases(language, kind).find(plain, unknown_from=_SHORTEST_IN_COMPOUND):
+        if names is None:
             found += _parts(plain[start:end], kind) if language == "de" else []
         else:
             found += [word for word in words if not by_tone or " " in word.spelling or word.spelling == text[start:end]]
@@ -166,7 +166,7 @@ def _phrases(language: str, kind: str) -> Phrases[list[_Word]]:
 @cache
 def _words(language: str, kind: str) -> list[_Word]:
     """A language's "foods", or its "cues": all its other words."""
-    section = table("other_languages")[language]
+    section = words.load("other_languages")[language]
     lists = section["foods"] if kind == "foods" else {key: section.get(key, "") for key in _POINTS}
     return [
         _Word(word.removesuffix("*"), meaning, word.endswith("*"))

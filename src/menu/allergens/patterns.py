@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from ...words import table
+from ... import words
 from .mentions import Mention
 
 
@@ -11,7 +11,7 @@ from .mentions import Mention
 def compiled(topic: str, lines: str) -> re.Pattern[str]:
     """One pattern from a table's lines, with its {terms} filled in."""
     source = "|".join(lines.strip("\n").splitlines())
-    while (filled := re.sub(r"\{([a-z_]+)\}", lambda name: table(topic)["terms"][name[1]], source)) != source:
+    while (filled := re.sub(r"\{([a-z_]+)\}", lambda name: words.load(topic)["terms"][name[1]], source)) != source:
         source = filled
     # ASCII, so that \b falls between "nut" and 알레르기.
     return re.compile(source, re.ASCII)
@@ -19,7 +19,7 @@ def compiled(topic: str, lines: str) -> re.Pattern[str]:
 
 @cache
 def pattern(topic: str, section: str, name: str) -> re.Pattern[str]:
-    return compiled(topic, table(topic)[section][name])
+    return compiled(topic, words.load(topic)[section][name])
 
 
 def masked(text: str, found: list[Mention]) -> str:

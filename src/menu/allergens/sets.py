@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 
-from ...words import table
+from ... import words
 from ..model import Dish
 from ..spelling import listed
 from .phrases import Phrases, searchable, spellings
@@ -95,7 +95,7 @@ def _words(text: str) -> set[str]:
 
 @cache
 def _set_words() -> Phrases[bool]:
-    return Phrases({form: True for word in listed(table("allergens")["sets"]) for form in spellings(word)})
+    return Phrases({form: True for word in listed(words.load("allergens")["sets"]) for form in spellings(word)})
 
 
 def _is_set(dish: Dish) -> bool:

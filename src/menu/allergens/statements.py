@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from functools import cache
 
-from ...words import table
+from ... import words
 from ..spelling import is_hangul
 from .line import Line, Span, clause_pattern, items_of
 from .mentions import Mention
@@ -45,14 +45,14 @@ class Statement:
 
 @cache
 def _cues() -> re.Pattern[str]:
-    patterns = (compiled("hearing", cue["words"]).pattern for cue in table("hearing")["cues"])
+    patterns = (compiled("hearing", cue["words"]).pattern for cue in words.load("hearing")["cues"])
     return re.compile("|".join(f"(?P<cue{index}>{words})" for index, words in enumerate(patterns)), re.ASCII)
 
 
 def statements(line: Line) -> list[Statement]:
     found: list[Statement] = []
     for match in _cues().finditer(line.shape):
-        cue, span = table("hearing")["cues"][int(str(match.lastgroup).removeprefix("cue"))], Span(*match.span())
+        cue, span = words.load("hearing")["cues"][int(str(match.lastgroup).removeprefix("cue"))], Span(*match.span())
         if cue["kind"] != "also" or (found and found[-1].kind in ("deny", "fine")):
             inside = line.foods_within(span) if cue.get("side") == "inside" else []
             found.append(Statement(cue["kind"], span, cue.get("side") == "before", inside))
@@ -167,7 +167,7 @@ def _says_a_dish_is_free(line: Line, statement: Statement) -> bool:
 def _foods(line: Line, statement: Statement, reach: Span) -> list[Mention]:
     ingredients, dishes = line.ingredients(reach), []
     if ingredients and _says_a_dish_is_free(line, statement):
-        free_from = table("hearing")["words"]["free_from"].split()
+        free_from = words.load("hearing")["words"]["free_from"].split()
         return [mention for mention in ingredients if mention.food in free_from or mention == ingredients[-1]]
     for phrase in line.phrases(reach):
         if statement.kind == "skip" and not statement.looks_back and phrase[0].food == "spicy_food":

@@ -2,7 +2,7 @@
 
 from functools import cache, lru_cache
 
-from ...words import table
+from ... import words
 from ..spelling import is_hangul, listed
 from .mentions import misspelt, names
 from .patterns import compiled, pattern
@@ -12,12 +12,12 @@ _LONGEST_NAME = 30
 
 @cache
 def _fillers() -> frozenset[str]:
-    return frozenset(table("hearing")["words"]["fillers"].split())
+    return frozenset(words.load("hearing")["words"]["fillers"].split())
 
 
 @cache
 def not_food() -> frozenset[str]:
-    return frozenset(listed(table("hearing")["words"]["not_food"]))
+    return frozenset(listed(words.load("hearing")["words"]["not_food"]))
 
 
 def stem(word: str) -> str:
@@ -29,7 +29,7 @@ def stem(word: str) -> str:
 def is_filler(word: str) -> bool:
     if word in _fillers() or not stem(word) or stem(word) in _fillers() or (word.endswith("ly") and len(word) > 5):
         return True
-    return bool(compiled("hearing", "\n".join(table("hearing")["people"].values())).match(word))
+    return bool(compiled("hearing", "\n".join(words.load("hearing")["people"].values())).match(word))
 
 
 def named(word: str) -> str | None:

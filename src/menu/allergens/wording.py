@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from ...words import table
+from ... import words
 from ..model import Basis, Dish
 from ..note_patterns import hints_at
 from ..note_patterns import pattern as note_pattern
@@ -170,7 +170,7 @@ def _absences(text: str, found: list[Mention]) -> tuple[set[int], dict[int, froz
         # Lactose-free milk is still milk.
         if not _absence("partly").search(text, *claim.span()):
             ruled_out[claim.end()] = frozenset(food for mention in inside for food in members(mention.food))
-    for row in table("allergens")["absence"]["words"]:
+    for row in words.load("allergens")["absence"]["words"]:
         for claim in compiled("allergens", row["words"]).finditer(text):
             ruled_out[claim.end() if row["binding"] else len(text)] = frozenset(row["lacks"].split())
     return absent, ruled_out

@@ -21,7 +21,7 @@ MOST_LEFT_OVER = 100
 
 def remark(key: str, **values: object) -> str:
     """One about a cell begins with its column's heading."""
-    return str(words.table("menu_import")[key].format(**values))
+    return str(words.load("menu_import")[key].format(**values))
 
 
 def doubt(key: str, **values: object) -> tuple[str, str]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ... import words
-from ...language import Language, language_of
+from ...text.language import Language, language_of
 from ..allergens import ALLERGENS, KOREAN_LABEL, covered_by, label
 from ..model import AddOn, Dish, Level, Menu, Price
 from ..reading import read_menu
@@ -122,7 +122,7 @@ def _add_on(add_on: AddOn) -> str:
 
 
 def _said(key: str, language: Language) -> str:
-    return str(words.table("menu_import")[language][key])
+    return str(words.load("menu_import")[language][key])
 
 
 def _amount(price: Price, currency: str) -> str:

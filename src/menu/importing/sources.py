@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...decoding import decoded
 from ...documents import PICTURE_SUFFIXES, SUFFIXES, read_blocks
 from ...documents.blocks import MINOR_HEADING, Block
 from ...documents.spreadsheets import is_workbook
 from ...errors import DocumentError, MenuError
-from ...language import normalized
+from ...text.decoding import decoded
+from ...text.language import normalized
 from ..model import Menu
 from ..reading import read_menu
 from ..reading.files import DELIMITED, OPTIONS_FILE, TEXTS, WORKBOOKS, contents, visible_files

@@ -9,7 +9,7 @@ from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 
 from ... import words
-from ...language import Language, language_of
+from ...text.language import Language, language_of
 from ..allergens import foods_of
 from ..collector import without_collecting
 from ..model import Dish, Menu
@@ -207,9 +207,9 @@ def _typed_names(entry: Entry) -> list[str]:
     """Also a Korean name in Latin letters, unless it is so short that it could be an English word."""
     names = _names(entry.dish)
     names += [latin for name in names if is_hangul(name) and len(latin := romanized(name)) > 5]
-    forms = words.table("menu_headings")["in_section"] if entry.sections else []
+    forms = words.load("menu_headings")["in_section"] if entry.sections else []
     titles = {short for title in entry.sections for short in (title, _MENU.sub("", title) or title)}
-    titles.update(words.table("menu_headings")["for_children"] if "kids" in entry.terms else ())
+    titles.update(words.load("menu_headings")["for_children"] if "kids" in entry.terms else ())
     return names + [form.format(dish=name, section=title) for form in forms for name in names for title in titles]
 
 

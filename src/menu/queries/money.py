@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cache
 
 from ... import words
-from ...language import Language
+from ...text.language import Language
 from ..model import Dish, Price
 from ..spelling import is_hangul, listed
 from .phrases import Found
@@ -45,7 +45,7 @@ def _value(amount: str) -> Decimal:
 
 @cache
 def currency_marks() -> re.Pattern[str]:
-    marks = "|".join(map(re.escape, listed(words.table("money")["marks"])))
+    marks = "|".join(map(re.escape, listed(words.load("money")["marks"])))
     return re.compile(rf"(?<![a-z])(?:{marks})s?(?![a-z])")
 
 
@@ -53,7 +53,7 @@ def money_text(amount: Decimal, currency: str, language: Language) -> str:
     # As the menu writes it: 3.00 beside 2.20, but never 12,000.00 won.
     is_whole = amount == amount.to_integral_value() and (currency in ("KRW", "JPY") or amount.as_tuple().exponent != -2)
     places = 0 if is_whole else max(2, -int(amount.normalize().as_tuple().exponent))
-    formats = words.table("money")["formats"]
+    formats = words.load("money")["formats"]
     written = formats.get(f"{currency}-{language}") or formats.get(currency) or _plain_format(currency)
     return str(written.format(f"{amount:,.{places}f}").strip())
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from ... import words
-from ...language import Language
+from ...text.language import Language
 from ..spelling import is_hangul, listed
 from .phrases import Found, Phrases, folded, key_of, longest, singular, units_of
 from .sounds import Lookalikes
@@ -18,7 +18,7 @@ _WORD = re.compile(r"[가-힣]+|\d+|[^\W\d_가-힣]+")
 
 class Vocabulary:
     def __init__(self) -> None:
-        table = words.table("menu_terms")
+        table = words.load("menu_terms")
         self._parents: dict[str, set[str]] = defaultdict(set)
         self._words: dict[str, list[str]] = defaultdict(list)
         for parent, children in table["terms"].items():

@@ -87,7 +87,7 @@ class AllergenCells:
     def finish(self, covers: frozenset[str]) -> None:
         """Adds what only the whole table shows: what its lists cover, and what goes into a shared fryer."""
         listed = {allergen for claims in self._lists.values() for allergen in claims.levels if allergen in ALLERGENS}
-        common = set(words.table("menu_marks")["standards"]["us"]) - {"sesame"}
+        common = set(words.load("menu_marks")["standards"]["us"]) - {"sesame"}
         if self._korean:
             listed |= KOREAN_LABEL
         elif len({ALLERGENS[allergen] or allergen for allergen in listed} & (common | {"gluten"})) > 4:
@@ -204,9 +204,9 @@ class AllergenCells:
         for item in claims.unread:
             is_code = item.isascii() and item[0].isalnum() and mark_kind(item) != "unknown"
             if is_code and re.fullmatch(rf"{CODE}|[A-Z]{{3}}|[\d :-]+", item):
-                mend = 'numbering = "eu" or "korea", or ' if item.isdigit() and "1" not in self._legend else ""
+                fix = 'numbering = "eu" or "korea", or ' if item.isdigit() and "1" not in self._legend else ""
                 raise MenuError(
-                    f"{place}: no legend says which allergen {quoted(item)} is. In menu.toml, give {mend}"
+                    f"{place}: no legend says which allergen {quoted(item)} is. In menu.toml, give {fix}"
                     f'its meaning under [legend], as in {quoted(item)} = "gluten".'
                 )
         if says(cell, "tell_us") and not (claims.has_allergen_data or says(cell, "none")):

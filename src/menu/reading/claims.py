@@ -87,7 +87,7 @@ def allergen_names(text: str) -> frozenset[str]:
         return frozenset()
     rest = phrase("contains").sub(" ", spaced(unbracketed(text)))
     strays = [word for word in rest.split() if not word.isdigit() and not (word.isascii() and len(word) == 1)]
-    kinds = {*ALLERGENS, *words.table("allergens")["groups"]}
+    kinds = {*ALLERGENS, *words.load("allergens")["groups"]}
     own = [word for word in strays if names().meanings.get(word) in kinds]
     others = (word for word in strays if word not in own)
     fits = all(is_heading_word(word, "filler") or is_heading_word(word, "beside_allergens") for word in others)
@@ -130,7 +130,7 @@ def read_list(cell: str, legend: Legend) -> Claims:
     text = _HEALTH_WARNING.sub("", cell)
     claims = read_claims(text, legend)
     for item, level in _items(without_assurances(spelled_out(text)), legend):
-        if item in ALLERGENS or mark_key(item) in words.table("menu_marks")["abbreviations"]:
+        if item in ALLERGENS or mark_key(item) in words.load("menu_marks")["abbreviations"]:
             continue
         if meaning := legend.get(mark_key(unknown := unknown_in(item))):
             _read_item(meaning, level, claims)
@@ -185,7 +185,7 @@ def looked_up(code: str, legend: Legend) -> str:
 
 
 def _read_item(item: str, level: Level, claims: Claims) -> None:
-    if written_out := words.table("menu_marks")["abbreviations"].get(mark_key(item)):
+    if written_out := words.load("menu_marks")["abbreviations"].get(mark_key(item)):
         item, level = written_out, level_in(written_out) or level
     if absent := free_of(item):
         claims.covers |= absent

@@ -15,7 +15,7 @@ def keep_one_currency(findings: Findings, given: str) -> str:
     counts = Counter(currency for entry in findings.entries for _, currency in entry.prices if currency)
     if not counts:
         return given or _unstated(findings)
-    signs: dict[str, list[str]] = words.table("menu_prices")["shared_signs"]
+    signs: dict[str, list[str]] = words.load("menu_prices")["shared_signs"]
     meant = {sign: next((code for code in [given, *counts] if code in signs.get(sign, ())), sign) for sign in counts}
     kept = given if given in meant.values() else meant[counts.most_common(1)[0][0]]
     if others := sorted(set(meant.values()) - {kept}):

@@ -48,7 +48,7 @@ class Column:
 
 @cache
 def _role_words() -> dict[Role, re.Pattern[str]]:
-    return {role: pattern_of(phrases) for role, phrases in words.table("menu_headings")["roles"].items()}
+    return {role: pattern_of(phrases) for role, phrases in words.load("menu_headings")["roles"].items()}
 
 
 @lru_cache(maxsize=8192)
@@ -96,7 +96,7 @@ def _allergen_column(heading: str, role: Role | None) -> Column | None:
         return Column(heading, "allergen", sure=True, allergens=named_in(heading), level="may_contain")
     if absent := free_of(heading):
         return Column(heading, "without", sure=True, allergens=absent)
-    if abbreviated := words.table("menu_marks")["abbreviations"].get(heading.lower()):
+    if abbreviated := words.load("menu_marks")["abbreviations"].get(heading.lower()):
         return column_for(abbreviated)
     named = allergen_names(heading)
     # "Allergens (milk, egg, ...)" heads a list, and "Alcohol %" a number.

@@ -141,7 +141,7 @@ def _under_groups(above: Sequence[Row], headings: tuple[str, ...]) -> tuple[str,
 
 def _without_dittos(row: Row, above: Sequence[Row]) -> Row:
     """A cell that says "same as above" holds what the one above it does."""
-    dittos = words.table("menu_marks")["dittos"]
+    dittos = words.load("menu_marks")["dittos"]
     if not above or set(map(str.lower, row.cells)).isdisjoint(dittos):
         return row
     pairs = zip(row.cells, above[-1].cells, strict=True)

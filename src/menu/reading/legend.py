@@ -145,4 +145,4 @@ def _meaning_for(code: str, text: str) -> str:
 
 
 def numbering(name: str) -> dict[str, str]:
-    return {str(number): allergen for number, allergen in enumerate(words.table("menu_marks")["numberings"][name], 1)}
+    return {str(number): allergen for number, allergen in enumerate(words.load("menu_marks")["numberings"][name], 1)}

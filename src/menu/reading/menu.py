@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ...decoding import decoded
 from ...documents.spreadsheets import is_workbook
 from ...errors import DocumentError, MenuError
-from ...language import normalized
+from ...text.decoding import decoded
+from ...text.language import normalized
 from ..allergens import undeclared, with_inferred_marks
 from ..collector import without_collecting
 from ..model import Menu

@@ -88,7 +88,7 @@ def _take(aside: re.Match[str], name: Name, legend: Legend) -> bool:
     if all(is_size(code) and mark_key(code) not in legend for code in codes):
         return False
     claims = read_claims(text, legend)
-    known = words.table("menu_marks")["abbreviations"]
+    known = words.load("menu_marks")["abbreviations"]
     if is_coded and not all(mark_key(code) in legend or mark_key(code) in known for code in codes):
         if aside[1] and text.isupper():
             name.claims.append(claims)

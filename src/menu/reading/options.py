@@ -8,9 +8,9 @@ from typing import Any, Literal, get_args
 from pydantic import Field, ValidationError, field_validator
 
 from ... import words
-from ...decoding import decoded
 from ...errors import MenuError
-from ...language import language_of
+from ...text.decoding import decoded
+from ...text.language import language_of
 from ..allergens import KOREAN_LABEL
 from ..model import Frozen
 from ..options import find_zone
@@ -23,7 +23,7 @@ from .phrases import mark_key
 
 def standards() -> dict[str, frozenset[str]]:
     """The allergens that each law has a menu declare."""
-    marks = words.table("menu_marks")
+    marks = words.load("menu_marks")
     return {
         "korea": KOREAN_LABEL,
         "eu": frozenset(marks["numberings"]["eu"]),

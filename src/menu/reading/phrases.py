@@ -45,7 +45,7 @@ def pattern_of(phrases: Iterable[str]) -> re.Pattern[str]:
 
 @cache
 def phrase(*kinds: str) -> re.Pattern[str]:
-    return pattern_of(text for kind in kinds for text in words.table("menu_marks")["phrases"][kind])
+    return pattern_of(text for kind in kinds for text in words.load("menu_marks")["phrases"][kind])
 
 
 def may_say(text: str, *kinds: str) -> re.Match[str] | None:
@@ -65,7 +65,7 @@ def says_only(text: str, kind: str) -> bool:
 
 @cache
 def heading_words(group: str) -> re.Pattern[str]:
-    return pattern_of(words.table("menu_headings")[group])
+    return pattern_of(words.load("menu_headings")[group])
 
 
 def is_heading_word(text: str, group: str) -> bool:
@@ -79,7 +79,7 @@ def mark_key(text: str) -> str:
 
 @cache
 def _mark_kinds() -> dict[str, str]:
-    marks = words.table("menu_marks")
+    marks = words.load("menu_marks")
     kinds = ("yes", "no", "unknown", "ticks", "circles", "crosses")
     return {mark_key(mark): kind for kind in kinds for mark in marks[kind]}
 

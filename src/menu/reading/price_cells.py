@@ -38,7 +38,7 @@ class PriceCells:
         self._parsed: dict[str, list[tuple[Price, str]]] = {}
 
     def _decimal_mark_of(self, place: str, cells: dict[str, int], currency: str) -> str:
-        if currency in words.table("menu_prices")["three_decimals"]:
+        if currency in words.load("menu_prices")["three_decimals"]:
             return "."
         for mark in ".,":
             grouped = rf"(?<![\d.,])[1-9]\d{{0,2}}\{mark}\d{{3}}(?![\d.,]|E\+)"
@@ -47,7 +47,7 @@ class PriceCells:
             if three and fewer:
                 raise MenuError(
                     f"{place}, row {cells[three[0]]}: the {mark!r} in {quoted(three[0])} may mark thousands, but in "
-                    f"{quoted(fewer[0])} it marks decimals. Mend the price, or set decimal_mark in menu.toml."
+                    f"{quoted(fewer[0])} it marks decimals. Fix the price, or set decimal_mark in menu.toml."
                 )
             if three and mark == "." and not currency:
                 self.problems.append(

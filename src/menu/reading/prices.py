@@ -36,7 +36,7 @@ class Amount:
 
 @cache
 def _currencies() -> dict[str, str]:
-    return {sign: code for code, signs in words.table("menu_prices")["currencies"].items() for sign in signs}
+    return {sign: code for code, signs in words.load("menu_prices")["currencies"].items() for sign in signs}
 
 
 def _any_of(texts: Iterable[str]) -> str:
@@ -48,7 +48,7 @@ def _any_of(texts: Iterable[str]) -> str:
 
 @cache
 def _patterns() -> dict[str, re.Pattern[str]]:
-    table, sign = words.table("menu_prices"), _any_of(_currencies())
+    table, sign = words.load("menu_prices"), _any_of(_currencies())
     patterns = {
         "sign": sign,
         "amount": rf"(?:(?P<before>(?!원)(?:{sign})) ?)?(?P<number>{_KOREAN_NUMBER}|{_NUMBER})(?P<k>k\b)?"
@@ -121,7 +121,7 @@ def _korean_value(number: str) -> Decimal:
 def parse_prices(cell: str, decimal_mark: str = "") -> list[tuple[Price, str]]:
     """Each price in a cell, with its currency if the cell names one. Raises `ValueError` for a mistyped number."""
     text = unicodedata.normalize("NFKC", cell[:_LONGEST_CELL].replace("″", '"').replace("½", "half"))
-    if text.casefold() in words.table("menu_prices")["free"]:
+    if text.casefold() in words.load("menu_prices")["free"]:
         return [(Price(amount=Decimal(0)), "")]
     if re.match(r"[-−] ?\D{0,3}\d|\d{4}-\d\d-\d\d|#[A-Z]", text):
         raise ValueError(f"{cell} is negative, a date or a spreadsheet's error")
@@ -192,12 +192,12 @@ def is_price(cell: str) -> bool:
 
 
 def is_price_on_request(cell: str) -> bool:
-    return cell.casefold() in words.table("menu_prices")["on_request"]
+    return cell.casefold() in words.load("menu_prices")["on_request"]
 
 
 def scale_in(text: str) -> Decimal:
     """What a heading such as "가격(천원)" multiplies its prices by."""
-    scales = words.table("menu_prices")["scales"]
+    scales = words.load("menu_prices")["scales"]
     packed = text.casefold().replace(" ", "")
     return next((Decimal(scale) for word, scale in scales.items() if word in packed), Decimal(1))
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...documents.spreadsheets import delimited_rows
 from ...errors import MenuError
-from ...language import normalized
+from ...text.language import normalized
 
 MAX_ROWS = 50_000
 MAX_CELLS = 1_000_000

@@ -18,7 +18,7 @@ _KNOWN_PHRASES = (
 
 @cache
 def _filler() -> re.Pattern[str]:
-    table = words.table("menu_marks")
+    table = words.load("menu_marks")
     return pattern_of(
         [*table["list_filler"].split(), *(text for kind in _KNOWN_PHRASES for text in table["phrases"][kind])]
     )
@@ -28,7 +28,7 @@ def _filler() -> re.Pattern[str]:
 def unknown_in(item: str) -> str:
     """The part of a list's item that is no food and no filler, or ""."""
     if kind := mark_kind(item):
-        return item if kind == "unknown" and item.lower() not in words.table("menu_marks")["blanks"] else ""
+        return item if kind == "unknown" and item.lower() not in words.load("menu_marks")["blanks"] else ""
     text = spaced(item)
     if not text or "??" in item or "\ufffd" in item:
         return item if item.strip(" -–—*•'\"{}:") else ""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ...documents.spreadsheets import Cell, Worksheet, worksheets
-from ...language import normalized
+from ...text.language import normalized
 from .prices import is_price, unambiguous
 from .sheets import Row, Sheet, rows_from
 

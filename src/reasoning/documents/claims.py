@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby, permutations
 
-from ...language import normalized
+from ...text.language import normalized
 from .figures import Amount, Figure, figures, pattern
 
 # The more operands, the likelier that a wrong figure is some pair's result by chance.

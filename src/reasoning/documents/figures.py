@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ... import words
 from ...documents import SUFFIXES
-from ...language import normalized
+from ...text.language import normalized
 
 # One character for one, so that a place in the plain text is the same place in the written one.
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
@@ -63,7 +63,7 @@ def figures(text: str) -> list[Figure]:
 
 
 def pattern(name: str) -> re.Pattern[str]:
-    return _compiled(words.table("figures")["patterns"][name])
+    return _compiled(words.load("figures")["patterns"][name])
 
 
 @cache
@@ -72,7 +72,7 @@ def _compiled(template: str) -> re.Pattern[str]:
 
 
 def _expanded(template: str) -> str:
-    table = words.table("figures")
+    table = words.load("figures")
     lists = table["values"] | table["multipliers"]
     lists |= {"particles": table["particles"].split(), "unit_words": _units(), "suffixes": SUFFIXES}
     lists |= {"phrases": _meanings(), "numbers": [*_numbers("values"), *_numbers("multipliers")]}
@@ -92,14 +92,14 @@ def _spaced(listed: str) -> list[str]:
 @cache
 def _numbers(section: str) -> dict[str, float]:
     # 일 is Sunday only where a weekday is expected.
-    groups = words.table("figures")[section]
+    groups = words.load("figures")[section]
     return {word: value for name in groups if name != "day_syllables" for word, value in groups[name].items()}
 
 
 @cache
 def _units() -> dict[str, list[tuple[str, float]]]:
     units: dict[str, list[tuple[str, float]]] = {}
-    for dimension, sizes in words.table("figures")["units"].items():
+    for dimension, sizes in words.load("figures")["units"].items():
         for listed, size in sizes.items():
             for word in _spaced(listed):
                 units.setdefault(word, []).append((dimension, size))
@@ -108,7 +108,7 @@ def _units() -> dict[str, list[tuple[str, float]]]:
 
 @cache
 def _meanings() -> dict[str, str]:
-    phrases = words.table("figures")["phrases"]
+    phrases = words.load("figures")["phrases"]
     loose = {word: meaning for meaning, listed in phrases["loose"].items() for word in _spaced(listed)}
     return {**loose, **phrases["firm"]}
 
@@ -165,7 +165,7 @@ def _fractions(text: str) -> Iterator[Figure]:
 
 def _phrases(text: str) -> Iterator[Figure]:
     for match in _compiled(r"{start}(?<!\d)(?<!and a )(?:{phrases}){end}").finditer(text):
-        firm = match[0].lower() in words.table("figures")["phrases"]["firm"]
+        firm = match[0].lower() in words.load("figures")["phrases"]["firm"]
         for meant in _meant(match[0].lower()):
             yield Figure(*match.span(), meant.amounts, meant.keys, firm and meant.firm)
 
@@ -178,7 +178,7 @@ def _meant(phrase: str) -> list[Figure]:
 
 def _moments(text: str) -> Iterator[Figure]:
     """Dates, times of day and weekdays."""
-    templates = words.table("figures")["moments"]
+    templates = words.load("figures")["moments"]
     whole_day = bool(pattern("day_and_night").search(text))
     taken: set[int] = set()
     for kind in ("firm", "loose"):
@@ -202,7 +202,7 @@ def _moment(match: re.Match[str], whole_day: bool) -> tuple[list[list[Key]], Fig
     part = {name: int(_number(text)[0]) for name, text in said.items()}
     implied = Figure(*match.span())
     if "weekday" in said:
-        syllables = words.table("figures")["values"]["day_syllables"]
+        syllables = words.load("figures")["values"]["day_syllables"]
         first, last = (syllables.get(said.get(name), part.get(name)) for name in ("weekday", "last_weekday"))
         length = 0 if last is None else (last - first) % 7
         return [[("weekday", (first + day) % 7)] for day in range(length + 1)], implied

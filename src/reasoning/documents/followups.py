@@ -17,7 +17,7 @@ LONGEST_EARLIER = 200
 def followed(inquiry: Inquiry, message: str) -> Earlier | None:
     if not (earlier := last_question(inquiry)):
         return None
-    own, patterns = keywords(message), words.table("questions")
+    own, patterns = keywords(message), words.load("questions")
     points_back = re.search(patterns["pointers"], re.sub(patterns["false_pointers"], "", message))
     names, chance = [word for word in own if _is_name(inquiry, word)], follow_up_chance(message)
     if names and len(own) == len(names) and chance >= LIKELY:
@@ -26,7 +26,7 @@ def followed(inquiry: Inquiry, message: str) -> Earlier | None:
 
 
 def follow_up_chance(message: str) -> float:
-    return 1.0 if re.search(words.table("questions")["repeats"], message) else intents_of(message)["follow_up"]
+    return 1.0 if re.search(words.load("questions")["repeats"], message) else intents_of(message)["follow_up"]
 
 
 def last_question(inquiry: Inquiry) -> Earlier | None:

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 from pydantic import BaseModel, Field
 
-from ...language import Language
 from ...search.lookup import Search
 from ...search.reranking import strength
 from ...search.results import File, Hit
 from ...search.threads import in_document_thread
+from ...text.language import Language
 from ..history import within_budget
 from ..model import ChatModel, ToolSchema
 from ..usage import calls_so_far

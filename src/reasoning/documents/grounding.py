@@ -8,7 +8,6 @@ import numpy as np
 
 from ... import words
 from ...documents.sentences import sentences
-from ...language import Language
 from ...search.embedders import embedder
 from ...search.keywords import keywords
 from ...search.mentions import share_mentioned
@@ -16,6 +15,7 @@ from ...search.reranking import logits
 from ...search.results import Hit
 from ...search.terms import terms
 from ...settings import settings
+from ...text.language import Language
 from . import prompts
 from .claims import borne_out, unsupported
 from .layout import Layout, is_row, pieces, with_markers
@@ -78,7 +78,7 @@ class CheckedAnswer:
         if not self._text:
             return ""
         gap = "\n\n" if "\n" in self._text or is_row(self._text) else " "
-        ending = f"{gap}{words.table('citations')['rest_not_found'][self._language]}" * self._is_partial
+        ending = f"{gap}{words.load('citations')['rest_not_found'][self._language]}" * self._is_partial
         ending += source_list(self._citations, self._language)
         self._text += ending
         return rest + ending
@@ -154,12 +154,12 @@ def without_markers(text: str) -> str:
 
 def _leans_back(sentence: str) -> bool:
     """After a dropped sentence, "this also applies" would seem to be about another."""
-    return any(re.search(words.table("questions")[kind], sentence) for kind in ("pointers", "continuations"))
+    return any(re.search(words.load("questions")[kind], sentence) for kind in ("pointers", "continuations"))
 
 
 def _is_courtesy(sentence: str) -> bool:
     plain = " ".join(re.findall(r"[\w']+", sentence.lower().replace("’", "'")))
-    return any(plain in phrases for phrases in words.table("citations")["courtesies"].values())
+    return any(plain in phrases for phrases in words.load("citations")["courtesies"].values())
 
 
 def _number(cited: Citation, citations: list[Citation]) -> int | None:

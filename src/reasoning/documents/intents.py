@@ -11,7 +11,7 @@ FILE_MARK = "@"
 
 
 def examples() -> Examples:
-    return [(intent, line) for intent, lines in words.table("reader_examples").items() for line in lines.splitlines()]
+    return [(intent, line) for intent, lines in words.load("reader_examples").items() for line in lines.splitlines()]
 
 
 def _prepared(line: str) -> str:

@@ -41,7 +41,7 @@ class Layout:
 
     def __init__(self, vocabulary: str) -> None:
         """A label cites nothing, so it may use only the words of `vocabulary` or of its sentence, and common ones."""
-        self._terms = set(terms(f"{vocabulary}\n{words.table('citations')['labels']['words']}"))
+        self._terms = set(terms(f"{vocabulary}\n{words.load('citations')['labels']['words']}"))
         self._labels: list[tuple[str, str, str]] = []
         """Each as its break, its opener and its text."""
         self._break = self._opener = ""
@@ -75,7 +75,7 @@ class Layout:
             """Whether it only names a subject."""
             return (
                 len(label.strip()) <= LONGEST_LABEL
-                and not re.search(words.table("citations")["labels"]["statement"], label.strip(" *:"))
+                and not re.search(words.load("citations")["labels"]["statement"], label.strip(" *:"))
                 and not unsupported(label, source)
                 and self._terms.union(terms(claim)).issuperset(terms(label))
             )

@@ -6,9 +6,9 @@ from typing import Any, Literal, NotRequired, Protocol, TypedDict
 
 from langchain_core.messages import AIMessage
 
-from ...language import Language
 from ...search.lookup import Search
 from ...search.results import Hit, Searchable
+from ...text.language import Language
 from ..history import Exchange
 from ..model import ToolSchema
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from ... import words
 from ...documents.cutting import HEADING_SEPARATOR
-from ...language import Language
 from ...search.results import Hit
+from ...text.language import Language
 from .protocol import Citation, Written
 
 
@@ -18,7 +18,7 @@ class ToolHit(Hit):
 
 
 def not_found(language: Language) -> Written:
-    return Written(words.table("citations")["not_found"][language], "not_found")
+    return Written(words.load("citations")["not_found"][language], "not_found")
 
 
 def body_of(hit: Hit) -> str:
@@ -45,7 +45,7 @@ def without_brackets(text: str) -> str:
 
 def source_list(citations: Sequence[Citation], language: Language) -> str:
     """A reply's last paragraph, with the break before it."""
-    phrases = words.table("citations")
+    phrases = words.load("citations")
     markers: dict[str, str] = {}
     for number, cited in enumerate(citations, 1):
         place = phrases["page"][language].format_map(cited) if cited["page"] else cited["source"]

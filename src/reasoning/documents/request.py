@@ -94,7 +94,7 @@ def _wanted(message: str, intents: Chances[str]) -> Want:
 
 
 def has_cue(message: str, *kinds: str) -> bool:
-    return any(cue in message.casefold() for kind in kinds for cue in words.table("questions")[kind])
+    return any(cue in message.casefold() for kind in kinds for cue in words.load("questions")[kind])
 
 
 def _named_files(message: str, files: Sequence[File]) -> tuple[tuple[str, ...], str]:
@@ -125,7 +125,7 @@ def _still_named(inquiry: Inquiry, earlier: Earlier, files: Sequence[File]) -> t
 
 def _described_files(inquiry: Inquiry, message: str, files: Sequence[File]) -> tuple[str, ...]:
     """Those whose names or titles have most of the message's words. With no such words, the one under discussion."""
-    about_files = set(terms(words.table("questions")["about_files"]))
+    about_files = set(terms(words.load("questions")["about_files"]))
     wanted = [word.terms for word in keywords(message) if not word.terms & about_files]
     if not wanted:
         earlier = last_question(inquiry)

@@ -7,9 +7,9 @@ from typing import Any, get_args
 from langchain_core.messages import AIMessage
 from pydantic import BaseModel, Field
 
-from ...language import Language, normalized
 from ...search.lookup import Search, Want
 from ...search.results import File, Hit
+from ...text.language import Language, normalized
 
 LONGEST_QUERY = 500
 MOST_SEARCHES = 4

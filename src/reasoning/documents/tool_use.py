@@ -77,7 +77,7 @@ def hits_by_action(done: Sequence[Step], inquiry: Inquiry) -> list[list[Hit]]:
 
 def unanswered(done: Sequence[Step], inquiry: Inquiry) -> Written | None:
     """The reply in place of "not in the documents", if a tool was used or missed. It may have changed something."""
-    phrases, failed = words.table("citations"), dict(_outcomes(done))
+    phrases, failed = words.load("citations"), dict(_outcomes(done))
     if names := [name for name in failed if failed[name]]:
         return Written(phrases["tool_failed"][inquiry.language].format(tools=", ".join(names)), "not_found")
     if names := [name for name in failed if name != CALCULATOR]:
@@ -114,7 +114,7 @@ def _invented(expression: str, known: str) -> list[str]:
     given = set(re.findall(r"[0-9]*\.?[0-9]+", known))
     others = [number for number in numbers if number not in given and not borne_out(number, known)]
     # Constants alone can add up to anything.
-    constants = words.table("citations")["calculator"]["constants"] if len(others) < len(numbers) else ()
+    constants = words.load("citations")["calculator"]["constants"] if len(others) < len(numbers) else ()
     return [number for number in others if number not in constants]
 
 

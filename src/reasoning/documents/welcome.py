@@ -8,9 +8,9 @@ from pathlib import PurePosixPath
 
 from ... import words
 from ...documents.cutting import HEADING_SEPARATOR
-from ...language import Language
 from ...search.results import File, Searchable
 from ...search.structure import is_filler, without_number
+from ...text.language import Language
 
 LONGEST_LIST = 780
 """Characters, so that a reply stays within 900."""
@@ -20,7 +20,7 @@ PASSAGES_TRIED = 4
 
 def contents(collection: Searchable, language: Language) -> str:
     """Every file, with its title if there is room; of very many, the longest."""
-    files, phrases = collection.files(), words.table("answers")
+    files, phrases = collection.files(), words.load("answers")
     lines = [f"- {file.source}{f' ({file.title})' * bool(file.title)}" for file in files]
     if len("\n".join(lines)) > LONGEST_LIST:
         lines = [f"- {file.source}" for file in files[:LONGEST_LIST]]
@@ -33,7 +33,7 @@ def contents(collection: Searchable, language: Language) -> str:
 
 def coverage(collection: Searchable, language: Language) -> str:
     """One sentence that names the main documents."""
-    files, phrases = _own_language_first(collection.files(), language), words.table("answers")
+    files, phrases = _own_language_first(collection.files(), language), words.load("answers")
     topics = [_outline(collection, file)[0] for file in files[:MOST_TOPICS]]
     if left_out := len(files) - len(topics):
         topics.append(phrases["more"][language].format(count=left_out))
@@ -49,7 +49,7 @@ def example_questions(collection: Searchable, language: Language) -> list[str]:
 
 
 def _questions(collection: Searchable, file: File) -> list[str]:
-    (topic, headings), template = _outline(collection, file), words.table("answers")["example"][file.language]
+    (topic, headings), template = _outline(collection, file), words.load("answers")["example"][file.language]
     return [heading if heading.endswith("?") else template.format(topic=topic, heading=heading) for heading in headings]
 
 

@@ -7,9 +7,9 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, System
 from pydantic import BaseModel, Field
 
 from ...errors import ModelError, ScenarioError
-from ...language import language_of
 from ...simulation.results import Turn
 from ...simulation.scenario import Customer, Scenario
+from ...text.language import language_of
 from ..model import ChatModel
 from . import prompts
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
 
-from ...language import Language
 from ...menu.allergens import conflicts
 from ...menu.guest import Guest
 from ...menu.options import is_served
 from ...menu.order import Order, OrderLine
 from ...menu.queries.catalog import Catalog, Entry
 from ...service.tickets import Kind, Ticket, TicketState
+from ...text.language import Language
 from ..history import Exchange
 from .commands import Choice, Commands
 from .replies.templates import Templates

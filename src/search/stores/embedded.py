@@ -13,7 +13,7 @@ import numpy as np
 
 from ...documents.passage import Passage
 from ...errors import CollectionError
-from ...language import Language
+from ...text.language import Language
 from ..terms import TermIds
 from ..vectors import packed, unit
 from .block import BLOCK_SIZE, Block, shortlisted_rows, statistics
@@ -163,8 +163,8 @@ class EmbeddedStore:
             message = f'The collection "{self.name}" can\'t be used: {error}. Check its permissions and the disk.'
             raise CollectionError(message) from None
         except sqlite3.DatabaseError as error:
-            mend = f"Run `hansang collections remove {self.name}` and ingest again."
-            raise CollectionError(f'The collection "{self.name}" is damaged: {error}. {mend}') from None
+            fix = f"Run `hansang collections remove {self.name}` and ingest again."
+            raise CollectionError(f'The collection "{self.name}" is damaged: {error}. {fix}') from None
 
     def _current_blocks(self, database: sqlite3.Connection) -> list[Block]:
         identity, revision = database.execute("SELECT identity, revision FROM header").fetchone()

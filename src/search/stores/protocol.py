@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ...documents.passage import Passage
 from ...errors import FormatError
-from ...language import Language
+from ...text.language import Language
 from ..terms import TermIds
 from ..vectors import Packed, Vectors, unit
 

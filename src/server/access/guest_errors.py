@@ -11,7 +11,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.types import Message, Send
 
 from ... import words
-from ...language import Language, language_of_message
+from ...text.language import Language, language_of_message
 from ..lost_messages import language_in, said_in
 from .guest_requests import THREAD
 
@@ -66,7 +66,7 @@ class WithoutCauses:
                 for _, text in said_in(run):
                     language = language_of_message(text, language)
                 language = language_in(run) or language
-        return str(words.table("turn")["failed"][language])
+        return str(words.load("turn")["failed"][language])
 
 
 def _hidden(record: Any, sentence: str) -> Any:

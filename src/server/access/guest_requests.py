@@ -9,8 +9,8 @@ from pydantic_core import from_json
 from starlette.datastructures import QueryParams
 
 from ...graphs.shared.turn import LONGEST_MESSAGE
-from ...language import Language
 from ...reasoning.waiter.commands import MOST_COMMANDS, Command
+from ...text.language import Language
 from .quotas import Counted
 from .refusal import Refusal
 

@@ -5,9 +5,9 @@ from urllib.parse import urlsplit
 
 from starlette.requests import HTTPConnection
 
-from ...addresses import is_loopback
 from ...settings import Settings
 from .. import engine
+from ..addresses import is_loopback
 from .refusal import Refusal
 
 STUDIO = tuple(f"https://{region}smith.langchain.com" for region in ("", "eu.", "apac.", "aws.", "azure."))

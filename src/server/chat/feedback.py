@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request
 from langgraph_sdk.errors import NotFoundError
 
 from ...service import feedback
-from ...trace_scores import Score, send_score
+from ...tracing.feedback import Score, send_score
 from .. import engine
 from ..access.guest_requests import Feedback
 from ..access.refusal import Refusal

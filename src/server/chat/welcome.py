@@ -9,9 +9,9 @@ from pydantic import BaseModel
 from ...errors import HansangError
 from ...graphs.shared.context import Context
 from ...graphs.shared.documents import collection_for
-from ...language import Language
 from ...reasoning.documents.welcome import coverage, example_questions
 from ...search.threads import in_document_thread
+from ...text.language import Language
 from .. import engine
 from ..access.assistants import graph_and_context
 from ..access.guest_requests import WelcomeRequest

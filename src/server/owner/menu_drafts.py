@@ -10,7 +10,6 @@ from pydantic import BaseModel, ValidationError
 
 from ...documents import SUFFIXES
 from ...errors import MenuError
-from ...language import Language
 from ...menu.allergens import ALLERGENS, label, undeclared
 from ...menu.corrections import Correction, corrected
 from ...menu.importing import drafting, sheet
@@ -23,6 +22,7 @@ from ...menu.reading.files import OPTIONS_FILE, UnreadMenu, options_file
 from ...menu.reading.options import read_options, standards
 from ...reasoning.menu_import import transcribe
 from ...settings import settings
+from ...text.language import Language
 from ..access.refusal import Refusal
 from .uploads import MB, uploads
 

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from ...language import Language
 from ...service import tickets
+from ...text.language import Language
 from .. import engine
 from ..ticket_json import TicketJson, ticket_json
 

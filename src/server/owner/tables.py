@@ -12,10 +12,10 @@ from pydantic import BaseModel, Field
 from ...errors import HansangError
 from ...graphs.shared.context import Context
 from ...graphs.shared.menus import menu_named, restaurant_of
-from ...language import normalized
 from ...service import tables
 from ...service.tables import LONGEST_NAME
 from ...settings import settings
+from ...text.language import normalized
 from .. import engine
 from ..access import tokens
 from ..access.assistants import WAITER, graph_and_context, public_assistants

@@ -6,10 +6,10 @@ from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, Field
 
-from ...language import Language
 from ...menu.allergens import label
 from ...menu.queries.catalog import Catalog
 from ...service.tickets import Kind, Ticket, TicketState
+from ...text.language import Language
 from ..ticket_json import ticket_json
 
 LANGUAGES: tuple[Language, ...] = get_args(Language)

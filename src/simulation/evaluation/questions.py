@@ -87,7 +87,7 @@ def _csv_rows(file: Path) -> Iterator[Row]:
 
 
 def _column(heading: str) -> str | None:
-    columns: dict[str, list[str]] = words.table("simulator")["columns"]
+    columns: dict[str, list[str]] = words.load("simulator")["columns"]
     name = plain(heading.replace("_", " "))
     return next((column for column, names in columns.items() if name in map(plain, names)), None)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from ...language import language_of
+from ...text.language import language_of
 from .report import Report
 
 

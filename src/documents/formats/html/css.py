@@ -62,7 +62,7 @@ class Styles:
         sheets = (each for each in page.css("style:not(noscript > *)") if _applies(each.attrs.get("media") or ""))
         rules = [rule for sheet in sheets for rule in _rules(tinycss2.parse_stylesheet(sheet.text(), True, True))]
         for selector, declarations in sorted(rules, key=lambda rule: _specificity(rule[0])):
-            closed = re.sub(words.table("web_pages")["opened"], "", selector)
+            closed = re.sub(words.load("web_pages")["opened"], "", selector)
             if closed != selector and _shows(declarations):
                 self.openable.update(matches(closed))
             for key in matches(selector):

@@ -183,7 +183,7 @@ class _Page:
 
     def _link(self, link: LexborNode, flow: Flow, context: _Context) -> bool:
         """Reads a link to a footnote or back from one, and says whether it was either."""
-        address, table = link.attrs.get("href") or "", words.table("web_pages")
+        address, table = link.attrs.get("href") or "", words.load("web_pages")
         if context.in_note and not any(map(str.isalnum, link.text())):
             return True
         note = self._targets.get(unquote(address[1:])) if address.startswith("#") else None

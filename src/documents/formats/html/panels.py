@@ -28,7 +28,7 @@ class Panels:
 
     def opens(self, node: LexborNode) -> bool:
         """Whether a hidden element is shown by a click, or as the page loads or scrolls."""
-        own, table = node.attrs, words.table("web_pages")
+        own, table = node.attrs, words.load("web_pages")
         if node.mem_id in self._styles.openable or node.id in self._controlled:
             return True
         if own.get("role") == "tabpanel" or own.get("hidden") == "until-found":

@@ -191,7 +191,7 @@ def _symbols(text: str, font: str = "") -> str:
 
 
 def _own_character(code: re.Match[str]) -> str:
-    for start, characters in words.table("symbols")["hangul"].items():
+    for start, characters in words.load("symbols")["hangul"].items():
         if 0 <= (at := ord(code[0]) - int(start, 16)) < len(characters):
             return str(characters[at])
     return code[0]

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from ....language import normalized
+from ....text.language import normalized
 from ...lettering import raised
 from ...wrapping import starts_item
 from .words import Word

@@ -28,7 +28,7 @@ def spans_of(start: str, end: str, note: str) -> list[tuple[time, time]]:
         elif starts[0] >= 10 * 60 or not end or ends[0] <= starts[0]:
             starts = starts[:1]
     if not end:
-        return [(_time(starts[0]), time.fromisoformat(words.table("menu_notes")["hours"]["closing"]))]
+        return [(_time(starts[0]), time.fromisoformat(words.load("menu_notes")["hours"]["closing"]))]
     return [(_time(first), _time(min(ends, key=lambda last: (last - first - 1) % _DAY))) for first in starts]
 
 

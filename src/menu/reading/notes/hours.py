@@ -107,7 +107,7 @@ def _terms(sentence: str) -> tuple[list[_Term], str]:
 
 
 def _days(text: str) -> list[int]:
-    known = words.table("menu_notes")["days"]
+    known = words.load("menu_notes")["days"]
     return [day for word in re.findall("|".join(known), text.lower()) for day in known[word]]
 
 

@@ -18,4 +18,4 @@ def minimum_in(notes: Sequence[str], titles: Sequence[str] = ()) -> int:
 
 
 def _number(text: str) -> int:
-    return int(words.table("menu_notes")["count_words"].get(text.lower(), text))
+    return int(words.load("menu_notes")["count_words"].get(text.lower(), text))

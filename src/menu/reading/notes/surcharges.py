@@ -42,14 +42,14 @@ def size_named(word: str, sizes: Sequence[str]) -> str:
     """The one size that a word stands for, in full or cut short: 'Regular (7")' for "Reg" and for '7"'."""
     key = name_key(word)
     exact = [size for size in sizes if key in map(name_key, (size, unbracketed(size), *size.split()))]
-    key = words.table("menu_notes")["short_sizes"].get(key, key)
+    key = words.load("menu_notes")["short_sizes"].get(key, key)
     fitting = exact or [size for size in sizes if key.isascii() and name_key(size).startswith(key)]
     return fitting[0] if len(fitting) == 1 else ""
 
 
 def _surcharge(amount: Amount, currency: str) -> Surcharge:
     is_bare = not amount.currency and amount.number.isdigit() and len(amount.number) < 3 and not amount.thousands
-    signs = words.table("menu_prices")["shared_signs"]
+    signs = words.load("menu_prices")["shared_signs"]
     same = {amount.currency, *signs.get(amount.currency, ())} & {currency, *signs.get(currency, ())}
     if amount.currency and currency and not same:
         return Surcharge(amount.start, amount.end, ())

@@ -9,13 +9,13 @@ import numpy as np
 from .... import words
 from ....documents.cutting import HEADING_SEPARATOR
 from ....documents.sentences import CELL_SEPARATOR
-from ....language import language_of
 from ....search.embedders import embedder, query_vector
 from ....search.lookup import Search
 from ....search.mentions import share_mentioned
 from ....search.reranking import logits
 from ....search.results import Hit
 from ....settings import settings
+from ....text.language import language_of
 
 MOST_WEIGHED = 8
 """Sentences that the reranker reads."""
@@ -30,7 +30,7 @@ def likeliest(search: Search, hit: Hit, parts: Sequence[str]) -> tuple[int, floa
     texts = {
         at: f"{parts[at - 1]} {part}" if at and parts[at - 1].endswith("?") else part
         for at, part in enumerate(parts)
-        if not re.search(words.table("questions")["asides"], part)
+        if not re.search(words.load("questions")["asides"], part)
     } or dict(enumerate(parts))
     scores = {at: KEYWORD_WEIGHT * share_mentioned(search.query, text) for at, text in texts.items()}
     if settings().rerank and len(texts) > 1:
@@ -47,7 +47,7 @@ def likeliest(search: Search, hit: Hit, parts: Sequence[str]) -> tuple[int, floa
         asked, vectors = query_vector("local", search.query), np.array(embedder().embed_documents(subjects))
         scores = {at: scores[at] + LIKENESS * vector @ asked for at, vector in zip(scores, vectors, strict=True)}
     for at in scores:
-        scores[at] += CONTINUATION * bool(re.search(words.table("questions")["continuations"], parts[at]))
+        scores[at] += CONTINUATION * bool(re.search(words.load("questions")["continuations"], parts[at]))
         scores[at] += FIRST_SENTENCE * (at == 0)
     best, *others = sorted(scores, key=lambda at: -scores[at])
     return best, scores[best] - scores[others[0]] if others else inf

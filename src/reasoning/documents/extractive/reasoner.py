@@ -60,7 +60,7 @@ def small_talk_reply(inquiry: Inquiry, request: Request) -> Written:
     collection, language, intent = inquiry.collection, inquiry.language, request.chat_intent
     if intent == "contents":
         return Written(welcome.contents(collection, language), "chat")
-    phrases = words.table("answers")
+    phrases = words.load("answers")
     lines = [phrases[intent][language]]
     if intent in ("greeting", "about_you") and collection.files():
         lines[0] += f" {welcome.coverage(collection, language)}"

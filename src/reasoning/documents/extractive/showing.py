@@ -8,10 +8,10 @@ from .... import words
 from ....documents.cutting import HEADING_SEPARATOR, SHORT
 from ....documents.lists import lead_ins
 from ....documents.sentences import sentences
-from ....language import Language
 from ....search.lookup import Search
 from ....search.results import Hit
 from ....search.structure import without_number
+from ....text.language import Language
 from ..protocol import Inquiry, Written
 from ..replies import body_of, citation, source_list, without_brackets
 from .judging import asks_for_totals, is_sure
@@ -44,7 +44,7 @@ def shown(inquiry: Inquiry, search: Search, hits: Sequence[Hit]) -> Written:
     ]
     marked, lead = (0, 0.0) if search.want == "overview" else likeliest(search, hit, [part.text for part in parts])
     sure = lead >= CLEAR_LEAD and is_sure(inquiry, search, hits)
-    opening = words.table("answers")["found"][language] if sure else _unsure_opening(search, hits, language)
+    opening = words.load("answers")["found"][language] if sure else _unsure_opening(search, hits, language)
     heading = HEADING_SEPARATOR.join(hit["heading"].split(HEADING_SEPARATOR)[-2:])[-LONGEST_HEADING:]
     cited = citation(hit, parts[marked].text)
     top = "\n".join(filter(None, [f"{opening}\n", without_brackets(heading)]))
@@ -55,7 +55,7 @@ def shown(inquiry: Inquiry, search: Search, hits: Sequence[Hit]) -> Written:
 
 
 def _unsure_opening(search: Search, hits: Sequence[Hit], language: Language) -> str:
-    phrases = words.table("answers")
+    phrases = words.load("answers")
     titles = dict.fromkeys(without_number(hit["heading"].rpartition(HEADING_SEPARATOR)[2]) for hit in hits[1:])
     if search.want == "overview" and len(titles) > 2:
         sections = textwrap.shorten(", ".join(filter(None, titles)), LONGEST_SECTIONS, placeholder=" …")

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from ....language import Language
 from ....menu.order import Serving
+from ....text.language import Language
 from .. import commands as c
 from ..context import TurnContext
 from .cards import options_of

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from ....language import Language
 from ....menu.order import OrderLine, total_of, unit_price
 from ....service.records import digest
 from ....service.tickets import Bill, Ticket
+from ....text.language import Language
 from ..commands import confirmation_in
 from ..context import TurnContext
 from .cards import money, names_of, options_of, parts_of, warnings_of

@@ -7,9 +7,9 @@ from string import Formatter
 from typing import Any
 
 from .... import words
-from ....language import Language
 from ....menu.allergens import label
 from ....menu.spelling import is_hangul
+from ....text.language import Language
 
 _AFTER_A_VOWEL = {"은": "는", "이": "가", "을": "를", "과": "와", "이에요": "예요", "으로": "로"}
 _UNSPOKEN = re.compile(r"(?<=\S)\s*\([^()]*\)$|[\W_]+$")
@@ -39,7 +39,7 @@ class Templates:
     language: Language
 
     def __call__(self, template: str, /, **values: object) -> str:
-        return _Particles().format(words.table("waiter_replies")[template][self.language], **values)
+        return _Particles().format(words.load("waiter_replies")[template][self.language], **values)
 
     def joined(self, parts: Iterable[str], joint: str = "and") -> str:
         *others, last = dict.fromkeys(parts)
@@ -51,7 +51,7 @@ class Templates:
 
 def in_other_language(template: str, language: str | None, **values: object) -> str:
     """Nothing, unless the template has been translated."""
-    return str(words.table("waiter_replies")[template].get(language, "")).format(**values)
+    return str(words.load("waiter_replies")[template].get(language, "")).format(**values)
 
 
 def paragraph(*parts: str, lines: Iterable[str] = (), after: Iterable[str] = ()) -> str:

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from langchain_core.messages import HumanMessage, SystemMessage
 
 from .... import words
-from ....language import language_of
 from ....menu.allergens import claims_safety, conflicts
 from ....menu.model import Dish
 from ....menu.queries.catalog import Entry
@@ -15,6 +14,7 @@ from ....menu.queries.money import currency_marks
 from ....menu.queries.phrases import folded
 from ....menu.queries.vocabulary import COURSES, vocabulary
 from ....menu.spelling import is_hangul
+from ....text.language import language_of
 from ...model import ChatModel
 from ..context import TurnContext
 from ..understanding.cues import word_list
@@ -67,7 +67,7 @@ def _speaks_of_money(text: str) -> bool:
     marks = (mark[0] for mark in currency_marks().finditer(text))
     # A Korean unit is a syllable of many other words, so it is matched with its number.
     in_latin = any(not is_hangul(mark) for mark in marks)
-    return in_latin or bool(re.search(rf"\d|{words.table('money')['talk']}", text))
+    return in_latin or bool(re.search(rf"\d|{words.load('money')['talk']}", text))
 
 
 def _speaks_of_service(text: str) -> bool:

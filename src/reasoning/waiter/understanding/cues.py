@@ -12,7 +12,7 @@ from ....menu.spelling import WORD, listed
 
 @cache
 def word_list(name: str, section: str = "") -> tuple[str, ...]:
-    table = words.table("waiter_words")
+    table = words.load("waiter_words")
     return tuple(listed(table[section][name] if section else table[name]))
 
 
@@ -23,7 +23,7 @@ def cues() -> Phrases[str]:
 
 
 def _cues() -> Iterator[tuple[str, str]]:
-    table = words.table("waiter_words")
+    table = words.load("waiter_words")
     yield from ((phrase, name) for name in table["cues"] for phrase in word_list(name, "cues"))
     for section in ("topics", "aspects", "ordinals", "numbers"):
         yield from ((phrase, f"{section}:{name}") for name in table[section] for phrase in word_list(name, section))
@@ -41,7 +41,7 @@ def meanings_in(text: str, section: str) -> list[str]:
 
 def examples() -> list[tuple[str, str]]:
     """Each example line with its intent."""
-    tables = (words.table(name) for name in ("examples_en", "examples_ko", "examples_safety"))
+    tables = (words.load(name) for name in ("examples_en", "examples_ko", "examples_safety"))
     return [(intent, line) for table in tables for intent, lines in table.items() for line in lines.splitlines()]
 
 

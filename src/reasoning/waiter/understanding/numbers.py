@@ -13,7 +13,7 @@ CENT = Decimal("0.01")
 
 
 def counting(name: str) -> str:
-    return str(words.table("waiter_words")["counting"][name])
+    return str(words.load("waiter_words")["counting"][name])
 
 
 class Numbers:

@@ -60,13 +60,13 @@ class Client:
     def prepare(self, dimension: int) -> None:
         """Create the index, or make sure that it can hold these vectors."""
         described = self._described() or self._created(dimension)
-        mend = "Set PINECONE_INDEX_NAME to a new name, and ingest will create it."
+        fix = "Set PINECONE_INDEX_NAME to a new name, and ingest will create it."
         if described.metric != "dotproduct":
             cause = f"uses the {described.metric} metric, and keywords beside vectors need dotproduct"
-            raise CollectionError(f'The Pinecone index "{self._name}" {cause}. {mend}')
+            raise CollectionError(f'The Pinecone index "{self._name}" {cause}. {fix}')
         if described.dimension != dimension:
             cause = f"has {described.dimension or 'no'} dimensions, and the embedder gives {dimension}"
-            raise CollectionError(f'The Pinecone index "{self._name}" {cause}. {mend}')
+            raise CollectionError(f'The Pinecone index "{self._name}" {cause}. {fix}')
         wait_until(self.exists, f'The Pinecone index "{self._name}" is not ready yet')
 
     def upsert(self, namespace: str, records: list[Record]) -> None:

@@ -9,7 +9,7 @@ from langchain_core.runnables import ensure_config
 from langchain_core.tracers import LangChainTracer
 from langsmith.utils import get_env_var
 
-from .settings import settings
+from ..settings import settings
 
 SWITCHES = ("LANGSMITH_TRACING", "LANGSMITH_TRACING_V2", "LANGCHAIN_TRACING", "LANGCHAIN_TRACING_V2")
 

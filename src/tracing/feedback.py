@@ -12,7 +12,7 @@ from uuid import UUID
 import langsmith
 from langsmith.utils import LangSmithError, LangSmithNotFoundError, get_tracer_project
 
-from .tracing import Trace, tracing_is_on
+from .configuration import Trace, tracing_is_on
 
 logger = logging.getLogger(__name__)
 

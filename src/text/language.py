@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import Literal
 
-from . import words
+from .. import words
 
 Language = Literal["ko", "en"]
 
@@ -30,7 +30,7 @@ def language_of(text: str, default: Language = "en") -> Language:
 
 def language_of_message(text: str, default: Language = "en") -> Language:
     """Grammar settles it before counting does, since a dish's name may be most of a short question."""
-    grammar = words.table("language")
+    grammar = words.load("language")
     opening, last_word = _TWO_ENGLISH_WORDS.match(text), "".join(re.findall(r"\w+", normalized(text)[-100:])[-1:])
     english = opening is not None and opening[1].lower() in grammar["english_openings"]
     korean = last_word.endswith(tuple(grammar["korean_endings"])) and not last_word.endswith(tuple(grammar["nouns"]))

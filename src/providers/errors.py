@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from pydantic import SecretStr
 
-from .errors import ModelError
-from .providers import OPENAI, Provider
-from .settings import Settings, settings
+from ..errors import ModelError
+from ..settings import Settings, settings
+from .names import OPENAI, Provider
 
 CUT_OFF = "The model's reply was cut off at the output limit. Raise HANSANG_MAX_OUTPUT_TOKENS."
 TOO_LONG = "The model's context is full. Lower HANSANG_HISTORY_TOKENS or `top_k`, or use a model with a longer one."

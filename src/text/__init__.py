@@ -1,0 +1,1 @@
+"""Text in Korean and English: decoding it, telling its language, and finding phrases in it."""
