@@ -120,7 +120,7 @@ def _find(text: str, language: OtherLanguage, kind: str) -> list[_Word]:
         if names is None:
             found += _parts(plain[start:end], kind) if language == "de" else []
         else:
-            found += [word for word in words if not by_tone or " " in word.spelling or word.spelling == text[start:end]]
+            found += [word for word in names if not by_tone or " " in word.spelling or word.spelling == text[start:end]]
     return found
 
 
