@@ -15,6 +15,7 @@ from hansang.menu.allergens import (
     foods_in,
     foods_of,
     label,
+    other_language_of,
     undeclared,
     unknowns,
     with_inferred_marks,
@@ -22,14 +23,15 @@ from hansang.menu.allergens import (
 from hansang.menu.allergens.foods import foods
 from hansang.menu.guest import Guest
 from hansang.menu.model import Dish, Mark
+from tests.support.labelled import place_of, read_cases
 
-CASES = Path(__file__).with_name("dishes.txt").read_text("utf-8").splitlines()[1:]
+CASES = read_cases(Path(__file__).with_name("dishes.txt"))
 LEVELS = ("contains", "may_contain", "removable", "usually")
 quick = settings(max_examples=50, deadline=None, derandomize=True)
 
 allergens = st.sampled_from(sorted(ALLERGENS))
 wording = st.lists(
-    st.sampled_from([*(case.split("=>")[0] for case in CASES), "vegan", "gluten-free", "no", "없는", "set", "+"]),
+    st.sampled_from([*(case.text for case in CASES), "vegan", "gluten-free", "no", "없는", "set", "+"]),
     max_size=3,
 ).map(" ".join)
 dishes = st.builds(
@@ -58,14 +60,13 @@ def rules_out(item, dish):
     return bool(conflicts(dish, Guest(allergies=(item,))))
 
 
-def test_dishes_words_show_what_they_are_labelled_with():
-    wrong = []
-    for case in CASES:
-        words, expected = case.split("=>")
-        name, _, description = words.partition("|")
-        dish = Dish(name=name.strip(), description=description.strip())
-        wrong += [(words, a) for a in expected.split() if rules_out(a.lstrip("-"), dish) == a.startswith("-")]
-    assert not wrong
+@pytest.mark.parametrize("case", CASES, ids=place_of)
+def test_dishes_words_show_what_they_are_labelled_with(case):
+    name, _, description = case.text.partition("|")
+    dish = Dish(name=name.strip(), description=description.strip())
+    expected = {item.lstrip("-"): not item.startswith("-") for item in case.expected.split()}
+    assert {item: rules_out(item, dish) for item in expected} == expected
+    assert not other_language_of(case.text)
 
 
 def test_the_food_tables_name_each_food_once_and_no_unknown_part():

@@ -6,17 +6,13 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from hansang.menu.allergens import ALLERGENS, hear, is_emergency, label, taking_back, with_findings
+from hansang.menu.allergens import ALLERGENS, hear, is_emergency, label, other_language_of, taking_back, with_findings
 from hansang.menu.allergens.foods import foods, members
 from hansang.menu.guest import Guest
+from tests.support.labelled import place_of, read_cases
 
-CASES = [
-    line
-    for path in sorted(Path(__file__).parent.glob("lines_*.txt"))
-    for line in path.read_text("utf-8").splitlines()
-    if not line.startswith("#")
-]
-LINES = [case.split("=>")[0].split(">>")[-1].strip() for case in CASES]
+CASES = read_cases(*sorted(Path(__file__).parent.glob("lines_*.txt")))
+LINES = [case.text.split(">>")[-1].strip() for case in CASES]
 NOT_FOR_THE_TABLE = [line for line in LINES if not re.search(r"\b(we|nobody)\b", line, re.IGNORECASE)]
 DIETS = ("vegetarian", "vegan", "pescatarian", "no_pork", "no_alcohol")
 quick = settings(max_examples=100, deadline=None, derandomize=True)
@@ -43,27 +39,20 @@ def summary(turns):
     }
 
 
-@pytest.mark.parametrize("form", ["NFC", "NFD"])
-def test_guests_lines_are_heard_as_labelled(form):
-    wrong = {}
-    for case in CASES:
-        said, expected = case.split("=>")
-        found = summary([unicodedata.normalize(form, turn.strip()) for turn in said.split(">>")])
-        if set(" ".join(found).split()) != set(expected.split()):
-            wrong[case] = found
-    assert not wrong
+@pytest.mark.parametrize("case", CASES, ids=place_of)
+def test_guests_lines_are_heard_as_labelled(case):
+    turns = [turn.strip() for turn in case.text.split(">>")]
+    assert not any(map(other_language_of, turns))
+    for form in ("NFC", "NFD"):
+        found = summary([unicodedata.normalize(form, turn) for turn in turns])
+        assert set(" ".join(found).split()) == set(case.expected.split()), form
 
 
-def test_every_name_of_every_food_is_heard_as_an_allergy():
-    frames = {True: "I'm allergic to {}.", False: "저는 {} 알레르기가 있어요."}
-    missed = [
-        name
-        for id, food in foods().items()
-        for name in food.names
-        if id != "vegetarian"
-        and not set(members(id)) <= set(after(frames[name.isascii()].format(name)).guest.allergies)
-    ]
-    assert not missed
+@pytest.mark.parametrize("food", sorted(foods().keys() - {"vegetarian"}))
+def test_every_name_of_every_food_is_heard_as_an_allergy(food):
+    for name in foods()[food].names:
+        line = f"I'm allergic to {name}." if name.isascii() else f"저는 {name} 알레르기가 있어요."
+        assert set(members(food)) <= set(after(line).guest.allergies), name
 
 
 @pytest.mark.parametrize(

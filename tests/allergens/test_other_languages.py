@@ -20,32 +20,24 @@ from hansang.menu.allergens import (
 from hansang.menu.allergens.foods import foods
 from hansang.menu.guest import Guest
 from hansang.menu.model import Dish
+from tests.support.labelled import place_of, read_cases
 
+CASES = read_cases(Path(__file__).with_name("other_languages.txt"))
 LANGUAGES = get_args(OtherLanguage)
 quick = settings(max_examples=100, deadline=None, derandomize=True)
 
 
-def labelled(name):
-    lines = Path(__file__).with_name(name).read_text("utf-8").splitlines()
-    return [[part.strip() for part in line.split("=>")] for line in lines if not line.startswith("#")]
-
-
 @pytest.mark.parametrize("form", ["NFC", "NFD"])
-def test_lines_are_heard_in_their_language(form):
-    wrong = {}
-    for line, expected in labelled("other_languages.txt"):
-        text = unicodedata.normalize(form, line)
-        heard = hear(text, Guest())
-        found = {other_language_of(text) or "none", *heard.guest.allergies, *"?" * heard.unnamed}
-        if found != set(expected.split()):
-            wrong[line] = found
-    assert not wrong
+@pytest.mark.parametrize("case", CASES, ids=place_of)
+def test_lines_are_heard_in_their_language(case, form):
+    text = unicodedata.normalize(form, case.text)
+    heard = hear(text, Guest())
+    found = {other_language_of(text) or "none", *heard.guest.allergies, *"?" * heard.unnamed}
+    assert found == set(case.expected.split())
 
 
-def test_no_english_or_korean_line_is_taken_for_another_language():
-    lines = [said for name in ("lines_en.txt", "lines_ko.txt", "dishes.txt") for said, _ in labelled(name)]
-    lines += [name for food in foods().values() for name in food.names]
-    assert [turn for line in lines for turn in line.split(">>") if other_language_of(turn)] == []
+def test_no_name_of_a_food_is_taken_for_another_language():
+    assert [name for food in foods().values() for name in food.names if other_language_of(name)] == []
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -90,7 +82,7 @@ def test_a_dishs_name_shows_allergens_in_other_languages(name, holds, lacks):
 
 
 @quick
-@given(st.sampled_from(labelled("other_languages.txt")), st.text(max_size=20), st.booleans())
+@given(st.sampled_from(CASES), st.text(max_size=20), st.booleans())
 def test_a_line_in_another_language_takes_nothing_back(case, noise, asked_which):
     guest = Guest(allergies=tuple(ALLERGENS), avoids=("onion",), diets=("vegan",))
-    assert not hear(f"{case[0]} {noise}", guest, asked_which).taken_back
+    assert not hear(f"{case.text} {noise}", guest, asked_which).taken_back

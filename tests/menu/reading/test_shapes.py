@@ -9,9 +9,13 @@ from tests.support.menu_files import summary
 
 
 def cases():
-    for case in re.split(r"^=== ", Path(__file__).with_name("shapes.txt").read_text("utf-8"), flags=re.MULTILINE)[1:]:
+    file = Path(__file__).with_name("shapes.txt")
+    introduction, *texts = re.split(r"^=== ", file.read_text("utf-8"), flags=re.MULTILINE)
+    line = introduction.count("\n") + 1
+    for case in texts:
         title, *parts = re.split(r"^--- ", case, flags=re.MULTILINE)
-        yield pytest.param(dict(part.split("\n", 1) for part in parts), id=title.strip())
+        yield pytest.param(dict(part.split("\n", 1) for part in parts), id=f"{file.name}:{line} {title.strip()}")
+        line += case.count("\n")
 
 
 @pytest.mark.parametrize("parts", list(cases()))
