@@ -1,6 +1,7 @@
 """`hansang eval`: which search method and which document graph suit these questions."""
 
 import random
+from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -60,13 +61,14 @@ def evaluate(
     if collection:
         raise SettingsError("--collection goes with a file of questions. A BEIR folder brings its own documents.")
     benchmark = beir.benchmark_in(path)
-    with beir.scratch_home() as home:
+    with ExitStack() as stack:
         with progress_bar() as bar:
             task = bar.add_task("Indexing", total=len(benchmark.files))
-            skipped = beir.index(benchmark, home, lambda done, total: bar.update(task, completed=done))
+            indexing = beir.indexed(benchmark, lambda done, total: bar.update(task, completed=done))
+            collection, skipped = stack.enter_context(indexing)
         if skipped:
             err.print(f"{len(skipped)} of the corpus could not be indexed, such as {skipped[0]}", style="yellow")
-        return _compare(_sampled(benchmark.questions, limit), beir.COLLECTION, concurrency, as_json)
+        return _compare(_sampled(benchmark.questions, limit), collection, concurrency, as_json)
 
 
 def _sampled(questions: list["Question"], limit: int) -> list["Question"]:

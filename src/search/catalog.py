@@ -2,6 +2,9 @@
 
 import re
 import threading
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -23,6 +26,7 @@ DEFAULT, SAMPLE = "default", "sample"
 
 _NAME = re.compile(r"\w[\w-]{0,63}")
 _opening = threading.Lock()
+_temporary: dict[str, Collection] = {}
 
 
 def open_collection(name: str | None = None) -> Searchable:
@@ -67,9 +71,22 @@ def named(name: str) -> Collection:
     if not _NAME.fullmatch(name):
         raise CollectionError(f"{name[:80]!r} can't name a collection. Use up to 64 letters, digits, - and _.")
     with _opening:
+        if name in _temporary:
+            return _temporary[name]
         if name != SAMPLE and (client := _pinecone_client()):
             return _in_pinecone(client, name)
         return _embedded(_folder() / f"{name}{SUFFIX}")
+
+
+@contextmanager
+def temporary_collection(folder: Path) -> Iterator[str]:
+    """Give a new name to a collection kept in `folder`, never in Pinecone. The name works until the block ends."""
+    name = f"temporary-{uuid.uuid4().hex}"
+    _temporary[name] = Collection(EmbeddedStore(folder / f"{name}{SUFFIX}"))
+    try:
+        yield name
+    finally:
+        del _temporary[name]
 
 
 def folded(name: str) -> str:

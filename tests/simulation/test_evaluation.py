@@ -1,5 +1,4 @@
 import json
-import os
 import unicodedata
 
 import pytest
@@ -44,14 +43,14 @@ def score(graph, right, calls, total=100):
     return GraphScore(graph, right / total, 1 - right / total, 0, 0, calls, 0, 1, marks)
 
 
-def test_a_beir_folder_is_scored_without_touching_the_users_collections(run, beir, empty_home):
-    before = os.environ.copy()
+def test_a_beir_folder_is_scored_without_touching_the_users_collections(run, beir, empty_home, monkeypatch):
+    monkeypatch.setattr("hansang.search.catalog._pinecone_client", lambda: pytest.fail("Pinecone was asked for."))
     figures = json.loads(run("set", "--json"))
 
     assert figures["questions"] == 2
     assert {row["method"]: row["ndcg_10"] for row in figures["search"]} == {"hybrid": 1, "keyword": 1, "dense": 1}
     assert [row["right"] for row in figures["graphs"]] == [1, 1, 1]
-    assert not empty_home.exists() and os.environ == before
+    assert not empty_home.exists()
 
 
 def test_own_questions_are_marked_by_source_page_and_answer(run, tmp_path):

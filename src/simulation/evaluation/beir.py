@@ -1,6 +1,5 @@
 """A BEIR folder, indexed apart from the user's collections."""
 
-import os
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -9,12 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...errors import ScenarioError
+from ...search.catalog import temporary_collection
 from ...search.sync import sync
 from ..yaml_text import text_in
 from .questions import LONGEST_QUESTION, Question, json_lines
 
 LARGEST_FILE = 500_000_000
-COLLECTION = "benchmark"
 
 _QRELS = ["qrels/test.tsv", "qrels.tsv", "qrels/dev.tsv"]
 _DIGITS_TO_LETTERS = str.maketrans("0123456789", "bcdfghjkmn")
@@ -50,25 +49,17 @@ def benchmark_in(folder: Path) -> Benchmark:
 
 
 @contextmanager
-def scratch_home() -> Iterator[Path]:
-    """Until the block ends, this process keeps its collections in a temporary folder, and never in Pinecone."""
-    before = os.environ.copy()
-    with tempfile.TemporaryDirectory(prefix="hansang-eval-", ignore_cleanup_errors=True) as folder:
-        os.environ.update(HANSANG_HOME=folder, PINECONE_API_KEY="", PINECONE_INDEX_NAME="")
-        try:
-            yield Path(folder)
-        finally:
-            os.environ.clear()
-            os.environ.update(before)
-
-
-def index(benchmark: Benchmark, home: Path, progress: Callable[[float, float], None]) -> list[str]:
-    """By the same path as `hansang ingest`, so that the figures are the product's. Gives what was skipped."""
-    corpus = home / "corpus"
-    corpus.mkdir()
-    for name, text in benchmark.files.items():
-        (corpus / name).write_text(text, encoding="utf-8-sig", errors="replace")
-    return sync([corpus], COLLECTION, progress).skipped
+def indexed(benchmark: Benchmark, progress: Callable[[float, float], None]) -> Iterator[tuple[str, list[str]]]:
+    """Index the corpus in a temporary collection, as `hansang ingest` would. Yield its name and what was skipped."""
+    with (
+        tempfile.TemporaryDirectory(prefix="hansang-eval-", ignore_cleanup_errors=True) as folder,
+        temporary_collection(Path(folder)) as collection,
+    ):
+        corpus = Path(folder, "corpus")
+        corpus.mkdir()
+        for name, text in benchmark.files.items():
+            (corpus / name).write_text(text, encoding="utf-8-sig", errors="replace")
+        yield collection, sync([corpus], collection, progress).skipped
 
 
 def _texts(file: Path) -> dict[str, str]:
