@@ -59,7 +59,10 @@ def install() -> None:
 class Stack:
     """Its parts are "postgres", "redis", and the instances "a" and "b". Each logs to `folder`/NAME.log."""
 
-    def __init__(self, env: Mapping[str, str], instances: int = 2, ports: Sequence[int] = ()) -> None:
+    def __init__(
+        self, env: Mapping[str, str], instances: int = 2, ports: Sequence[int] = (), project: Path = ROOT
+    ) -> None:
+        self.project = project
         self.instances = ["a", "b"][:instances]
         names = [*self.instances, "postgres", "redis"]
         self.ports = dict(zip(names, [*ports, *_free_ports(len(names))], strict=False))
@@ -107,7 +110,7 @@ class Stack:
         else:
             uvicorn = [VENV / "bin/uvicorn", "--factory", "hansang.server.aegra:create_app"]
             env = {**self.env, "TMPDIR": str(self.folder)}
-            self._launch(name, [*uvicorn, "--host", "127.0.0.1", "--port", port], cwd=ROOT, env=env)
+            self._launch(name, [*uvicorn, "--host", "127.0.0.1", "--port", port], cwd=self.project, env=env)
             self._wait(name, lambda: _is_ready(f"http://127.0.0.1:{port}"))
 
     def kill(self, name: str) -> None:

@@ -19,7 +19,7 @@ from pydantic import ValidationError
 from ..graphs.shared.turn import LONGEST_MESSAGE
 from ..reasoning.history import text_of
 from ..reasoning.waiter.commands import NoteNeed
-from ..reasoning.waiter.replies.labels import telling
+from ..reasoning.waiter.replies.labels import need_as_message
 from ..text.language import Language
 from . import engine
 from .access.assistants import WAITER, is_a_waiter
@@ -81,7 +81,7 @@ def _tapped_in(run: Run) -> Iterator[tuple[str, str]]:
             # The run may have failed because this command was not valid.
             with suppress(ValidationError):
                 noted = NoteNeed.model_validate(command)
-                text = telling(noted.item, noted.need, language_in(run) or "en")
+                text = need_as_message(noted.item, noted.need, language_in(run) or "en")
                 yield input_message_id(run["run_id"], "commands", index), text
 
 

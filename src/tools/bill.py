@@ -1,4 +1,4 @@
-"""Reading the order back, and splitting its total."""
+"""Showing the order and its total, and splitting the total."""
 
 from collections.abc import Sequence
 from decimal import ROUND_DOWN, Decimal
@@ -12,8 +12,10 @@ from ..reasoning.waiter.replies.labels import choice, serving_text
 from ..reasoning.waiter.replies.order_card import bill_of
 from ..reasoning.waiter.replies.templates import paragraph
 from ..service.tickets import Ticket
+from .dispatch import tool
 
 
+@tool.register
 def show_order(command: c.ShowOrder, turn: TurnContext) -> Draft:
     """All that the table has asked for: the orders that were sent, and what has been added since."""
     say, orders = turn.say, turn.service.orders

@@ -10,23 +10,25 @@ from ..menu.queries.money import prices_text
 from ..menu.queries.vocabulary import COURSES, vocabulary
 from ..reasoning.waiter import commands as c
 from ..reasoning.waiter.context import TurnContext
-from ..reasoning.waiter.replies import verdicts
+from ..reasoning.waiter.replies import allergen_text
 from ..reasoning.waiter.replies.cards import parts_of, price_of, priced
 from ..reasoning.waiter.replies.draft import MOST_DISHES, Draft, asking, keys_of
 from ..reasoning.waiter.replies.labels import choice
 from ..reasoning.waiter.replies.templates import paragraph, sentence
 from ..reasoning.waiter.understanding.cues import meanings_in
 from .bill import bill_lines, sum_text
+from .dispatch import tool
 from .menu import add_choices, not_served
-from .servings import Unsettled, option_label, settled
+from .servings import Ambiguous, option_label, resolve_item
 
 LONGEST_DESCRIPTION = 400
 LONGEST_ASIDE = 200
 """A description that goes with the answer about one ingredient."""
 
 
+@tool.register
 def ask_dish(command: c.AskDish, turn: TurnContext) -> Draft:
-    """With no food or aspect, whether we have the dish and whether this table can have it."""
+    """With no food or aspect, whether we have the dish and whether the guest can have it."""
     say, entries = turn.say, turn.entries(command.dishes)[:MOST_DISHES]
     if not entries:
         return _no_dish(turn, was_named=bool(command.dishes))
@@ -35,22 +37,23 @@ def ask_dish(command: c.AskDish, turn: TurnContext) -> Draft:
         return _about(turn, entries, told, in_full=not command.foods)
     offered = [entry for entry in entries if turn.can_offer(entry)]
     if not offered:
-        return _instead(turn, entries)
+        return _suggest_instead(turn, entries)
     if len(offered) > 1:
         return _about(turn, entries, say("suggest_list"), lines=priced(turn, offered))
     [entry] = offered
     have = say("have_at" if entry.dish.prices else "have", dish=entry.name(turn.language), price=price_of(turn, entry))
-    return _about(turn, entries, paragraph(have, *verdicts.contents(say, entry, turn.guest.avoids)))
+    return _about(turn, entries, paragraph(have, *allergen_text.contents(say, entry, turn.guest.avoids)))
 
 
+@tool.register
 def ask_price(command: c.AskPrice, turn: TurnContext) -> Draft:
     """What it would cost. Nothing is ordered."""
     say, items = turn.say, command.items
     entries = turn.entries([name for item in items for name in (item.dish, *item.or_dishes)])
     if not entries:
         return _no_dish(turn, was_named=bool(items))
-    results = [settled(turn, item) for item in items]
-    doubts = [(place, found) for place, found in enumerate(results) if isinstance(found, Unsettled) and found.options]
+    results = [resolve_item(turn, item) for item in items]
+    doubts = [(place, found) for place, found in enumerate(results) if isinstance(found, Ambiguous) and found.options]
     is_counted = any(item.quantity > 1 for item in items)
     if doubts and is_counted:
         place, doubt = doubts[0]
@@ -64,7 +67,9 @@ def ask_price(command: c.AskPrice, turn: TurnContext) -> Draft:
         after += (_add_on_prices(turn, entry) for entry in entries if any(serving.add_ons for serving in servings))
         add_ons = (part for s in servings for part in parts_of(turn.catalog.by_key[s.dish].dish, s)[1:])
         found = {part.name: unmet for part in add_ons if (unmet := conflicts(part, turn.guest))}
-        warnings = [say("refuse", dish=name, reasons=verdicts.reasons(say, unmet)) for name, unmet in found.items()]
+        warnings = [
+            say("refuse", dish=name, reasons=allergen_text.reasons(say, unmet)) for name, unmet in found.items()
+        ]
         told = paragraph(*warnings, sum_text(turn, servings))
         draft = _about(turn, entries, told, bill_lines(turn, servings), after, in_full=False)
         adding = choice(turn, *(c.Add(item=serving) for serving in servings))
@@ -100,9 +105,9 @@ def _about(
 ) -> Draft:
     """What was asked, with whatever the guest must know of these dishes. A warning comes first."""
     offered = [entry for entry in entries if turn.can_offer(entry)]
-    caveats = verdicts.caveats(turn.say, offered, turn.guest, in_full=in_full)
+    caveats = allergen_text.caveats(turn.say, offered, turn.guest, in_full=in_full)
     return Draft(
-        text=paragraph(*verdicts.refusals(turn, entries), told, lines=lines, after=[*after, *caveats]),
+        text=paragraph(*allergen_text.refusals(turn, entries), told, lines=lines, after=[*after, *caveats]),
         question=turn.say("ask_more" if offered else "ask_instead"),
         choices=add_choices(turn, offered),
         offered=keys_of(offered),
@@ -110,14 +115,14 @@ def _about(
     )
 
 
-def _instead(turn: TurnContext, refused: Sequence[Entry]) -> Draft:
+def _suggest_instead(turn: TurnContext, refused: Sequence[Entry]) -> Draft:
     say, first = turn.say, refused[0]
     kinds = [term for term in first.terms if vocabulary().is_a(term, "dish") and term not in ("dish", *COURSES)]
     wish = Wish(terms=(first.course,), hints=tuple(sorted(kinds)), besides=not_served(turn))
     others = choose(turn.catalog, wish, turn.guest).entries
-    lead, caveats = say("suggest_other") if others else "", verdicts.caveats(say, others, turn.guest)
+    lead, caveats = say("suggest_other") if others else "", allergen_text.caveats(say, others, turn.guest)
     return Draft(
-        text=paragraph(*verdicts.refusals(turn, refused), lead, lines=priced(turn, others), after=caveats),
+        text=paragraph(*allergen_text.refusals(turn, refused), lead, lines=priced(turn, others), after=caveats),
         question=say("ask_choice" if others else "ask_more"),
         choices=add_choices(turn, others),
         offered=keys_of(others),
@@ -127,14 +132,14 @@ def _instead(turn: TurnContext, refused: Sequence[Entry]) -> Draft:
 
 def _details(turn: TurnContext, command: c.AskDish, entry: Entry) -> Iterator[str]:
     say, name = turn.say, entry.name(turn.language)
-    # What conflicts is said anyway. Only foods that the tables or the menu know are said back.
+    # What conflicts is said anyway. Only foods that the word files or the menu know are repeated.
     warned = {conflict.item for conflict in conflicts(entry.dish, turn.guest)}
     known = {
         food: sorted(foods_in(food)) or ([food] if food in turn.catalog.having or vocabulary().knows(food) else [])
         for food in command.foods
     }
     if foods := [food for found in known.values() for food in found if food not in warned]:
-        yield from verdicts.contents(say, entry, list(dict.fromkeys(foods)))
+        yield from allergen_text.contents(say, entry, list(dict.fromkeys(foods)))
     if foods and not command.aspects and 0 < len(text := entry.description(turn.language)) <= LONGEST_ASIDE:
         yield say("menu_says", description=" ".join(map(sentence, text.splitlines())))
     if not all(known.values()):
@@ -143,7 +148,7 @@ def _details(turn: TurnContext, command: c.AskDish, entry: Entry) -> Iterator[st
         if aspect == "description":
             yield from _description(turn, entry)
         elif aspect == "allergens":
-            yield from verdicts.allergens(say, entry)
+            yield from allergen_text.allergens(say, entry)
         elif aspect == "spicy":
             yield say("spicy" if entry.has("spicy") else "not_spicy", dish=name)
         else:

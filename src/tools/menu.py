@@ -1,4 +1,4 @@
-"""Finding dishes on the menu. Whatever is asked for, nothing that conflicts or is unavailable is put forward."""
+"""Finding dishes on the menu. Whatever is asked for, nothing that conflicts or is unavailable is recommended."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -14,11 +14,12 @@ from ..menu.queries.phrases import folded
 from ..menu.queries.vocabulary import vocabulary
 from ..reasoning.waiter import commands as c
 from ..reasoning.waiter.context import TurnContext
+from ..reasoning.waiter.replies.allergen_text import caveats, contents, refusals, warning
 from ..reasoning.waiter.replies.cards import priced
 from ..reasoning.waiter.replies.draft import MOST_DISHES, Draft, asking, keys_of
 from ..reasoning.waiter.replies.labels import choice
 from ..reasoning.waiter.replies.templates import paragraph
-from ..reasoning.waiter.replies.verdicts import caveats, contents, refusals, warning
+from .dispatch import tool
 
 FEW, MANY = 3, 6
 """Dishes in reply to "what do you recommend?", and to "which do you have?"."""
@@ -34,6 +35,7 @@ def not_served(turn: TurnContext) -> tuple[str, ...]:
     return keys_of(entry for entry in turn.catalog.with_hours if not turn.is_available(entry))
 
 
+@tool.register
 def find(command: c.Find, turn: TurnContext) -> Draft:
     turn = replace(turn, this_turn=turn.this_turn | _ruled_out(command))
     say, wish, before = turn.say, _wish(command, turn), []
@@ -42,9 +44,9 @@ def find(command: c.Find, turn: TurnContext) -> Draft:
         wish = wish.model_copy(update={"order": None, "at_most": None, "at_least": None})
 
     found = choose(turn.catalog, wish, turn.guest)
-    if traces := _traces(turn, wish, found):
+    if traces := _may_contain_reply(turn, wish, found):
         return traces
-    lead = _lead(wish, found)
+    lead = _opening_template(wish, found)
     if not found.entries and wish.at_most is not None:
         before.append(say("over_budget"))
         wish = wish.model_copy(update={"at_most": None, "at_least": None, "order": "cheapest"})
@@ -60,7 +62,7 @@ def find(command: c.Find, turn: TurnContext) -> Draft:
         lead = "suggest_close"  # "Instead" needs a reason before it.
 
     is_unmet = found.fit != "exact" and not found.missed and not all(map(vocabulary().is_taste, wish.terms))
-    # Whoever asks for food without gluten should hear how far the menu vouches for it, allergic or not.
+    # Whoever asks for food without gluten is told how far the menu's data goes, allergic or not.
     cautious = turn.guest | Guest(allergies=tuple(f for f in turn.guest.avoids if f in ALLERGENS and is_major(f)))
     more = command.model_copy(update={"besides": (*command.besides, *keys_of(found.entries))[-60:]})
     opening = say(lead if found.entries else "nothing_fits")
@@ -85,6 +87,7 @@ def find(command: c.Find, turn: TurnContext) -> Draft:
     )
 
 
+@tool.register
 def list_conflicts(command: c.ListConflicts, turn: TurnContext) -> Draft:
     say = turn.say
     if not (turn.guest - Guest(likes=turn.guest.likes)):
@@ -98,6 +101,7 @@ def list_conflicts(command: c.ListConflicts, turn: TurnContext) -> Draft:
     return Draft(text=text, question=say("ask_wish"), choices=(choice(turn, c.Find()),), named=keys_of(shown))
 
 
+@tool.register
 def list_sections(command: c.ListSections, turn: TurnContext) -> Draft:
     say = turn.say
     sections: dict[str, list[Entry]] = {}
@@ -150,7 +154,7 @@ def _wish(command: c.Find, turn: TurnContext) -> Wish:
     )
 
 
-def _traces(turn: TurnContext, wish: Wish, found: Choice) -> Draft | None:
+def _may_contain_reply(turn: TurnContext, wish: Wish, found: Choice) -> Draft | None:
     """Never say that the menu has no nuts while it marks dishes that may contain them."""
     lacking = [food for term in found.lacking for named in sorted(foods_in(term)) for food in members(named)]
     asked = Guest(allergies=tuple(food for food in lacking if food in ALLERGENS))
@@ -164,7 +168,7 @@ def _traces(turn: TurnContext, wish: Wish, found: Choice) -> Draft | None:
     )
 
 
-def _lead(wish: Wish, found: Choice) -> str:
+def _opening_template(wish: Wish, found: Choice) -> str:
     if found.fit != "exact":
         return f"suggest_{found.fit}"
     if wish.order:
@@ -177,7 +181,7 @@ def _lead(wish: Wish, found: Choice) -> str:
 def _why_not(turn: TurnContext, wish: Wish, found: Choice, *, explained: bool) -> str:
     """Why the guest isn't getting just what they asked for."""
     say = turn.say
-    # Only words from our own tables are said back, never a guest's or a model's.
+    # Only words from the word files are repeated, never a guest's or a model's.
     if lacking := [vocabulary().label(term, say.language) for term in found.lacking if vocabulary().knows(term)]:
         return say("lacking", items=say.joined(lacking, "or"))
     if found.lacking:

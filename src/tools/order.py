@@ -1,4 +1,4 @@
-"""Changing the order. Each change is checked against the menu and the table's needs, whoever asked for it."""
+"""Changing the order. Each change is checked against the menu and the guests' needs, whoever asked for it."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,13 +9,13 @@ from ..menu.order import MOST_LINES, MOST_OF_A_DISH, Order, OrderLine, Serving, 
 from ..menu.queries.catalog import Entry
 from ..reasoning.waiter import commands as c
 from ..reasoning.waiter.context import TurnContext
-from ..reasoning.waiter.replies import verdicts
+from ..reasoning.waiter.replies import allergen_text
 from ..reasoning.waiter.replies.cards import parts_of
 from ..reasoning.waiter.replies.draft import Draft, asking, keys_of
 from ..reasoning.waiter.replies.labels import choice, serving_text
 from ..reasoning.waiter.replies.templates import paragraph
 from .bill import total_text
-from .servings import Unsettled, option_label, settled
+from .servings import Ambiguous, option_label, resolve_item
 
 
 def unmet_needs(turn: TurnContext, entry: Entry, serving: Serving) -> list[Conflict]:
@@ -25,7 +25,7 @@ def unmet_needs(turn: TurnContext, entry: Entry, serving: Serving) -> list[Confl
 
 def change_order(changes: Sequence[c.OrderChange], turn: TurnContext) -> Draft:
     """If any dish or size is in doubt, nothing changes, and each choice holds all of the changes."""
-    work = _Changes(turn, turn.order)
+    work = _OrderEdit(turn, turn.order)
     for place, change in enumerate(changes):
         if doubt := work.apply(change):
             choices = [
@@ -44,7 +44,7 @@ def change_order(changes: Sequence[c.OrderChange], turn: TurnContext) -> Draft:
 
 
 @dataclass
-class _Changes:
+class _OrderEdit:
     turn: TurnContext
     order: Order
     remarks: list[str] = field(default_factory=list)
@@ -53,7 +53,7 @@ class _Changes:
     """Changes that conflict, as they will be once the guest confirms that they are for someone else."""
     may_mean_sent: bool = False
 
-    def apply(self, change: c.OrderChange) -> Unsettled | None:
+    def apply(self, change: c.OrderChange) -> Ambiguous | None:
         if isinstance(change, c.Clear):
             self.order, self.may_mean_sent = Order(last_id=self.order.last_id), True
         elif isinstance(change, c.Add):
@@ -71,15 +71,15 @@ class _Changes:
             self.order = self.order.minus(line, line.quantity - change.quantity)
         return None
 
-    def _add(self, change: c.Add | c.Replace, onto: Order) -> Unsettled | None:
+    def _add(self, change: c.Add | c.Replace, onto: Order) -> Ambiguous | None:
         turn, entries = self.turn, self.turn.entries([change.item.dish, *change.item.or_dishes])
         # There is no point in asking for the size of a dish that is gone.
         if len(entries) == 1 and not turn.is_available(entries[0]):
-            self.remarks.append(verdicts.unavailable(turn, entries[0]))
+            self.remarks.append(allergen_text.unavailable(turn, entries[0]))
             self.refused += entries
             return None
-        found = settled(turn, change.item)
-        if isinstance(found, Unsettled):
+        found = resolve_item(turn, change.item)
+        if isinstance(found, Ambiguous):
             if found.options:
                 return found
             self.remarks.append(found.text)
@@ -87,7 +87,7 @@ class _Changes:
         entry, item = found
         if unmet := unmet_needs(turn, entry, item):
             self.remarks.append(
-                turn.say("not_added", dish=entry.name(turn.language), reasons=verdicts.reasons(turn.say, unmet))
+                turn.say("not_added", dish=entry.name(turn.language), reasons=allergen_text.reasons(turn.say, unmet))
             )
             self.refused.append(entry)
             despite = tuple(dict.fromkeys([*item.despite, *(conflict.item for conflict in unmet)]))
@@ -113,7 +113,7 @@ def _below_minimum(changes: Sequence[c.OrderChange], turn: TurnContext, order: O
     return None
 
 
-def _reply(turn: TurnContext, work: _Changes) -> Draft:
+def _reply(turn: TurnContext, work: _OrderEdit) -> Draft:
     say = turn.say
     added, removed = _gained(work.order, turn.order), _gained(turn.order, work.order)
     told = [
@@ -125,7 +125,7 @@ def _reply(turn: TurnContext, work: _Changes) -> Draft:
     if told:
         told.append(total_text(replace(turn, order=work.order)))
     cautions = [
-        *verdicts.caveats(say, entries, turn.needs),
+        *allergen_text.caveats(say, entries, turn.needs),
         *(say("ask_staff_without") for line, _ in added if line.without),
     ]
     # With no time zone, only the guest can tell whether it is being served.

@@ -7,7 +7,7 @@ from ..menu.queries.phrases import folded
 from ..menu.queries.vocabulary import vocabulary
 from ..reasoning.waiter import commands as c
 from ..reasoning.waiter.context import TurnContext
-from ..reasoning.waiter.replies import verdicts
+from ..reasoning.waiter.replies import allergen_text
 from ..reasoning.waiter.replies.draft import Draft
 from ..reasoning.waiter.replies.labels import serving_text
 from ..reasoning.waiter.replies.templates import paragraph
@@ -44,12 +44,12 @@ def review_order(turn: TurnContext) -> Draft | None:
         unmet = unmet_needs(turn, entry, line)
         if allergic := [conflict for conflict in unmet if conflict.reason == "allergy"]:
             remarks.append(
-                say("taken_off_for", items=serving_text(turn, line), reasons=verdicts.reasons(say, allergic))
+                say("taken_off_for", items=serving_text(turn, line), reasons=allergen_text.reasons(say, allergic))
             )
             despite = [*line.despite, *(conflict.item for conflict in unmet)]
             put_back.append(c.Add(item=c.Item.like(line, despite=despite)))
         elif entry.dish.sold_out or (turn.service.table and not turn.is_available(entry)):
-            remarks += [verdicts.unavailable(turn, entry), say("taken_off", items=serving_text(turn, line))]
+            remarks += [allergen_text.unavailable(turn, entry), say("taken_off", items=serving_text(turn, line))]
         else:
             continue
         named.append(entry.key)

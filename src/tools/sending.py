@@ -8,7 +8,7 @@ from ..menu.guest import ME, Guest
 from ..menu.order import OrderLine
 from ..reasoning.waiter import commands as c
 from ..reasoning.waiter.context import TurnContext
-from ..reasoning.waiter.replies import verdicts
+from ..reasoning.waiter.replies import allergen_text
 from ..reasoning.waiter.replies.cards import parts_of
 from ..reasoning.waiter.replies.draft import Draft, asking
 from ..reasoning.waiter.replies.labels import choice, serving_text
@@ -16,9 +16,11 @@ from ..reasoning.waiter.replies.order_card import check_of
 from ..reasoning.waiter.replies.templates import paragraph
 from ..service.tickets import Ticket
 from .bill import bill_lines, show_order, sum_text, ticket_lines
+from .dispatch import tool
 from .order import unmet_needs
 
 
+@tool.register
 def send(command: c.Send, turn: TurnContext) -> Draft:
     """Ask for confirmation. Only the graph stores an order, once the guest has given it."""
     say, allergies = turn.say, turn.needs.allergies
@@ -40,6 +42,7 @@ def send(command: c.Send, turn: TurnContext) -> Draft:
     return asking(text, say("ask_send" if is_told else "ask_send_if_none"), [yes, no] if is_told else [yes, tell, no])
 
 
+@tool.register
 def confirm_send(command: c.ConfirmSend, turn: TurnContext) -> Draft:
     """Any lines that are still here were not sent, because they are not what the guest was shown."""
     draft = send(c.Send(), turn)
@@ -47,7 +50,7 @@ def confirm_send(command: c.ConfirmSend, turn: TurnContext) -> Draft:
 
 
 def news(turn: TurnContext) -> list[Draft]:
-    """What the guest has yet to hear of their orders. A turn that failed may have left some."""
+    """What the guest has not yet been told about their orders, also after a turn that failed."""
     say, told, drafts = turn.say, turn.service.told, []
     for ticket in turn.service.tickets:
         if ticket.kind != "order" or told.get(ticket.id) == ticket.state:
@@ -63,7 +66,7 @@ def news(turn: TurnContext) -> list[Draft]:
     return [*drafts, _late_allergy(turn)] if turn.late_allergies else drafts
 
 
-def spoiled_lines(turn: TurnContext) -> list[tuple[OrderLine, list[Conflict]]]:
+def conflicting_sent_lines(turn: TurnContext) -> list[tuple[OrderLine, list[Conflict]]]:
     """The sent lines that conflict with an allergy that was told after them."""
     late = Guest(allergies=turn.late_allergies)
     found = []
@@ -74,7 +77,7 @@ def spoiled_lines(turn: TurnContext) -> list[tuple[OrderLine, list[Conflict]]]:
 
 
 def with_reminder(draft: Draft, turn: TurnContext) -> Draft:
-    """So that no table waits for food that was never sent."""
+    """Add that the order is not sent yet, so that nobody waits for food that will not come."""
     turn = replace(turn, order=draft.order or turn.order)
     if not (turn.service.table and turn.order.lines) or c.confirmation_in(draft.choices):
         return draft
@@ -93,24 +96,24 @@ def _nothing_to_send(turn: TurnContext) -> Draft:
 
 
 def _late_allergy(turn: TurnContext) -> Draft:
-    say, spoiled = turn.say, spoiled_lines(turn)
+    say, conflicting = turn.say, conflicting_sent_lines(turn)
     warnings = (
-        say("sent_conflicts", items=serving_text(turn, line), reasons=verdicts.reasons(say, found))
-        for line, found in spoiled
+        say("sent_conflicts", items=serving_text(turn, line), reasons=allergen_text.reasons(say, found))
+        for line, found in conflicting
     )
     notices: Sequence[Ticket] = turn.service.untold("allergy")
     outcome = "allergy_passed_on" if notices and notices[-1].received else "allergy_not_passed_on"
     return Draft(
-        text=paragraph(*dict.fromkeys(warnings), say(outcome), say("if_unwell") if spoiled else ""),
+        text=paragraph(*dict.fromkeys(warnings), say(outcome), say("if_unwell") if conflicting else ""),
         question=say("ask_more"),
-        named=tuple(line.dish for line, _ in spoiled),
+        named=tuple(line.dish for line, _ in conflicting),
     )
 
 
 def _with_warning(turn: TurnContext, line: OrderLine, text: str) -> str:
     waived = line.model_copy(update={"despite": ()})
     found = unmet_needs(turn, turn.catalog.by_key[line.dish], waived)
-    return f"{text} ({verdicts.reasons(turn.say, found)})" if found else text
+    return f"{text} ({allergen_text.reasons(turn.say, found)})" if found else text
 
 
 def _needs(command: c.Send, turn: TurnContext) -> list[str]:

@@ -16,7 +16,7 @@ MOST_CHOICES = 8
 
 
 @dataclass(frozen=True)
-class Unsettled:
+class Ambiguous:
     """The guest must pick one of these. With none, the dish is not on the menu."""
 
     text: str
@@ -24,15 +24,15 @@ class Unsettled:
     entries: Sequence[Entry] = ()
 
 
-def settled(turn: TurnContext, item: Item) -> tuple[Entry, Item] | Unsettled:
+def resolve_item(turn: TurnContext, item: Item) -> tuple[Entry, Item] | Ambiguous:
     """The one dish that is meant, and the item in the menu's own words."""
     say, entries = turn.say, turn.entries([item.dish, *item.or_dishes])
     if not entries:
-        return Unsettled(say("unknown_dish"))
+        return Ambiguous(say("unknown_dish"))
     if len(entries) > 1:
         shown = sorted(entries, key=lambda entry: not turn.can_offer(entry))[:MOST_CHOICES]
         options = [item.model_copy(update={"dish": entry.key, "or_dishes": ()}) for entry in shown]
-        return Unsettled(say("several"), options, shown)
+        return Ambiguous(say("several"), options, shown)
 
     [entry] = entries
     name, sizes = entry.name(turn.language), sizes_of(entry.dish)
@@ -44,15 +44,15 @@ def settled(turn: TurnContext, item: Item) -> tuple[Entry, Item] | Unsettled:
         "size": size or "",
         "variant": next((variant for variant in entry.variants if key_of(variant) == key_of(item.variant)), ""),
         "add_ons": tuple(add_on.name for add_on in entry.dish.add_ons if key_of(add_on.name) in asked),
-        # Only the tables' own words are ever said back.
+        # Only words from the word files are repeated in a reply.
         "without": tuple(dict.fromkeys(food for food in item.without if food in foods())),
     }
     checked = item.model_copy(update=known)
     if size is None and len(sizes) > 1:
         options = [checked.model_copy(update={"size": size}) for size in sizes]
-        return Unsettled(say("which_size", dish=name), options, entries)
+        return Ambiguous(say("which_size", dish=name), options, entries)
     if size is None and item.size:
-        return Unsettled(say("one_size", dish=name), [checked], entries)
+        return Ambiguous(say("one_size", dish=name), [checked], entries)
     is_unpriced = bool(checked.add_ons and sizes) and unit_price(entry.dish, checked) is None
     if (
         len(add_ons_of(entry.dish, checked)) < len(asked)
@@ -60,7 +60,7 @@ def settled(turn: TurnContext, item: Item) -> tuple[Entry, Item] | Unsettled:
         or is_unpriced
     ):
         plainer = checked.model_copy(update={"add_ons": ()}) if is_unpriced else checked
-        return Unsettled(say("no_such_option", dish=name), [plainer], entries)
+        return Ambiguous(say("no_such_option", dish=name), [plainer], entries)
     return entry, checked
 
 

@@ -1,27 +1,13 @@
-"""What the waiter does apart from food: the restaurant's facts, the staff, what it remembers, and small talk."""
+"""Replies to a call for the staff, and to the end of an emergency."""
 
-from .. import words
-from ..menu.queries.facts import facts_of
 from ..reasoning.waiter import commands as c
 from ..reasoning.waiter.context import TurnContext
-from ..reasoning.waiter.needs import recalled
 from ..reasoning.waiter.replies.draft import Draft
-from ..reasoning.waiter.replies.labels import choice
-from ..reasoning.waiter.replies.templates import paragraph, sentence
+from ..reasoning.waiter.replies.templates import paragraph
+from .dispatch import tool
 
 
-def ask_fact(command: c.AskFact, turn: TurnContext) -> Draft:
-    say, topic = turn.say, command.topic
-    fact = facts_of(turn.catalog.menu).get(topic)
-    if not fact:
-        return Draft(status="not_found", text=say("no_fact"), question=say("ask_more"))
-    titles, text = words.load("waiter_replies")["titles"], fact.get(say.language) or next(iter(fact.values()))
-    title = titles.get("note" if topic.startswith("note ") else topic, {}).get(say.language) or topic.replace("_", " ")
-    # No full stop after a password.
-    text = text + "\n" if topic == "wifi" else sentence(text)
-    return Draft(text=say("fact", topic=title[:1].upper() + title[1:], fact=text), question=say("ask_more"))
-
-
+@tool.register
 def call_staff(command: c.CallStaff, turn: TurnContext) -> Draft:
     """The graph has stored the call by now, if there is a table. Only one that was received counts as made."""
     say, calls = turn.say, turn.service.untold("call")
@@ -29,23 +15,6 @@ def call_staff(command: c.CallStaff, turn: TurnContext) -> Draft:
     return Draft(text=paragraph(say(outcome), say("if_unwell")), question=say("ask_more"))
 
 
+@tool.register
 def end_emergency(command: c.EndEmergency, turn: TurnContext) -> Draft:
     return Draft(text=turn.say("over"), question=turn.say("ask_more"))
-
-
-def recall(command: c.Recall, turn: TurnContext) -> Draft:
-    return Draft(text=recalled(turn.say, turn.needs), question=turn.say("ask_more"))
-
-
-def chat(command: c.Chat, turn: TurnContext) -> Draft:
-    say, about = turn.say, command.about
-    if about == "needs":
-        return Draft(question=say("ask_else" if turn.order.lines else "ask_wish"), choices=(choice(turn, c.Find()),))
-    is_off = about in ("off_topic", "discomfort")
-    return Draft(
-        status="off_topic" if about == "off_topic" else "chat",
-        text=paragraph(say(about), say("if_unwell") if is_off else ""),
-        question=say("ask_wish" if about in ("hello", "off_topic") or not turn.history else "ask_more"),
-        choices=() if turn.order.lines else (choice(turn, c.Find()), choice(turn, c.ListSections())),
-        open_to_wording=say(about) if about == "small_talk" and not turn.service.table else "",
-    )

@@ -1,35 +1,18 @@
-"""Running a turn's commands. A new command needs its tool listed here, and its reply templates."""
+"""Running a turn's commands. Changes to the order run together, before the others."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from ..menu.queries.catalog import Entry
 from ..reasoning.waiter import commands as c
 from ..reasoning.waiter.context import TurnContext
+from ..reasoning.waiter.replies.allergen_text import refusals
 from ..reasoning.waiter.replies.draft import Draft, asking, keys_of, merged
 from ..reasoning.waiter.replies.labels import choice, label_of
 from ..reasoning.waiter.replies.templates import paragraph
-from ..reasoning.waiter.replies.verdicts import refusals
-from . import bill, dishes, menu, sending, staff
+from . import bill, conversation, dishes, menu, sending, staff  # noqa: F401 (they register their tools)
+from .dispatch import tool
 from .order import change_order
-
-TOOLS: dict[type, Callable[[Any, TurnContext], Draft]] = {
-    c.Find: menu.find,
-    c.ListConflicts: menu.list_conflicts,
-    c.ListSections: menu.list_sections,
-    c.AskDish: dishes.ask_dish,
-    c.AskPrice: dishes.ask_price,
-    c.ShowOrder: bill.show_order,
-    c.Send: sending.send,
-    c.ConfirmSend: sending.confirm_send,
-    c.AskFact: staff.ask_fact,
-    c.CallStaff: staff.call_staff,
-    c.Recall: staff.recall,
-    c.Chat: staff.chat,
-    c.EndEmergency: staff.end_emergency,
-}
-"""Changes to the order run together, before these. The graph itself notes needs and stores tickets."""
 
 MOST_QUESTIONS = 6
 """In one turn."""
@@ -43,22 +26,24 @@ def run(plan: c.Plan, turn: TurnContext) -> Draft:
     if changes := [command for command in plan.commands if isinstance(command, c.OrderChange)]:
         drafts.append(change_order(changes, turn))
         turn = replace(turn, order=drafts[0].order or turn.order)
-    questions = [command for command in dict.fromkeys(plan.commands) if type(command) in TOOLS]
+    questions = [command for command in dict.fromkeys(plan.commands) if type(command) in tool.registry]
     questions = [command for command in questions if not isinstance(command, c.Chat)] or (
         [] if drafts else questions[:1]
     )
     last = [command for command in questions if isinstance(command, c.Send | c.ConfirmSend)][:1]
     # A call has been stored by now, so its answer must not be among those left out.
     questions = sorted((q for q in questions if not isinstance(q, c.Send | c.ConfirmSend)), key=c.CallStaff().__ne__)
-    drafts += (TOOLS[type(command)](command, turn) for command in questions[:MOST_QUESTIONS])
+    drafts += (tool(command, turn) for command in questions[:MOST_QUESTIONS])
     if len(questions) > MOST_QUESTIONS:
         drafts.append(Draft(text=say("too_many_questions"), question=say("ask_more")))
-    if plan.readings:
-        drafts.append(asking("", say("ask_also"), (choice(turn, *reading) for reading in plan.readings)))
+    if plan.interpretations:
+        drafts.append(
+            asking("", say("ask_also"), (choice(turn, *interpretation) for interpretation in plan.interpretations))
+        )
     # A yes must have one question to answer.
     if not any(draft.asks for draft in drafts):
-        drafts += (TOOLS[type(command)](command, turn) for command in last)
-    return merged(drafts) if drafts else staff.chat(c.Chat(about="needs"), turn)
+        drafts += (tool(command, turn) for command in last)
+    return merged(drafts) if drafts else conversation.chat(c.Chat(about="needs"), turn)
 
 
 def with_warnings(draft: Draft, turn: TurnContext, entries: Sequence[Entry]) -> Draft:
@@ -77,10 +62,13 @@ def with_warnings(draft: Draft, turn: TurnContext, entries: Sequence[Entry]) -> 
 
 def _ask_back(plan: c.Plan, turn: TurnContext) -> Draft:
     say = turn.say
-    if plan.readings:
-        choices = list({label_of(turn, reading): choice(turn, *reading) for reading in plan.readings[::-1]}.values())[
-            ::-1
-        ]
+    if plan.interpretations:
+        choices = list(
+            {
+                label_of(turn, interpretation): choice(turn, *interpretation)
+                for interpretation in plan.interpretations[::-1]
+            }.values()
+        )[::-1]
         if len(choices) == 1:
             no = c.Choice(label=say("tap_no"), commands=(c.Chat(about="agree"),), answer="no")
             choices = [choices[0].model_copy(update={"answer": "yes"}), no]

@@ -10,7 +10,7 @@ from hansang.menu.queries.catalog import catalog_of
 from hansang.menu.queries.money import amounts_in, money_text
 from hansang.menu.queries.sounds import Lookalikes
 from hansang.reasoning.waiter.replies.templates import with_particle
-from hansang.reasoning.waiter.understanding.message import Message
+from hansang.reasoning.waiter.understanding.message import ParsedMessage
 
 
 def catalog(*names):
@@ -62,7 +62,7 @@ def test_a_word_is_known_by_its_sound_in_the_other_script(word, meant):
 )
 def test_the_dish_meant_is_the_one_named_most_fully(text, named):
     menu = catalog("와퍼", "불고기와퍼", "불고기와퍼주니어", "통새우와퍼", "차", "Crème Brûlée (2 pcs)")
-    assert [entry.key for mention in Message(menu, text).mentions for entry in mention.entries] == named
+    assert [entry.key for mention in ParsedMessage(menu, text).mentions for entry in mention.entries] == named
 
 
 def test_a_name_ends_with_what_the_dish_is():

@@ -12,7 +12,7 @@ from hansang.menu.queries.catalog import catalog_of
 from hansang.menu.source import current_menu
 from hansang.reasoning.waiter import commands as c
 from hansang.reasoning.waiter.context import TurnContext
-from hansang.reasoning.waiter.replies.labels import telling
+from hansang.reasoning.waiter.replies.labels import need_as_message
 from hansang.tools.waiter import run
 from tests.support.graphs import Thread, said
 from tests.support.waiter import add, chat, chips, need, offered, ordered
@@ -82,7 +82,7 @@ async def test_a_tapped_need_is_remembered_and_can_be_withdrawn():
 @pytest.mark.parametrize("language", ["en", "ko"])
 @pytest.mark.parametrize("diet", ["vegan", "vegetarian", "pescatarian", "no_pork", "no_alcohol"])
 def test_a_tapped_diet_can_be_told_again_in_words(diet, language):
-    assert hear(telling(diet, "diet", language), Guest()).guest.diets == (diet,)
+    assert hear(need_as_message(diet, "diet", language), Guest()).guest.diets == (diet,)
 
 
 async def test_a_button_for_a_line_that_is_gone_changes_no_other():

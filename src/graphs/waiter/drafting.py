@@ -1,4 +1,4 @@
-"""Deciding what to reply: whether to do the commands or to ask something first, and what must be said either way."""
+"""Drafting the reply: running the commands or asking a question first, and adding the warnings that it needs."""
 
 from dataclasses import replace
 
@@ -11,7 +11,7 @@ from ...reasoning.waiter.needs import FIELDS, names_an_allergy
 from ...reasoning.waiter.replies.draft import Draft, asking, keys_of, merged
 from ...reasoning.waiter.replies.labels import choice
 from ...reasoning.waiter.replies.templates import in_other_language, paragraph
-from ...reasoning.waiter.understanding.leftovers import dishes_mentioned, may_be_about_food
+from ...reasoning.waiter.understanding.unexplained_foods import dishes_mentioned, may_be_about_food
 from ...settings import settings
 from ...tools.order_review import on_the_menu, review_order
 from ...tools.sending import news, with_reminder
@@ -27,12 +27,12 @@ def draft_for(state: State, turn: TurnContext) -> tuple[c.Plan, Draft]:
     """The plan as it was carried out, and its reply."""
     review = review_order(turn)
     turn = replace(turn, order=review.order if review and review.order else on_the_menu(turn))
-    plan, named = _resumed(state, turn), dishes_mentioned(turn)
+    plan, named = _resume_request(state, turn), dishes_mentioned(turn)
     if review and review.asks:
         # Its question comes first.
         rest = tuple(step for step in plan.commands if not isinstance(step, c.Send | c.ConfirmSend))
         plan = plan if rest == plan.commands else plan.model_copy(update={"commands": rest or (c.Chat(about="needs"),)})
-    if any(isinstance(step, c.OrderChange) for steps in (plan.commands, *plan.readings) for step in steps):
+    if any(isinstance(step, c.OrderChange) for steps in (plan.commands, *plan.interpretations) for step in steps):
         # "Without onion" is then a note for the kitchen, and no reason to refuse the dish.
         turn = replace(turn, this_turn=Guest(diets=turn.this_turn.diets))
     draft = _question_first(state, turn, plan) or run(plan, turn)
@@ -69,7 +69,7 @@ def draft_for(state: State, turn: TurnContext) -> tuple[c.Plan, Draft]:
 
 
 def follow_up(state: State, draft: Draft) -> Update:
-    """What the next message may refer to."""
+    """Store what the next message may refer to."""
     asked = tuple(command for command in state.plan.commands if isinstance(command, _ABOUT_FOOD | c.ShowOrder | c.Send))
     is_waiting = state.change.unnamed and draft.asks and not draft.choices
     return update(
@@ -82,11 +82,13 @@ def follow_up(state: State, draft: Draft) -> Update:
     )
 
 
-def _resumed(state: State, turn: TurnContext) -> c.Plan:
-    """A need told by itself reopens what it bears on: the question that waited for it, or dishes just offered."""
+def _resume_request(state: State, turn: TurnContext) -> c.Plan:
+    """After a message that only tells a need, go back to the waiting question, or to the dishes just offered."""
     plan = state.plan
     is_alone = all(isinstance(command, c.Chat | c.NoteNeed | c.WithdrawNeed) for command in plan.commands)
-    is_in_doubt = plan.readings or plan.is_a_missed_change or state.change.unnamed or _cannot_read(state)
+    is_in_doubt = (
+        plan.interpretations or plan.is_a_missed_change or state.change.unnamed or _is_in_another_language(state)
+    )
     is_declined = plan.is_chosen and not state.change.is_told
     if _was_confirming(state) and turn.order.lines and is_alone and not (is_in_doubt or is_declined):
         return c.Plan(commands=(c.Send(),))  # "Very good" in reply to a yes that was not plain would pass for "sent".
@@ -96,8 +98,10 @@ def _resumed(state: State, turn: TurnContext) -> c.Plan:
         return c.Plan(commands=state.last_commands or (c.Find(),))
     ordered = {line.dish for line in (*state.order.lines, *turn.service.sent_lines)}
     is_added = state.change.added or state.change.doubted
-    if is_added and (spoiled := keys_of(e for e in turn.subjects if not turn.can_offer(e) and e.key not in ordered)):
-        return c.Plan(commands=(c.AskDish(dishes=spoiled),))
+    if is_added and (
+        conflicting := keys_of(e for e in turn.subjects if not turn.can_offer(e) and e.key not in ordered)
+    ):
+        return c.Plan(commands=(c.AskDish(dishes=conflicting),))
     return c.Plan(
         commands=(c.Find(),)
         if state.question.rstrip().endswith("?") and is_added and state.danger == "none"
@@ -115,7 +119,7 @@ def _question_first(state: State, turn: TurnContext, plan: c.Plan) -> Draft | No
         yes = c.Choice(label=say("tap_emergency"), commands=(c.Emergency(),), answer="yes")
         no = c.Choice(label=say("tap_all_well"), commands=go_on or (c.Chat(about="agree"),), answer="no")
         return asking(say("if_unwell"), say("ask_unwell"), [yes, no])
-    if _cannot_read(state):
+    if _is_in_another_language(state):
         choices = [choice(turn, c.Find()), choice(turn, c.ListSections())]
         return asking(paragraph(say("cannot_read"), say("if_unwell")), say("ask_wish"), choices)
     is_about_allergens = any(
@@ -130,7 +134,7 @@ def _was_confirming(state: State) -> bool:
     return bool(last_order(state)["state"] == "confirming")
 
 
-def _cannot_read(state: State) -> bool:
+def _is_in_another_language(state: State) -> bool:
     return bool(state.other_language) and not state.plan.commands
 
 
@@ -152,7 +156,7 @@ def _asking_about(doubted: Guest, draft: Draft, turn: TurnContext) -> Draft:
 
 
 def _translated(state: State, turn: TurnContext, named: list[Entry]) -> str:
-    """What matters most, for a guest who wrote in another language."""
+    """The allergy warnings, for a guest who wrote in another language."""
     language = state.other_language
     if language not in ("ja", "zh", "es"):
         return ""
@@ -171,5 +175,5 @@ def _translated(state: State, turn: TurnContext, named: list[Entry]) -> str:
             for name, items in found.items()
             if items
         ),
-        in_other_language("cannot_read", language) if _cannot_read(state) else "",
+        in_other_language("cannot_read", language) if _is_in_another_language(state) else "",
     )

@@ -10,9 +10,9 @@ from ...reasoning.model import ChatModel
 from ...reasoning.usage import metering
 from ...reasoning.waiter import commands as c
 from ...reasoning.waiter.context import Service, TurnContext
-from ...reasoning.waiter.needs import NeedsChange, commanded, names_an_allergy, second_opinion
+from ...reasoning.waiter.needs import NeedsChange, checked_by_screen, commanded, names_an_allergy
+from ...reasoning.waiter.replies.model_wording import reworded
 from ...reasoning.waiter.replies.templates import Templates, in_other_language, paragraph
-from ...reasoning.waiter.replies.wording import worded
 from ...reasoning.waiter.understanding import keyless, with_model
 from ...reasoning.waiter.understanding.intents import no_menu
 from ...search.threads import in_embedder_thread
@@ -25,7 +25,7 @@ from .drafting import draft_for, follow_up
 from .replying import reply_from, reply_without_menu
 from .service import alert_staff, may_reach_staff, send_tickets, with_tickets
 from .state import State, update
-from .turn import context_on, memory_for, new_message, recorded, turn_context
+from .turn import context_on, memory_for, new_message, save_needs, turn_context
 
 MOST_TURNS = 200
 """A long meal takes a few dozen."""
@@ -61,7 +61,7 @@ async def emergency(state: State, runtime: Runtime[Context]) -> Update:
 
 
 async def forget(state: State) -> Update:
-    """Confirm it. The model must not find the allergies again in messages that it had yet to read."""
+    """Confirm it. The model must not find the allergies again in messages that it has not seen yet."""
     say = Templates(state.language)
     reply = reply_without_menu(state, "answered", paragraph(say("forgotten"), say("ask_more")))
     return update(understood=state.heard, asked_which=False, has_unnamed=False) | reply
@@ -75,7 +75,7 @@ async def stop(state: State) -> Update:
 
 
 async def ask_again(state: State) -> Update:
-    """Say why the message couldn't be read."""
+    """Say that the message is empty, too long or not text."""
     why, shortened = why_unreadable(new_message(state), state.language)
     reply = reply_without_menu(state, "clarify", why)
     return reply | {"messages": [*shortened, *reply["messages"]]}
@@ -93,7 +93,7 @@ async def understand(state: State, runtime: Runtime[Context]) -> Update:
         change = commanded(plan.commands, turn.needs, "\n".join(named))
     else:
         change = await asyncio.to_thread(_needs_in, plan, state, turn)
-    noted = await recorded(state, memory_for(runtime), change) if change.is_told or change.forget else {}
+    noted = await save_needs(state, memory_for(runtime), change) if change.is_told or change.forget else {}
     return noted | update(plan=plan, understood=state.heard, usage=usage, in_emergency=c.Emergency() in plan.commands)
 
 
@@ -116,7 +116,7 @@ async def respond(state: State, runtime: Runtime[Context]) -> Update:
     with metering(state.usage) as usage:
         if draft.open_to_wording and settings().mode == "generative":
             announce("writing")
-            draft = draft.model_copy(update={"text": await worded(draft, turn, ChatModel(context_of(runtime).model))})
+            draft = draft.model_copy(update={"text": await reworded(draft, turn, ChatModel(context_of(runtime).model))})
     state = state.model_copy(update={"usage": usage})
     return follow_up(state, draft) | await asyncio.to_thread(reply_from, state, turn, draft)
 
@@ -132,7 +132,7 @@ async def _plan(state: State, turn: TurnContext, runtime: Runtime[Context]) -> c
 def _needs_in(plan: c.Plan, state: State, turn: TurnContext) -> NeedsChange:
     found = commanded(plan.commands, turn.needs, "\n".join([*turn.unread, turn.message])[-16_000:])
     waiting = state.unconfirmed if turn.unread else state.change.doubted
-    change = second_opinion(found, turn.needs, waiting, is_expected=state.asked_which)
+    change = checked_by_screen(found, turn.needs, waiting, is_expected=state.asked_which)
     settled = {*found.added.allergies, *found.added.avoids, *state.change.taken_back.allergies, *state.change.kept}
     if names_an_allergy(turn.message) and not state.change.is_told:
         return change  # "I'm not allergic to shrimp."

@@ -1,4 +1,4 @@
-"""The nodes that come before anything else can fail: hearing needs, and looking for signs of an emergency."""
+"""The safety screen's nodes, which detect needs and emergencies before any other node can fail."""
 
 import asyncio
 import logging
@@ -15,7 +15,7 @@ from ...reasoning.history import text_of
 from ...reasoning.usage import no_usage
 from ...reasoning.waiter import commands as c
 from ...reasoning.waiter import safety
-from ...reasoning.waiter.needs import NeedsChange, commanded, heard_in
+from ...reasoning.waiter.needs import NeedsChange, commanded, needs_detected_in
 from ...reasoning.waiter.understanding.answers import by_confirming, by_label
 from ...reasoning.waiter.understanding.cues import asks_to_forget
 from ...search.threads import in_embedder_thread
@@ -27,12 +27,12 @@ from ..shared.state import Update
 from ..shared.turn import LONGEST_MESSAGE
 from .memory import Memory
 from .state import FORMAT, State, update
-from .turn import last_order, memory_for, new_message, recorded, said_since, unanswered, was_asked_if_unwell
+from .turn import last_order, memory_for, new_message, said_since, save_needs, unanswered, was_asked_if_unwell
 
 EMERGENCY_WAIT, EMBEDDER_WAIT = 2, 1
 """Seconds that the reply to an emergency waits for the store, and for the embedder."""
 MOST_SCREENED = 4
-"""Of several unanswered messages, the latest go through the embedder. The rules hear them all."""
+"""Of several unanswered messages, the latest go through the embedder. The rules check them all."""
 
 logger = logging.getLogger(__name__)
 
@@ -71,7 +71,7 @@ async def listen(state: State) -> Update:
 
 
 async def remember(state: State, runtime: Runtime[Context]) -> Update:
-    """Note needs by the rules, from every message that hasn't been heard yet, and those that were tapped."""
+    """Note needs by the rules, from every message that hasn't been checked yet, and those that were tapped."""
     memory = memory_for(runtime)
     is_sure = c.Emergency() in state.plan.commands or await asyncio.to_thread(safety.sounds_urgent, _to_screen(state))
     if not (is_sure or state.in_emergency):
@@ -92,13 +92,13 @@ async def screen(state: State, runtime: Runtime[Context]) -> Update:
         is_figurative = not is_at_risk and await _embedder_says(safety.is_a_figure_of_speech, _to_screen(state))
         return update(danger="likely") if is_figurative else update(in_emergency=True)
     if state.in_emergency:
-        return await _ending(state)
+        return await _end_emergency_if_over(state)
     texts = [text for text in _to_screen(state) if text][-MOST_SCREENED:]
     if not texts or state.change.forget:
         return {}
     danger, change = await in_embedder_thread(_screened, state, texts)
     memory = None if danger == "sure" else memory_for(runtime)
-    noted = await recorded(state, memory, change) if change.is_told else {}
+    noted = await save_needs(state, memory, change) if change.is_told else {}
     return noted | update(danger=danger, in_emergency=danger == "sure")
 
 
@@ -125,25 +125,25 @@ def _to_screen(state: State) -> list[str]:
 async def _note_needs(state: State, memory: Memory | None, *, is_urgent: bool = False) -> Update:
     if memory:
         state = state.model_copy(update={"guest": await memory.recall() | state.unsaved})
-    change = await asyncio.to_thread(_heard, state)
+    change = await asyncio.to_thread(_detect_needs, state)
     if is_urgent:
         change = change.model_copy(update={"added": change.added | change.doubted, "doubted": Guest()})
     heard = [state.heard, *(message.id for message in said_since(state, state.heard))][-1]
-    return await recorded(state, memory, change) | update(heard=heard)
+    return await save_needs(state, memory, change) | update(heard=heard)
 
 
-def _heard(state: State) -> NeedsChange:
+def _detect_needs(state: State) -> NeedsChange:
     known, waiting = state.guest | state.unconfirmed, {message.id for message in unanswered(state)}
     messages = said_since(state, state.heard)
     answered = [text_of(message) for message in messages if message.id not in waiting]
     new = [text_of(message) for message in messages if message.id in waiting] or [state.question]
     if state.plan.is_chosen:
-        # With an empty last line, the messages can only add.
+        # With an empty last message, the messages can only add.
         new = [*(text for text in new if not by_label(text, state.choices)), ""]
     elif asks_to_forget(new[-1], has_order=bool(state.order.lines or state.sent.orders)):
         return NeedsChange(forget=True, taken_back=known)
     ordered = [name for line in last_order(state)["lines"] for name in (line["name"], *line["aliases"])]
-    heard = heard_in(answered, new, state.guest, state.unconfirmed, ordered, asked_which=state.asked_which)
+    heard = needs_detected_in(answered, new, state.guest, state.unconfirmed, ordered, asked_which=state.asked_which)
     return heard.followed_by(commanded(state.plan.commands, known))
 
 
@@ -165,7 +165,7 @@ def _screened(state: State, texts: list[str]) -> tuple[safety.Danger, NeedsChang
     return danger, NeedsChange(added=told.doubted if is_agreed else Guest(), doubted=foods)
 
 
-async def _ending(state: State) -> Update:
+async def _end_emergency_if_over(state: State) -> Update:
     if c.EndEmergency() in state.plan.commands:
         return update(in_emergency=False)
     if state.question and await _embedder_says(

@@ -1,4 +1,4 @@
-"""Between a thread and the staff's tickets.
+"""Storing and loading a thread's tickets for the staff.
 
 An order's id follows from the thread and the number of orders that it has sent. So a turn that is run again stores the
 same order, and a turn after a crash finds an order that was stored but never announced.
@@ -25,7 +25,7 @@ from ...service.tickets import Kind, Ticket
 from ...settings import settings
 from ...text.language import Language
 from ...tools.order_review import on_the_menu, review_order
-from ...tools.sending import spoiled_lines
+from ...tools.sending import conflicting_sent_lines
 from ..shared.context import Context, context_of
 from ..shared.identity import guest_id, table_code_id, verified_guest
 from ..shared.menus import restaurant_of
@@ -44,7 +44,7 @@ logger = logging.getLogger(__name__)
 
 
 def may_reach_staff(state: State, runtime: Runtime[Context]) -> bool:
-    """Known without the store, so that other turns never read it."""
+    """Whether the run may have a table or tickets. Other runs skip those reads of the store."""
     table = table_code_id(runtime) if verified_guest(runtime) else context_of(runtime).table
     return runtime.store is not None and bool(table or state.sent.tickets)
 
@@ -85,7 +85,7 @@ def unsent(order: Order, service: Service) -> Order:
 
 
 def announced(state: State, turn: TurnContext) -> Update:
-    """With the reply, the guest has heard all about their tickets."""
+    """Record that this reply has told the guest the state of every ticket."""
     if not turn.service.tickets and not state.sent.tickets:
         return {}
     sent = Sent(
@@ -101,17 +101,17 @@ async def send_tickets(state: State, turn: TurnContext, runtime: Runtime[Context
     """Store the confirmed order, a call, and any allergy that was told after an order."""
     if turn.service.table is None or runtime.store is None:
         return {}
-    outbox, awaited = _Outbox(state, turn, runtime, runtime.store), []
+    writer, awaited = _TicketWriter(state, turn, runtime, runtime.store), []
     if await asyncio.to_thread(_is_confirmed, state.plan.commands, turn):
-        await outbox.add("order", turn.service.next_order, lines=on_the_menu(turn).lines)
+        await writer.add("order", turn.service.next_order, lines=on_the_menu(turn).lines)
     if turn.late_allergies:
-        lines = [line for line, _ in await asyncio.to_thread(spoiled_lines, turn)]
-        awaited.append(await outbox.add("allergy", outbox.id_for(*sorted(turn.late_allergies)), lines=lines))
+        lines = [line for line, _ in await asyncio.to_thread(conflicting_sent_lines, turn)]
+        awaited.append(await writer.add("allergy", writer.id_for(*sorted(turn.late_allergies)), lines=lines))
     if c.CallStaff() in state.plan.commands:
         note = "" if state.plan.is_chosen else state.question[:LONGEST_NOTE]
         # Calling again before anyone has answered adds nothing, unless it asks for something else.
         waiting = (t for t in turn.service.tickets if t.kind == "call" and t.state == "sent" and note in ("", t.note))
-        awaited.append(next(waiting, None) or await outbox.add("call", outbox.id_for(note), note=note))
+        awaited.append(next(waiting, None) or await writer.add("call", writer.id_for(note), note=note))
     await _receipts(runtime.store, awaited)
     return with_tickets(state, awaited)
 
@@ -126,15 +126,15 @@ async def alert_staff(state: State, turn: TurnContext, runtime: Runtime[Context]
             is_due = not alerts or (is_raised_again and alerts[-1].state not in tickets.OPEN)
             if not (is_due and service.table and runtime.store is not None):
                 return service
-            outbox = _Outbox(state, replace(turn, service=service), runtime, runtime.store)
-            alert = await outbox.add("emergency", outbox.id_for("emergency"), note=state.question[:LONGEST_NOTE])
+            writer = _TicketWriter(state, replace(turn, service=service), runtime, runtime.store)
+            alert = await writer.add("emergency", writer.id_for("emergency"), note=state.question[:LONGEST_NOTE])
             return replace(service, tickets=[*service.tickets, alert])
     except Exception:
         logger.exception("Answering an emergency without alerting the staff. It is tried again on the next turn.")
         return Service()
 
 
-class _Outbox:
+class _TicketWriter:
     def __init__(self, state: State, turn: TurnContext, runtime: Runtime[Context], store: BaseStore) -> None:
         self.state, self.turn, self.runtime, self.store = state, turn, runtime, store
 
@@ -179,7 +179,7 @@ async def _receipts(store: BaseStore, awaited: Sequence[Ticket]) -> None:
 
 
 def with_tickets(state: State, new: Sequence[Ticket]) -> Update:
-    """Make these the thread's, as tickets that the guest has yet to hear of."""
+    """Add tickets to the thread, marked as not yet told to the guest."""
     marked = {**state.sent.tickets, **{ticket.id: None for ticket in new}}
     return update(sent=state.sent.model_copy(update={"tickets": marked})) if new else {}
 

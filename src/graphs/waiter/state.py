@@ -31,9 +31,9 @@ class Sent(Frozen):
     """For their ids."""
     orders: int = 0
     tickets: dict[str, TicketState | None] = Field(default_factory=dict)
-    """The state that the guest last heard of, if any."""
+    """The state that the guest was last told, if any."""
     allergies: tuple[str, ...] = ()
-    """As at the last reply."""
+    """The guest's allergies at the last reply."""
 
 
 class Input(TypedDict, total=False):
@@ -65,7 +65,7 @@ class State(BaseModel):
     sent: Sent = Sent()
     heard: str | None = None
     understood: str | None = None
-    """The ids of the last messages that the safety screen, and the model, have read."""
+    """The ids of the last messages that the safety screen, and the model, have processed."""
 
     # What the next message may refer to.
     subjects: tuple[str, ...] = ()
@@ -76,7 +76,7 @@ class State(BaseModel):
     asked_which: bool = False
     """The last reply asked which allergies."""
 
-    # This turn's.
+    # For this turn only.
     question: str = ""
     other_language: OtherLanguage | None = None
     tapped: Commands = ()

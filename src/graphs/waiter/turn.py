@@ -1,4 +1,4 @@
-"""Between the waiter's state and the reasoning that works on it."""
+"""Building a turn's context from the waiter's state, and saving changes to the guest's needs."""
 
 import asyncio
 from itertools import takewhile
@@ -89,7 +89,7 @@ def context_on(catalog: Catalog, state: State, service: Service, persona: str | 
     )
 
 
-async def recorded(state: State, memory: Memory | None, change: NeedsChange) -> Update:
+async def save_needs(state: State, memory: Memory | None, change: NeedsChange) -> Update:
     """Apply a change to the guest's memory, or else to what this thread will save once it has one."""
     unsaved = (state.unsaved - change.taken_back) | change.added
     if memory:

@@ -1,4 +1,4 @@
-"""The whole menu as one table sees it, for a page that lets guests tap."""
+"""The whole menu, marked for one guest's needs, for the chat page."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -31,7 +31,7 @@ def table_view(
     turn = context_on(catalog_of(menu), state.model_copy(update={"guest": guest, "language": language}), service)
     sections: dict[str, list[dict[str, Any]]] = {}
     for entry in turn.catalog.entries:
-        sections.setdefault(entry.category(language), []).append(card(turn, entry, put_forward=True))
+        sections.setdefault(entry.category(language), []).append(card(turn, entry, is_recommended=True))
     needs = [*((item, "allergy") for item in ALLERGENS), *((item, "diet") for item in get_args(Diet))]
     return {
         "sections": [{"name": name, "dishes": dishes} for name, dishes in sections.items()],

@@ -1,4 +1,4 @@
-"""All that a guest can ask of the waiter. A tap, a model and the keyless reader each produce these, and tools do them.
+"""The commands that a guest can give the waiter. They come from a tap, a model or the keyless parser.
 
 A dish is given by any of its names on the menu, and a line of the order by its id. A model is not shown the fields
 that are marked `SkipJsonSchema`.
@@ -7,7 +7,7 @@ that are marked `SkipJsonSchema`.
 from collections.abc import Iterable
 from typing import Annotated, Literal, get_args
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import AliasChoices, Field, TypeAdapter, ValidationError
 from pydantic.json_schema import SkipJsonSchema
 
 from ...menu.model import Frozen
@@ -163,6 +163,10 @@ Commands = tuple[Command, ...]
 _SENT = TypeAdapter[Commands](Annotated[Commands, Field(max_length=MOST_COMMANDS)])
 
 
+def questions_without_fields() -> list[Question]:
+    return [question() for question in get_args(Question) if set(question.model_fields) == {"kind"}]
+
+
 def checked(sent: object) -> Commands:
     try:
         return _SENT.validate_python(sent)
@@ -190,11 +194,11 @@ class Plan(Frozen):
     """What a message was understood to ask. With no commands, the waiter asks back."""
 
     commands: Commands = ()
-    readings: tuple[Commands, ...] = ()
-    """What it may have meant, for the guest to pick from."""
+    interpretations: tuple[Commands, ...] = Field((), validation_alias=AliasChoices("interpretations", "readings"))
+    """What it may have meant, for the guest to pick from. Threads of format 2 call these "readings"."""
     unexplained: tuple[str, ...] = ()
-    """Allergens that it names for no reason that we understand."""
+    """Allergens that the message names and no command explains."""
     is_a_missed_change: bool = False
-    """It asks for some change to the order, which we couldn't make out. Noting its needs is then no answer."""
+    """The message asks for a change to the order that could not be parsed, so the waiter must ask back."""
     is_chosen: bool = False
-    """The guest picked these commands, by a tap or in words, so they need no second opinion."""
+    """The guest picked these commands, by a tap or in words, so they are applied without asking."""

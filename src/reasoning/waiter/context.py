@@ -1,4 +1,4 @@
-"""What a turn knows, for understanding and for the tools."""
+"""All that one turn knows: the menu, the guest's needs, the order and the conversation so far."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -36,7 +36,7 @@ class Service:
 
     @property
     def orders(self) -> list[Ticket]:
-        """Those that stand."""
+        """The sent orders that staff have not refused."""
         return [ticket for ticket in self.tickets if ticket.kind == "order" and ticket.state != "refused"]
 
     @property
@@ -55,7 +55,7 @@ class TurnContext:
     unconfirmed: Guest = field(default_factory=Guest)
     """Needs that are applied in this conversation and not saved, until the guest confirms them."""
     this_turn: Guest = field(default_factory=Guest)
-    """Ruled out for this request alone."""
+    """Foods and diets that apply to this request only."""
     order: Order = field(default_factory=Order)
     """What has not been sent."""
     service: Service = field(default_factory=Service)
@@ -70,7 +70,7 @@ class TurnContext:
     last_commands: Commands = ()
     choices: Sequence[Choice] = ()
     is_answering: bool = False
-    """The last reply asked the guest to pick one of those."""
+    """The last reply asked the guest to pick one of `choices`."""
     persona: str | None = None
     now: datetime = field(default_factory=lambda: datetime.now(UTC))
 
@@ -80,7 +80,7 @@ class TurnContext:
 
     @cached_property
     def needs(self) -> Guest:
-        """Those that last."""
+        """The needs that hold beyond this turn."""
         return self.remembered | self.unconfirmed
 
     @cached_property
@@ -90,7 +90,7 @@ class TurnContext:
 
     @cached_property
     def late_allergies(self) -> tuple[str, ...]:
-        """Those that an order went to the staff without."""
+        """Allergies that were told after an order was sent."""
         new = (item for item in self.needs.allergies if item not in self.service.allergies_told)
         return tuple(item for item in new if any(item not in order.needs.allergies for order in self.service.orders))
 

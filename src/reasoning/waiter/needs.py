@@ -1,4 +1,4 @@
-"""What guests tell us of their allergies and diets, by the rules, and saying it back."""
+"""A guest's needs (allergies, diets and dislikes): detecting them by the rules, and confirming them in the reply."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,9 +14,9 @@ from .understanding.cues import word_list
 
 LONGEST_PIECE = 8000
 MOST_PIECES = 6
-"""Of a longer message only its ends are heard, and pieces that speak of allergies, so that its refusal is quick."""
+"""Of a longer message, only the two ends and pieces that mention allergies are checked. That is quick."""
 MOST_UNLISTED = 100
-"""Foods that the tables lack. Every turn looks for each of them in the message and in every dish."""
+"""Foods that the word files lack. Every turn looks for each of them in the message and in every dish."""
 FIELDS: dict[Need, str] = {"allergy": "allergies", "diet": "diets", "avoid": "avoids"}
 """Where a `Guest` keeps each kind of need."""
 _OVERLAP = 200
@@ -24,7 +24,7 @@ _TOLD = ("allergies", "avoids", "diets", "likes")
 
 
 class NeedsChange(Frozen):
-    """What this turn changed, or tried to."""
+    """What this turn changed in the guest's needs, or tried to."""
 
     added: Guest = Guest()
     doubted: Guest = Guest()
@@ -32,11 +32,15 @@ class NeedsChange(Frozen):
     taken_back: Guest = Guest()
     this_turn: Guest = Guest()
     kept: tuple[str, ...] = ()
+    """Needs that the guest may have tried to withdraw, but not clearly enough."""
     unnamed: bool = False
+    """The guest has an allergy, and did not say to what."""
     ignoring: bool = False
+    """The guest asked us to ignore a need, which does not withdraw it."""
     forget: bool = False
     too_many: bool = False
     rest: str = ""
+    """The message without the parts that tell needs."""
 
     @property
     def is_told(self) -> bool:
@@ -58,7 +62,7 @@ class NeedsChange(Frozen):
         )
 
 
-def heard_in(
+def needs_detected_in(
     answered: Sequence[str],
     unanswered: Sequence[str],
     guest: Guest,
@@ -67,7 +71,7 @@ def heard_in(
     *,
     asked_which: bool,
 ) -> NeedsChange:
-    """From the messages not heard yet. All but the latest can only add: no reply confirmed what they took back."""
+    """The needs in new messages. Only the latest may withdraw one, since the others got no reply to confirm that."""
     told, unnamed = Guest(), False
     for text in pieces(answered):
         heard = hear(text, told, asked_which)
@@ -116,7 +120,7 @@ def _only_in_names(text: str, ordered: Sequence[str]) -> Guest:
 
 
 def commanded(commands: Iterable[Command], guest: Guest, text: str | None = None) -> NeedsChange:
-    """A food that the tables lack counts only if it is in `text`, where that is given: it will be said back."""
+    """The needs in commands. If `text` is given, an unknown food must be in it: the reply repeats its name."""
     notes, withdrawn, unnamed = Notes(Guest()), Guest(), False
     for command in commands:
         if isinstance(command, Forget):
@@ -136,7 +140,7 @@ def commanded(commands: Iterable[Command], guest: Guest, text: str | None = None
     return NeedsChange(added=added, taken_back=withdrawn - added, unnamed=unnamed, too_many=added != notes.guest())
 
 
-def second_opinion(found: NeedsChange, known: Guest, waiting: Guest, *, is_expected: bool) -> NeedsChange:
+def checked_by_screen(found: NeedsChange, known: Guest, waiting: Guest, *, is_expected: bool) -> NeedsChange:
     """Of the needs that a model found, those that the screen also suspects are saved, and the others asked about."""
     new = found.added - known - Guest(avoids=known.allergies)
     if is_expected:
@@ -154,7 +158,7 @@ def only(guest: Guest, allergies: Iterable[str]) -> Guest:
 
 
 def within_limit(added: Guest, guest: Guest) -> Guest:
-    """Less all the unlisted foods, if the guest would have too many."""
+    """Leave out all the unknown foods if the guest would have too many."""
     unlisted = tuple({item for item in guest.allergies + guest.avoids + guest.likes if item not in foods()})
     if len(unlisted) <= MOST_UNLISTED:
         return added
@@ -163,7 +167,7 @@ def within_limit(added: Guest, guest: Guest) -> Guest:
 
 
 def pieces(messages: Iterable[str]) -> Iterator[str]:
-    """A message too long to answer is still heard, a piece at a time. Pieces overlap, so no sentence is cut."""
+    """Cut long messages, which are still checked for allergies. Pieces overlap, so no sentence is cut."""
     for text in messages:
         starts = range(0, max(1, len(text) - _OVERLAP), LONGEST_PIECE - _OVERLAP)
         cut = [text[start : start + LONGEST_PIECE] for start in starts]
@@ -174,6 +178,7 @@ def pieces(messages: Iterable[str]) -> Iterator[str]:
 
 
 def acknowledged(say: Templates, change: NeedsChange, guest: Guest, message: str) -> Iterator[str]:
+    """The sentences that confirm a change of needs."""
     if change.forget:
         return
     for field in _TOLD[:-1]:

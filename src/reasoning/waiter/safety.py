@@ -11,8 +11,8 @@ from ...menu.guest import ME, Guest
 from ...menu.model import Dish
 from ..chances import Chances
 from .needs import names_an_allergy, pieces
-from .understanding.intents import LONGEST, intents_of, masked, no_menu
-from .understanding.message import Message
+from .understanding.intents import LONGEST_PARSED, intents_of, masked, no_menu
+from .understanding.message import ParsedMessage
 
 Danger = Literal["none", "possible", "likely", "sure"]
 """The guest is asked about one that is likely, and about one that is possible unless a chat model has judged it."""
@@ -31,21 +31,21 @@ def sounds_urgent(messages: Sequence[str]) -> bool:
 
 
 def is_a_figure_of_speech(messages: Sequence[str]) -> bool:
-    """Whether the embedder is sure of it, as of "I could faint from hunger". The guest is then still asked. Blocks."""
+    """Whether the embedder is sure of it, as for "I could faint from hunger". The guest is still asked. Blocks."""
     [text, *others] = messages
     chances = _chances(text)
     is_calm = chances["calm"] >= 0.8 and chances["reaction"] + chances["eaten"] < POSSIBLE
-    return is_calm and not (others or names_an_allergy(text)) and len(text) <= LONGEST
+    return is_calm and not (others or names_an_allergy(text)) and len(text) <= LONGEST_PARSED
 
 
 def danger_in(text: str, guest: Guest) -> Danger:
-    """Blocks."""
+    """How likely it is that the text reports a reaction. Blocks."""
     whole, sentences = _chances(text), [_chances(sentence) for sentence in _sentences(text)]
     # A sentence alone lacks what the others may say, such as "that was last year".
     chance = max([whole["reaction"], *(min(0.6 * chances["reaction"], LIKELY) for chances in sentences)])
     if (eaten := whole["reaction"] + whole["eaten"]) >= LIKELY and whole["eaten"] >= POSSIBLE:
         allergies = Guest(allergies=guest.allergies)
-        if conflicts(Dish(name="", description=text[:LONGEST]), allergies):
+        if conflicts(Dish(name="", description=text[:LONGEST_PARSED]), allergies):
             chance = max(eaten, SURE if whole["eaten"] >= LIKELY else 0)
         elif allergies or any(map(is_major, ingredients_in(text))):
             chance = max(eaten if whole["reaction"] >= LIKELY else 0, LIKELY)
@@ -55,9 +55,9 @@ def danger_in(text: str, guest: Guest) -> Danger:
 
 def is_over(messages: Sequence[str]) -> bool:
     """Whether the last of them says, with no doubt, that the emergency has ended. Blocks."""
-    *earlier, text = (message[:LONGEST] for message in messages)
+    *earlier, text = (message[:LONGEST_PARSED] for message in messages)
     chances = _chances(text)
-    is_hedged = "?" in text or Message(no_menu(), text).says("hedge")
+    is_hedged = "?" in text or ParsedMessage(no_menu(), text).says("hedge")
     # "I'm fine" says nothing of the child.
     is_of_another = _person(text) == ME and any(_person(message) not in (None, ME) for message in earlier)
     is_said = chances["recovered"] >= SURE and chances["reaction"] + chances["unresolved"] < POSSIBLE
@@ -65,9 +65,9 @@ def is_over(messages: Sequence[str]) -> bool:
 
 
 def needs_suspected(text: str) -> list[str]:
-    """The foods of sentences that sound like an allergy, and any allergen in a language that we can't read. Blocks."""
-    if language := other_language_of(text[:LONGEST]):
-        return list(allergens_in(text[:LONGEST], language))
+    """The foods of sentences that sound like an allergy, and any allergen in an unsupported language. Blocks."""
+    if language := other_language_of(text[:LONGEST_PARSED]):
+        return list(allergens_in(text[:LONGEST_PARSED], language))
     if names_an_allergy(text):
         return []  # The rules know best whether it is told or denied.
     sentences = [sentence for sentence in _sentences(text) or [text] if ingredients_in(sentence)]
@@ -78,12 +78,12 @@ def needs_suspected(text: str) -> list[str]:
 
 
 def sounds_like_a_need(text: str) -> bool:
-    """The embedder's second opinion on what the rules heard. Blocks."""
+    """Whether the embedder agrees with the rules that the text tells a need. Blocks."""
     return any(_chances(part)["need"] >= LIKELY for part in (text, *_sentences(text)))
 
 
 def ingredients_in(text: str) -> list[str]:
-    line = Line(text[:LONGEST])
+    line = Line(text[:LONGEST_PARSED])
     return [item for item in items_of(line.ingredients(Span(0, len(line.text)))) if item != "spicy_food"]
 
 
@@ -98,6 +98,6 @@ def _chances(text: str) -> Chances[str]:
 
 def _sentences(text: str) -> list[str]:
     """None, if there is only one."""
-    found = [sentence[:LONGEST] for sentence in _SENTENCE.findall(text) if sentence.strip()]
+    found = [sentence[:LONGEST_PARSED] for sentence in _SENTENCE.findall(text) if sentence.strip()]
     half = MOST_SENTENCES // 2
     return [] if len(found) < 2 else found if len(found) <= MOST_SENTENCES else found[:half] + found[-half:]

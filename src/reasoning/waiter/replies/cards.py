@@ -13,7 +13,7 @@ from ....menu.queries.catalog import Entry
 from ....menu.queries.money import money_text, prices_text, size_text
 from ..context import TurnContext
 from ..needs import FIELDS
-from .verdicts import unavailable, warning
+from .allergen_text import unavailable, warning
 
 
 def money(turn: TurnContext, amount: Decimal) -> str:
@@ -29,11 +29,11 @@ def priced(turn: TurnContext, entries: Iterable[Entry]) -> list[str]:
 
 
 def cards(turn: TurnContext, offered: Sequence[Entry], named: Sequence[Entry] = ()) -> list[dict[str, Any]]:
-    """Every reply's dishes pass through here, so this is the last word on what is offered."""
-    return [card(turn, entry, put_forward=entry in offered) for entry in dict.fromkeys([*offered, *named])]
+    """Every reply's dishes pass through here, so this is the final check of what is offered."""
+    return [card(turn, entry, is_recommended=entry in offered) for entry in dict.fromkeys([*offered, *named])]
 
 
-def card(turn: TurnContext, entry: Entry, *, put_forward: bool) -> dict[str, Any]:
+def card(turn: TurnContext, entry: Entry, *, is_recommended: bool) -> dict[str, Any]:
     dish, language, currency = entry.dish, turn.language, turn.catalog.menu.currency
     # The surest mark comes first.
     levels = {mark.allergen: mark.level for mark in reversed(dish.marks) if mark.allergen in ALLERGENS}
@@ -65,7 +65,7 @@ def card(turn: TurnContext, entry: Entry, *, put_forward: bool) -> dict[str, Any
         "sold_out": dish.sold_out,
         "available": turn.is_available(entry),
         "unavailable_text": "" if turn.is_available(entry) else unavailable(turn, entry),
-        "offered": put_forward and turn.can_offer(entry),
+        "offered": is_recommended and turn.can_offer(entry),
         "warnings": warnings_of(turn, [dish]),
     }
 

@@ -9,7 +9,7 @@ from ....menu.queries.catalog import Entry
 from ..commands import Choice
 
 MOST_DISHES = 12
-"""In one list. Reading out the menu helps nobody."""
+"""In one list of a reply."""
 
 Status = Literal["answered", "not_found", "chat", "off_topic", "clarify"]
 
@@ -23,11 +23,11 @@ class Draft(Frozen):
     """The question needs an answer, so its choices are written out too."""
     offered: tuple[str, ...] = ()
     named: tuple[str, ...] = ()
-    """Keys of the dishes that it puts forward, and of others that it speaks of."""
+    """Keys of the dishes that it recommends, and of the others that it mentions."""
     order: Order | None = None
-    """If it changed."""
+    """The new order, if it changed."""
     translated: str = ""
-    """What matters most of it, in a guest's own language where that is not one of ours."""
+    """Its allergy warnings, in the guest's language if that is not Korean or English."""
     open_to_wording: str = ""
     """The part of the text that a model may replace."""
 

@@ -18,8 +18,8 @@ def label_of(turn: TurnContext, commands: Iterable[c.Command]) -> str:
     return ", ".join(_label(turn, command) for command in commands)
 
 
-def telling(item: str, need: c.Need, language: Language) -> str:
-    """A line that tells the waiter of a need."""
+def need_as_message(item: str, need: c.Need, language: Language) -> str:
+    """A message that tells the waiter of a need."""
     say = Templates(language)
     if item.startswith("no_"):
         item, need = item.removeprefix("no_"), "avoid"
@@ -51,7 +51,7 @@ def _label(turn: TurnContext, command: c.Command) -> str:
         case c.AskPrice(items=items):
             return say("tap_price", dishes=_names(turn, [item.dish for item in items]))
         case c.NoteNeed(need=need, item=food):
-            return telling(food, need, turn.language)
+            return need_as_message(food, need, turn.language)
         case c.WithdrawNeed(item=food):
             return say("tap_withdraw_need", items=say.foods([food]))
         case _:

@@ -1,4 +1,4 @@
-"""Answering the waiter's question in words, for clients with no buttons."""
+"""Which of the waiter's choices a typed answer picks."""
 
 import re
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from .. import commands as c
 from ..context import TurnContext
 from .cues import is_plainly, reply_to_confirmation
 from .intents import intents_of
-from .message import Message
+from .message import ParsedMessage
 
 SURE = 0.6
 
@@ -43,8 +43,8 @@ def is_risky(choice: c.Choice, choices: Sequence[c.Choice]) -> bool:
     return dismisses_an_alarm or withdraws or bool(c.confirmation_in([choice])) or bool(_needs_waived(choice))
 
 
-def by_meaning(said: Message, turn: TurnContext) -> c.Choice | None:
-    """As "yes", "the second" and "the large one" answer a question. A risky choice takes plain words. Blocks."""
+def by_meaning(said: ParsedMessage, turn: TurnContext) -> c.Choice | None:
+    """The choice that "yes", "the second" or "the large one" picks. A risky choice needs plain words. Blocks."""
     choices, chances = turn.choices, intents_of(said.masked)
     by_answer = {choice.answer: choice for choice in choices}
     for answer in ("yes", "no"):
@@ -54,7 +54,7 @@ def by_meaning(said: Message, turn: TurnContext) -> c.Choice | None:
         return yes if chances["other_diner"] + chances["yes"] >= SURE and _is_someone_else(said, turn, waived) else None
 
     safe = [choice for choice in choices if not is_risky(choice, choices)]
-    if not said.mentions and not said.quantities.loose and max(chances["yes"], chances["no"]) >= SURE:
+    if not said.mentions and not said.quantities.unattached and max(chances["yes"], chances["no"]) >= SURE:
         return next((choice for choice in safe if choice.answer == max("yes", "no", key=chances.__getitem__)), None)
     if len(safe) < len(choices) or len(choices) < 2:
         return None
@@ -74,8 +74,8 @@ def _needs_waived(choice: c.Choice) -> set[str]:
     return {need for step in choice.commands if isinstance(step, c.Add | c.Replace) for need in step.item.despite}
 
 
-def _is_someone_else(said: Message, turn: TurnContext, needs: set[str]) -> bool:
-    """Whether the line names one person, who is not known to have any of these needs."""
+def _is_someone_else(said: ParsedMessage, turn: TurnContext, needs: set[str]) -> bool:
+    """Whether the message names one person, who is not known to have any of these needs."""
     line = Line(said.text)
     people = {line.person(at) for at in range(len(line.text) + 1)} - {None}
     holders = {person for item, person in turn.needs.whose if item in needs} or {ME}

@@ -1,4 +1,4 @@
-"""Cutting a message into parts that each say one thing, and weighing what each may say."""
+"""Splitting a message into parts with one intent each, and scoring the intents of a part."""
 
 import re
 from collections.abc import Iterator
@@ -8,45 +8,57 @@ from ...chances import Chances
 from ..context import TurnContext
 from .facts import topic_meant, topic_named
 from .intents import intents_of
-from .message import Message
+from .message import ParsedMessage
 from .numbers import counting
 from .references import lines_named, quoted
 
 SURE, LIKELY, POSSIBLE = 0.6, 0.3, 0.1
-"""Shares of a part's chances: to change the order, to answer a question, and to be offered as a choice."""
+"""The probability needed to change the order, to answer a question, and to be offered as a choice."""
 MOST_CLAUSES = 30
 _TALK = "talk"
-_TALKING = ("chat", "hello", "thanks", "goodbye", "yes", "no", "like", "calm", "recovered", "need", "other_diner")
-_ASKING = ("describe", "contains", "have", "off_topic")
-_COUNTING = {"add", "remove", "change", "price", "bill", "suggest"}
+_SMALL_TALK_INTENTS = (
+    "chat",
+    "hello",
+    "thanks",
+    "goodbye",
+    "yes",
+    "no",
+    "like",
+    "calm",
+    "recovered",
+    "need",
+    "other_diner",
+)
+_QUESTION_INTENTS = ("describe", "contains", "have", "off_topic")
+_INTENTS_WITH_QUANTITIES = {"add", "remove", "change", "price", "bill", "suggest"}
 """The intents that have a use for a dish's quantity or size."""
 
 
-def parts_of(text: str, whole: Message, turn: TurnContext) -> Iterator[Message]:
-    """It is cut only between clauses that each plainly say a different thing, or around small talk."""
+def parts_of(text: str, whole: ParsedMessage, turn: TurnContext) -> Iterator[ParsedMessage]:
+    """Split only between clauses that clearly have different intents, or around small talk."""
     ends = [0, *(end.end() for end in re.finditer(counting("clause_end"), text, re.IGNORECASE)), len(text)]
     clauses = [clause for start, end in pairwise(ends) if (clause := text[start:end])]
     part, its_kind = "", None
     for clause in clauses if 1 < len(clauses) <= MOST_CLAUSES else ():
-        kind = _kind_of(Message(turn.catalog, clause), turn) if re.search(r"[^\W_ㄱ-ㅣ]", clause) else its_kind
+        kind = _kind_of(ParsedMessage(turn.catalog, clause), turn) if re.search(r"[^\W_ㄱ-ㅣ]", clause) else its_kind
         if kind == "add" and its_kind not in (None, _TALK) and _continues_a_list(part, clause, turn):
             kind = None
         if part and kind != its_kind and (_TALK in (kind, its_kind) or None not in (kind, its_kind)):
-            yield Message(turn.catalog, part)
+            yield ParsedMessage(turn.catalog, part)
             part, its_kind = "", None
         part, its_kind = part + clause, kind or its_kind
-    yield Message(turn.catalog, part) if part and part != text else whole
+    yield ParsedMessage(turn.catalog, part) if part and part != text else whole
 
 
-def chances_of(said: Message, turn: TurnContext) -> Chances[str]:
-    """The example lines' verdict, weighed by what the message names and by the order as it stands."""
+def chances_of(said: ParsedMessage, turn: TurnContext) -> Chances[str]:
+    """The classifier's probabilities, adjusted for what the message names and for the current order."""
     chances, menu, lines = Chances(intents_of(said.masked)), turn.catalog.menu, turn.order.lines
     if lines:
         chances["off_topic"] /= 5
     topic = topic_named(said, menu)
     # Everyday talk has "card" and "hours" in it too, but seldom a topic of the owner's own.
     if topic and (chances["off_topic"] < LIKELY or not said.values("topics")):
-        chances["fact"] = 10 * chances["fact"] + POSSIBLE + 3 * sum(chances[intent] for intent in _ASKING)
+        chances["fact"] = 10 * chances["fact"] + POSSIBLE + 3 * sum(chances[intent] for intent in _QUESTION_INTENTS)
     elif (
         chances["fact"] > POSSIBLE / 3
         and not any(food.mention.exact for food in said.foods)
@@ -54,7 +66,7 @@ def chances_of(said: Message, turn: TurnContext) -> Chances[str]:
     ):
         chances["fact"] *= 5
     if any(food.count and food.entries for food in said.foods) or (said.sizes and any(line.size for line in lines)):
-        for intent in chances.keys() - _COUNTING:
+        for intent in chances.keys() - _INTENTS_WITH_QUANTITIES:
             chances[intent] /= 5
     if quoted(turn) and said.text.rstrip().endswith("?") and said.numbers.counts:
         chances["price"] = 10 * chances["price"] + 3 * (chances["add"] + chances["change"])  # "And with one more soju?"
@@ -69,18 +81,22 @@ def chances_of(said: Message, turn: TurnContext) -> Chances[str]:
 
 def _continues_a_list(before: str, clause: str, turn: TurnContext) -> bool:
     """English gives a list one verb, at its start: "cancel the beer and two cokes please"."""
-    said = Message(turn.catalog, clause)
+    said = ParsedMessage(turn.catalog, clause)
     return not (said.is_korean or said.has_words_before_its_foods or before.rstrip().endswith((".", "?", "!")))
 
 
-def _kind_of(clause: Message, turn: TurnContext) -> str | None:
-    """None for a clause that may lean on its neighbours: "two of them", "no onions"."""
+def _kind_of(clause: ParsedMessage, turn: TurnContext) -> str | None:
+    """The clause's intent, or None if it may depend on the clause beside it: "two of them", "no onions"."""
     is_option = clause.foods and all(f.is_ingredient and (f.is_attached or f.is_refused) for f in clause.foods)
-    if is_option or (clause.is_bare and not clause.foods and (clause.mentions or clause.quantities.loose)):
+    if is_option or (clause.is_bare and not clause.foods and (clause.mentions or clause.quantities.unattached)):
         return None
     chances = chances_of(clause, turn)
-    is_idle = not clause.quantities.loose and chances["remove"] + chances["change"] + chances["clear"] < POSSIBLE
-    if is_idle and sum(chances[intent] for intent in _TALKING) >= SURE and not (clause.is_bare and clause.foods):
+    is_idle = not clause.quantities.unattached and chances["remove"] + chances["change"] + chances["clear"] < POSSIBLE
+    if (
+        is_idle
+        and sum(chances[intent] for intent in _SMALL_TALK_INTENTS) >= SURE
+        and not (clause.is_bare and clause.foods)
+    ):
         return _TALK
     [(intent, chance)] = chances.most_common(1)
     is_a_fragment = intent == "add" and not any(food.count or not clause.is_bare for food in clause.foods)

@@ -1,4 +1,4 @@
-"""The word lists in waiter_words.toml, and the everyday words of the example lines."""
+"""The word lists in waiter_words.toml, and the checks that match whole messages against them."""
 
 from collections.abc import Iterator
 from functools import cache

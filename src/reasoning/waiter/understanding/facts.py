@@ -9,13 +9,13 @@ from ....menu.queries.vocabulary import vocabulary
 from ....menu.spelling import WORD, is_hangul
 from ....search.embedders import embedder
 from .cues import meanings_in
-from .message import Message
+from .message import ParsedMessage
 
-LEAST_LIKENESS = 0.42
-SHARED_WORD = 0.12
+LEAST_SIMILARITY = 0.42
+SHARED_WORD_BONUS = 0.12
 
 
-def topic_named(said: Message, menu: Menu) -> str | None:
+def topic_named(said: ParsedMessage, menu: Menu) -> str | None:
     facts, asked = facts_of(menu), set(said.values("topics"))
     titles = Phrases((topic, topic) for topic in facts if topic != "name")
     named = [topic for match in titles.matches(units_of(said.text)) for topic in match.meanings]
@@ -23,7 +23,7 @@ def topic_named(said: Message, menu: Menu) -> str | None:
     return named[0] if named else None
 
 
-def topic_meant(said: Message, menu: Menu) -> str | None:
+def topic_meant(said: ParsedMessage, menu: Menu) -> str | None:
     """Blocks. A topic that we have words for is never answered with the nearest other fact."""
     if named := topic_named(said, menu):
         return named
@@ -39,10 +39,10 @@ def topic_meant(said: Message, menu: Menu) -> str | None:
     question, words = np.array(embedder().embed_query(said.text)), _stems(said.text)
     scores = {
         topic: max(question @ np.array(embedder().embed_query(text)) for text in (topic, *told))
-        + SHARED_WORD * len(words & _stems(" ".join(told)))
+        + SHARED_WORD_BONUS * len(words & _stems(" ".join(told)))
         for topic, told in texts.items()
     }
-    return max((topic for topic in scores if scores[topic] >= LEAST_LIKENESS), key=scores.__getitem__, default=None)
+    return max((topic for topic in scores if scores[topic] >= LEAST_SIMILARITY), key=scores.__getitem__, default=None)
 
 
 def _stems(text: str) -> set[str]:

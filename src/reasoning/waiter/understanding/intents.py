@@ -1,4 +1,4 @@
-"""What kind of thing a guest's line says, learnt from the example lines in `words/examples_*.toml`."""
+"""The intent of a guest's message, from a classifier trained on `words/examples_*.toml`."""
 
 from functools import lru_cache
 
@@ -8,10 +8,10 @@ from ....menu.queries.catalog import Catalog, catalog_of
 from ...chances import Chances
 from ...classifier import Classifier
 from .cues import examples
-from .message import PLACEHOLDER, Message
+from .message import PLACEHOLDER, ParsedMessage
 
-LONGEST = 1000
-"""Characters that are read. Of a longer text, its start and its end."""
+LONGEST_PARSED = 1000
+"""Characters. Of a longer text, only the start and the end are classified."""
 
 _NO_MENU = Menu(dishes=())
 
@@ -21,11 +21,11 @@ def no_menu() -> Catalog:
 
 
 def masked(text: str) -> str:
-    """With the foods that the tables know as placeholders. It needs no menu."""
-    text = text if len(text) <= LONGEST else f"{text[: LONGEST // 2]} {text[-LONGEST // 2 :]}"
+    """The text with a placeholder for each known food. It needs no menu."""
+    text = text if len(text) <= LONGEST_PARSED else f"{text[: LONGEST_PARSED // 2]} {text[-LONGEST_PARSED // 2 :]}"
     if other_language_of(text):
         return text.lower()
-    return PLACEHOLDER.join(Message(no_menu(), piece).masked for piece in text.split(PLACEHOLDER))
+    return PLACEHOLDER.join(ParsedMessage(no_menu(), piece).masked for piece in text.split(PLACEHOLDER))
 
 
 _classifier = Classifier("waiter", examples, masked)
@@ -33,5 +33,5 @@ _classifier = Classifier("waiter", examples, masked)
 
 @lru_cache(maxsize=1024)
 def intents_of(line: str) -> Chances[str]:
-    """Of a line whose foods are masked. Blocks."""
+    """The probability of each intent, for a text whose foods are masked. Blocks."""
     return _classifier.chances(line)

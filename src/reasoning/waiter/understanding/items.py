@@ -9,22 +9,22 @@ from ....menu.queries.catalog import Entry
 from ....menu.queries.vocabulary import COURSES
 from ..commands import Item
 from ..context import TurnContext
-from .message import Food, Message
+from .message import FoodMention, ParsedMessage
 from .options import add_ons_in, is_add_on, size_in, variant_in
 from .references import entry_of, lines_named
 
-MOST_MEANT = 8
+MOST_DISHES_FOR_A_NAME = 8
 """Words that fit more dishes than this are a kind of dish, not a name."""
 
 
 @dataclass
-class Named:
+class RequestedDish:
     """A dish, with the foods that the message puts on it or takes out of it."""
 
-    food: Food
+    food: FoodMention
     lines: list[OrderLine]
     """Where it is in the order already."""
-    extras: list[Food] = field(default_factory=list)
+    extras: list[FoodMention] = field(default_factory=list)
 
     @property
     def quantity(self) -> int | None:
@@ -37,7 +37,7 @@ class Named:
 
     @property
     def is_sure(self) -> bool:
-        """A drink goes by the brands in its description. Other dishes go by their names."""
+        """A drink may be named by a brand in its description. Any other dish needs its own name."""
         mention = self.food.mention
         if mention.is_guess:
             return all(entry.course == "drink" for entry in mention.entries)
@@ -70,7 +70,7 @@ class Named:
             size = next((term for term in ("small", "medium", "large") if term in said), "")
         return Item(
             dish=first.key,
-            or_dishes=tuple(entry.key for entry in others[:MOST_MEANT]),
+            or_dishes=tuple(entry.key for entry in others[:MOST_DISHES_FOR_A_NAME]),
             quantity=self.quantity or 1,
             size=size,
             variant=variant_in(first, self.food.nearby) or like.variant,
@@ -79,13 +79,13 @@ class Named:
         )
 
 
-def dishes_in(said: Message, turn: TurnContext) -> list[Named]:
+def dishes_in(said: ParsedMessage, turn: TurnContext) -> list[RequestedDish]:
     """A food that is no dish of ours, and belongs to none, comes with no entries."""
     has_dishes = sum(bool(food.entries) for food in said.foods) > 1
     # "For dessert, the tiramisu."
     foods = [f for f in said.foods if f.mention.exact or not (has_dishes and set(f.terms) <= set(COURSES))]
-    found: list[Named] = []
-    waiting: list[Food] = []
+    found: list[RequestedDish] = []
+    waiting: list[FoodMention] = []
     for food, following in zip(foods, [*foods[1:], None], strict=False):
         if found and _is_the_same(food, found[-1].food):
             continue
@@ -94,10 +94,10 @@ def dishes_in(said: Message, turn: TurnContext) -> list[Named]:
         elif following and _belongs(turn, food, following):
             waiting.append(food)
         else:
-            found.append(Named(food, lines_named(turn, food), waiting))
+            found.append(RequestedDish(food, lines_named(turn, food), waiting))
             waiting = []
     if len(foods) == 1 and (lines := _lines_with_option(turn, foods[0])):
-        return [Named(foods[0], lines, [foods[0]])]
+        return [RequestedDish(foods[0], lines, [foods[0]])]
     if (
         len(foods) == 1
         and not foods[0].mention.exact
@@ -106,31 +106,31 @@ def dishes_in(said: Message, turn: TurnContext) -> list[Named]:
     ):
         # "I'll take one with bacon", of the dish just spoken of.
         return [
-            Named(
+            RequestedDish(
                 replace(foods[0], mention=replace(foods[0].mention, entries=tuple(turn.subjects), exact=True)),
                 [],
                 foods,
             )
         ]
-    return found + [Named(food, []) for food in waiting]
+    return found + [RequestedDish(food, []) for food in waiting]
 
 
-def diner_in(said: Message) -> str:
+def diner_in(said: ParsedMessage) -> str:
     person = Line(said.masked).person(len(said.masked))
     return "" if person in (None, "me", "everyone", "companion") else str(person)
 
 
-def _is_the_same(food: Food, before: Food) -> bool:
+def _is_the_same(food: FoodMention, before: FoodMention) -> bool:
     """Two halves of one name, with a word between that the menu spells otherwise."""
     is_partial = not (food.mention.exact or before.mention.exact or food.count or food.has_article)
     return is_partial and len(food.entries) == 1 and food.entries == before.entries
 
 
-def _belongs(turn: TurnContext, food: Food, dish: Food) -> bool:
+def _belongs(turn: TurnContext, food: FoodMention, dish: FoodMention) -> bool:
     entries = [entry_of(turn, line) for line in lines_named(turn, dish)] + list(dish.entries)
     if not entries or (dish.is_refused and dish.is_ingredient):
         return False
-    if any(is_add_on(entry.dish, food) for entry in entries[:MOST_MEANT]):
+    if any(is_add_on(entry.dish, food) for entry in entries[:MOST_DISHES_FOR_A_NAME]):
         return not (food.mention.exact and (food.count or food.has_article) and not food.is_attached)
     is_in_it = all(map(entries[0].has, food.terms))
     is_a_dish = food.mention.exact or bool(lines_named(turn, food))
@@ -139,7 +139,7 @@ def _belongs(turn: TurnContext, food: Food, dish: Food) -> bool:
     )
 
 
-def _lines_with_option(turn: TurnContext, food: Food) -> list[OrderLine]:
+def _lines_with_option(turn: TurnContext, food: FoodMention) -> list[OrderLine]:
     """The lines that a lone "add bacon" or "no onions" could be about."""
     if food.mention.exact and not food.is_attached:
         return []

@@ -1,7 +1,8 @@
-"""Understanding a guest with no chat model.
+"""Parsing a guest's message with no chat model.
 
-The example lines say what kind of request it is, and the menu's words fill it in. Each likely kind gives a reading. The
-order changes only where one reading stands out and explains every dish and number; otherwise the guest is asked.
+A classifier trained on the example messages gives the likely intents, and the menu's words fill in their commands. Each
+intent gives one interpretation. The order changes only if one is clearly best and explains every dish and number.
+Otherwise the guest is asked.
 """
 
 import re
@@ -15,33 +16,33 @@ from . import order_changes, questions
 from .answers import by_meaning
 from .clauses import LIKELY, POSSIBLE, SURE, chances_of, parts_of
 from .facts import topic_meant, topic_named
-from .intents import LONGEST
-from .leftovers import allergens_among, explains_its_foods
-from .message import Message
+from .intents import LONGEST_PARSED
+from .message import ParsedMessage
+from .unexplained_foods import allergens_among, explains_its_foods
 
-Reader = Callable[[Message, TurnContext], c.Plan | c.Command | None]
+Parser = Callable[[ParsedMessage, TurnContext], c.Plan | c.Command | None]
 
 OFF_TOPIC = 0.15
-"""Nothing is lost by turning a doubtful line away, if it names nothing on the menu."""
-_WISHING = ("suggest", "list", "have", "more", "pairing")
+"""The probability at which a message is off topic. It is low, since such a message names nothing on the menu."""
+_SEARCH_INTENTS = ("suggest", "list", "have", "more", "pairing")
 
 
-def _bill(said: Message, turn: TurnContext) -> c.Command | None:
+def _bill(said: ParsedMessage, turn: TurnContext) -> c.Command | None:
     is_quote = not (turn.order.lines or turn.service.orders) and any(
         isinstance(last, c.AskPrice) for last in turn.last_commands
     )
     return questions.price(said, turn) if is_quote or any(food.entries for food in said.foods) else c.ShowOrder()
 
 
-def _split(said: Message, turn: TurnContext) -> c.Command:
-    counts = [*said.numbers.people.values(), *said.quantities.loose, *[2] * ("half" in said.sizes)]
+def _split(said: ParsedMessage, turn: TurnContext) -> c.Command:
+    counts = [*said.numbers.people.values(), *said.quantities.unattached, *[2] * ("half" in said.sizes)]
     return c.ShowOrder(split=next((count for count in counts if count > 1), None))
 
 
-def _price(said: Message, turn: TurnContext) -> c.Command | None:
+def _price(said: ParsedMessage, turn: TurnContext) -> c.Command | None:
     """A bare "how much is it?" after ordering asks for the total."""
     was_ordering = any(isinstance(last, c.OrderChange | c.ShowOrder | c.Send) for last in turn.last_commands)
-    is_bare = not (said.mentions or said.quantities.loose or said.values("ordinals") or said.strangers)
+    is_bare = not (said.mentions or said.quantities.unattached or said.values("ordinals") or said.unknown_words)
     if was_ordering and (turn.order.lines or turn.service.orders) and is_bare:
         return c.ShowOrder()
     # "Do you charge for bringing wine?"
@@ -49,8 +50,8 @@ def _price(said: Message, turn: TurnContext) -> c.Command | None:
     return c.AskFact(topic=topic) if topic and said.foods else questions.price(said, turn)
 
 
-def _may_i(said: Message, turn: TurnContext) -> c.Plan | c.Command | None:
-    """ "Can I have the soup?" orders it, unless the table has needs to check it against."""
+def _may_i(said: ParsedMessage, turn: TurnContext) -> c.Plan | c.Command | None:
+    """ "Can I have the soup?" orders it, unless the guest has needs to check it against."""
     return (
         questions.ask(said, turn, "check")
         if turn.guest.allergies + turn.guest.diets + turn.guest.avoids
@@ -58,22 +59,23 @@ def _may_i(said: Message, turn: TurnContext) -> c.Plan | c.Command | None:
     )
 
 
-def _fact(said: Message, turn: TurnContext) -> c.Command | None:
+def _fact(said: ParsedMessage, turn: TurnContext) -> c.Command | None:
     is_on_a_dish = any(food.mention.exact and not food.is_ingredient for food in said.foods)
     topic = (topic_named if is_on_a_dish else topic_meant)(said, turn.catalog.menu)
     return questions.ask(said, turn, "describe") if is_on_a_dish and not topic else c.AskFact(topic=topic or "")
 
 
-def _always(command: c.Command, *, with_foods: Reader | None = None) -> Reader:
+def _always(command: c.Command, *, with_foods: Parser | None = None) -> Parser:
     return lambda said, turn: with_foods(said, turn) if with_foods and said.foods else command
 
 
-def _nothing(said: Message, turn: TurnContext) -> None:
+def _nothing(said: ParsedMessage, turn: TurnContext) -> None:
     return None
 
 
 _SMALL_TALK = _always(c.Chat(about="small_talk"))
-READERS: dict[str, Reader] = {
+PARSERS: dict[str, Parser] = {
+    **{command.kind: _always(command) for command in c.questions_without_fields()},
     "add": order_changes.add,
     "remove": order_changes.remove,
     "change": order_changes.change,
@@ -95,7 +97,6 @@ READERS: dict[str, Reader] = {
     "menu": _always(c.ListSections(), with_foods=lambda said, turn: questions.find(said, turn, many=True)),
     "fact": _fact,
     "staff": _always(c.CallStaff()),
-    "recall": _always(c.Recall()),
     "hello": _always(c.Chat(about="hello"), with_foods=_nothing),
     "goodbye": _always(c.Chat(about="goodbye"), with_foods=_nothing),
     "thanks": _always(c.Chat(about="thanks")),
@@ -108,31 +109,31 @@ READERS: dict[str, Reader] = {
     "need": _always(c.Chat(about="discomfort")),
     "off_topic": _always(c.Chat(about="off_topic")),
 }
-"""By intent. Any other intent is not understood here."""
+"""By intent. A question with no fields needs no entry, if its examples are listed under its `kind`."""
 
 
 def understand(turn: TurnContext, rest: str | None = None) -> c.Plan:
-    """`rest` is the message less the needs that it tells, if it tells any. Blocks."""
+    """`rest` is the message without the needs that it tells, if it tells any. Blocks."""
     if rest is None:
         plan = _understand(turn.message, turn)
-        return _last_words(plan, turn) if plan.unexplained else plan
+        return _request_at_the_end(plan, turn) if plan.unexplained else plan
     if not re.search(r"\w\w", rest):
         # "No onions on that, he hates them" changes a dish too.
         plan = _understand(turn.message, turn)
         is_an_option = plan.commands and all(isinstance(step, c.Replace | c.Chat) for step in plan.commands)
         return plan if is_an_option and _changes_order(plan) else c.Plan(commands=(c.Chat(about="needs"),))
-    # Cutting the needs out may leave a sentence that reads worse than the whole.
+    # Cutting the needs out may leave a sentence that is harder to parse than the whole.
     plans = [_understand(text, turn) for text in (rest, turn.message)]
-    plan = _last_words([*filter(_is_a_request, plans), *filter(_changes_order, plans), plans[0]][0], turn)
-    chances = chances_of(Message(turn.catalog, rest[:LONGEST]), turn)
+    plan = _request_at_the_end([*filter(_is_a_request, plans), *filter(_changes_order, plans), plans[0]][0], turn)
+    chances = chances_of(ParsedMessage(turn.catalog, rest[:LONGEST_PARSED]), turn)
     is_missed = not _is_a_request(plan) and chances["add"] + chances["remove"] + chances["change"] >= SURE
     return plan.model_copy(update={"is_a_missed_change": is_missed})
 
 
-def _last_words(plan: c.Plan, turn: TurnContext) -> c.Plan:
+def _request_at_the_end(plan: c.Plan, turn: TurnContext) -> c.Plan:
     """The story of an allergy often ends in "what can I eat?", with no punctuation before it."""
     for count in () if _is_a_request(plan) or _changes_order(plan) else range(7, 1, -1):
-        said = Message(turn.catalog, " ".join(turn.message[-LONGEST:].split()[-count:]))
+        said = ParsedMessage(turn.catalog, " ".join(turn.message[-LONGEST_PARSED:].split()[-count:]))
         chances = chances_of(said, turn)
         if chances["avoid"] >= SURE:
             return c.Plan(commands=(c.ListConflicts(),), unexplained=plan.unexplained)
@@ -142,8 +143,8 @@ def _last_words(plan: c.Plan, turn: TurnContext) -> c.Plan:
 
 
 def _understand(text: str, turn: TurnContext) -> c.Plan:
-    whole = Message(turn.catalog, text[:LONGEST])
-    if len(text) > LONGEST:
+    whole = ParsedMessage(turn.catalog, text[:LONGEST_PARSED])
+    if len(text) > LONGEST_PARSED:
         return c.Plan(unexplained=allergens_among(whole.foods, turn))
     if turn.is_answering and (chosen := by_meaning(whole, turn)):
         return c.Plan(commands=chosen.commands, is_chosen=True)
@@ -151,8 +152,8 @@ def _understand(text: str, turn: TurnContext) -> c.Plan:
     doubts: list[tuple[int, c.Plan]] = []
     unexplained: list[str] = []
     for said in parts_of(text, whole, turn):
-        plan = _with_leftovers(_read(said, turn), said, turn)
-        if not plan.commands and (said.foods or said.quantities.loose or plan.readings or said is whole):
+        plan = _with_unexplained_foods(_parse(said, turn), said, turn)
+        if not plan.commands and (said.foods or said.quantities.unattached or plan.interpretations or said is whole):
             doubts.append((len(commands), plan))
         commands += plan.commands
         unexplained += plan.unexplained
@@ -165,17 +166,19 @@ def _understand(text: str, turn: TurnContext) -> c.Plan:
         return c.Plan(unexplained=plan.unexplained)  # Half of a swap would leave both dishes on the bill.
     if not doubts and not (whole.says("doubt") and _changes_order(plan)):
         return plan
-    doubts = doubts or [(0, c.Plan(readings=((),)))]
+    doubts = doubts or [(0, c.Plan(interpretations=((),)))]
     (place, doubt), *others = doubts
     before, after = ([s for s in steps if not isinstance(s, c.Chat)] for steps in (commands[:place], commands[place:]))
-    readings = () if others else tuple((*before, *reading, *after) for reading in doubt.readings)
-    return c.Plan(readings=readings, unexplained=tuple(unexplained))
+    interpretations = (
+        () if others else tuple((*before, *interpretation, *after) for interpretation in doubt.interpretations)
+    )
+    return c.Plan(interpretations=interpretations, unexplained=tuple(unexplained))
 
 
-def _read(said: Message, turn: TurnContext) -> c.Plan:
+def _parse(said: ParsedMessage, turn: TurnContext) -> c.Plan:
     if not said.numbers.are_countable:
         return c.Plan()
-    if said.is_bare and (said.mentions or said.values("ordinals")) and (again := _asked_again(said, turn)):
+    if said.is_bare and (said.mentions or said.values("ordinals")) and (again := _repeat_last_question(said, turn)):
         return c.Plan(commands=(again,))
     chances = chances_of(said, turn)
     if not (said.foods or said.sizes) and chances["off_topic"] >= max(OFF_TOPIC, max(chances.values()) / 2):
@@ -183,31 +186,35 @@ def _read(said: Message, turn: TurnContext) -> c.Plan:
     # Intents that come to the same commands pool their chances.
     plans = Chances[c.Plan]()
     for intent, chance in chances.most_common(5):
-        found = READERS.get(intent, _nothing)(said, turn) if chance > POSSIBLE / 5 else None
+        found = PARSERS.get(intent, _nothing)(said, turn) if chance > POSSIBLE / 5 else None
         plans[found if isinstance(found, c.Plan) else c.Plan(commands=(found,) if found else ())] += chance
     may_be_a_need = chances["need"] > 2 * POSSIBLE and allergens_among(said.foods, turn)
     [(best, _)] = plans.most_common(1)
-    if _stands_out(plans) and (_family(best) is c.Chat or not (may_be_a_need or chances["off_topic"] > LIKELY)):
+    if _is_clear_winner(plans) and (
+        _kind_of_reply(best) is c.Chat or not (may_be_a_need or chances["off_topic"] > LIKELY)
+    ):
         return best
     likely = (plan for plan, chance in plans.most_common() if chance >= POSSIBLE)
-    readings = (steps for plan in likely for steps in plan.readings or [plan.commands])
-    return c.Plan(readings=tuple(dict.fromkeys(s for s in readings if s and not isinstance(s[0], c.Chat))))
+    interpretations = (steps for plan in likely for steps in plan.interpretations or [plan.commands])
+    return c.Plan(
+        interpretations=tuple(dict.fromkeys(s for s in interpretations if s and not isinstance(s[0], c.Chat)))
+    )
 
 
-def _stands_out(plans: Chances[c.Plan]) -> bool:
+def _is_clear_winner(plans: Chances[c.Plan]) -> bool:
     [(best, share), (_, next_share)] = [*plans.most_common(2), (c.Plan(), 0.0)][:2]
     if not best.commands or _changes_order(best):
         return share >= SURE or (share >= (SURE + LIKELY) / 2 and share >= 3 * next_share)
     # Small talk is the worst reply to a change of order, since the guest may think that it was made.
     changing = sum(chance for plan, chance in plans.items() if _changes_order(plan))
-    alike = sum(chance for plan, chance in plans.items() if _family(plan) == _family(best))
+    alike = sum(chance for plan, chance in plans.items() if _kind_of_reply(plan) == _kind_of_reply(best))
     return alike >= LIKELY and changing < (
-        POSSIBLE if _family(best) in (c.Chat, c.CallStaff) else min(LIKELY, alike / 2) + POSSIBLE
+        POSSIBLE if _kind_of_reply(best) in (c.Chat, c.CallStaff) else min(LIKELY, alike / 2) + POSSIBLE
     )
 
 
-def _with_leftovers(plan: c.Plan, said: Message, turn: TurnContext) -> c.Plan:
-    """An allergen is searched for only where the line is plainly a wish for it. Otherwise it may be an allergy."""
+def _with_unexplained_foods(plan: c.Plan, said: ParsedMessage, turn: TurnContext) -> c.Plan:
+    """An allergen is searched for only if the message clearly asks for it. Otherwise it may be an allergy."""
     search = plan.commands[0] if plan.commands and isinstance(plan.commands[0], c.Find) else None
     if not search:
         return (
@@ -217,7 +224,9 @@ def _with_leftovers(plan: c.Plan, said: Message, turn: TurnContext) -> c.Plan:
         )
     chances = chances_of(said, turn)
     is_plain = (
-        sum(chances[intent] for intent in _WISHING) >= SURE and chances["need"] < POSSIBLE / 2 and not said.strangers
+        sum(chances[intent] for intent in _SEARCH_INTENTS) >= SURE
+        and chances["need"] < POSSIBLE / 2
+        and not said.unknown_words
     )
     doubtful = [
         food
@@ -232,7 +241,7 @@ def _is_a_request(plan: c.Plan) -> bool:
     return any(isinstance(step, c.OrderChange | c.Question) and step != c.AskFact(topic="") for step in plan.commands)
 
 
-def _asked_again(said: Message, turn: TurnContext) -> c.Command | None:
+def _repeat_last_question(said: ParsedMessage, turn: TurnContext) -> c.Command | None:
     """A bare "and the soup?" asks what the last question did, and a bare name with no order under way asks about it."""
     last = turn.last_commands[-1] if turn.last_commands else None
     is_question, is_counted = said.text.rstrip().endswith("?"), bool(said.numbers.counts) and not said.says("the")
@@ -247,10 +256,14 @@ def _asked_again(said: Message, turn: TurnContext) -> c.Command | None:
 
 
 def _changes_order(plan: c.Plan) -> bool:
-    return any(isinstance(step, c.OrderChange) for reading in (plan.commands, *plan.readings) for step in reading)
+    return any(
+        isinstance(step, c.OrderChange)
+        for interpretation in (plan.commands, *plan.interpretations)
+        for step in interpretation
+    )
 
 
-def _family(plan: c.Plan) -> type | None:
-    """Readings of one family give much the same reply, so it hardly matters which is taken."""
+def _kind_of_reply(plan: c.Plan) -> type | None:
+    """Interpretations of one kind get almost the same reply, so any of them will do."""
     kind = type(plan.commands[0]) if plan.commands else None
     return c.AskDish if kind in (c.AskPrice, c.Find) else kind

@@ -1,4 +1,4 @@
-"""What a message names on this menu: foods with their numbers and other words, before we know what it asks."""
+"""The foods, numbers and cue words in a message, found before its intent is known."""
 
 import re
 from collections.abc import Iterator
@@ -24,12 +24,12 @@ PLACEHOLDER = "@"
 
 
 @dataclass(frozen=True, eq=False)
-class Food:
+class FoodMention:
     """A dish, a kind of dish or an ingredient that the message names."""
 
     mention: Mention
     ids: frozenset[str]
-    """As the allergen rules know it."""
+    """Its food ids in the allergen rules."""
     count: int | None
     has_article: bool
     nearby: frozenset[str]
@@ -60,7 +60,7 @@ class Food:
         return not is_dish and any(vocabulary().is_a(term, "ingredient") for term in self.terms)
 
 
-class Message:
+class ParsedMessage:
     def __init__(self, catalog: Catalog, text: str) -> None:
         self._scan = scan(catalog, folded(text)[:MOST_LETTERS], cues(), everyday_words())
         self.text, self._words = self._scan.text, self._scan.words
@@ -70,7 +70,7 @@ class Message:
         named = list(filter(_is_food, self.mentions))
         self.quantities = Quantities(self._scan, self.numbers, named, is_korean=self.is_korean)
         self.foods = [
-            self._food(mention, *stretch) for mention, stretch in zip(named, self._stretches(named), strict=False)
+            self._food(mention, *stretch) for mention, stretch in zip(named, self._spans(named), strict=False)
         ]
         terms = (term for word in self._words if word.kind == "term" for term in word.meanings)
         self.sizes = [term for term in terms if vocabulary().is_a(term, "size")]
@@ -78,7 +78,7 @@ class Message:
 
     @cached_property
     def masked(self) -> str:
-        """The text as the example lines would have it."""
+        """The text with a placeholder for each food, as in the example messages."""
         text = self.text.replace(PLACEHOLDER, " ")
         for food in reversed(self.foods):
             run = self._words[food.mention.first : food.mention.last + 1]
@@ -107,7 +107,7 @@ class Message:
         return any(word.kind == "unknown" or "more" in word.meanings for word in opening)
 
     @cached_property
-    def strangers(self) -> list[int]:
+    def unknown_words(self) -> list[int]:
         """The positions of unknown words that could be a dish that we don't have."""
         return [
             position
@@ -117,13 +117,13 @@ class Message:
             if not word.meanings[0].endswith(word_list("verb_endings"))
         ]
 
-    def lists_a_stranger(self) -> bool:
+    def lists_unknown_dish(self) -> bool:
         """As in "bulgogi and a foobar": an unknown word is joined to the dishes as another dish would be."""
         leading = {food.mention.first - 1 for food in self.foods}
         return any(
             re.search(counting("listed_before"), self.text[max(0, word.start - 24) : word.start])
             or re.match(counting("listed_after"), self.text[word.start + len(word.meanings[0]) :])
-            for word in (self._words[position] for position in self.strangers if position not in leading)
+            for word in (self._words[position] for position in self.unknown_words if position not in leading)
         )
 
     def is_refused(self, mention: Mention) -> bool:
@@ -143,8 +143,8 @@ class Message:
                 return not re.search("[,.!?]", self._scan.between(self._words[first], self._words[last]))
         return False
 
-    def _stretches(self, named: list[Mention]) -> Iterator[tuple[int, int]]:
-        """A joiner separates two foods' words. With none, Korean words follow their food and English ones lead it."""
+    def _spans(self, named: list[Mention]) -> Iterator[tuple[int, int]]:
+        """Each food's part of the text, split at "and". Else Korean words follow a food, and English precede it."""
         cuts = [0]
         for first, second in pairwise(named):
             start, end = self._words[first.last].end, self._words[second.first].start
@@ -152,7 +152,7 @@ class Message:
             cuts.append(start + joins[-1].end() if joins else end if self.is_korean else start)
         return pairwise([*cuts, len(self.text)])
 
-    def _food(self, mention: Mention, since: int, until: int) -> Food:
+    def _food(self, mention: Mention, since: int, until: int) -> FoodMention:
         start, end = self._words[mention.first].start, self._words[mention.last].end
         terms = (
             term
@@ -160,7 +160,7 @@ class Message:
             if word.kind == "term" and since <= word.start < until
             for term in word.meanings
         )
-        return Food(
+        return FoodMention(
             mention,
             ids=foods_in(self.text[start:end]),
             count=self.quantities.of.get(mention),

@@ -6,7 +6,7 @@ from ....menu.model import Dish
 from ....menu.order import sizes_of
 from ....menu.queries.catalog import Entry
 from ....menu.queries.vocabulary import vocabulary
-from .message import Food
+from .message import FoodMention
 
 
 def size_in(dish: Dish, words: Iterable[str], besides: str = "") -> str:
@@ -31,5 +31,5 @@ def add_ons_in(dish: Dish, words: Iterable[str]) -> list[str]:
     return [name for name, terms in named.items() if 2 * len(terms & said) > len(terms)]
 
 
-def is_add_on(dish: Dish, food: Food) -> bool:
+def is_add_on(dish: Dish, food: FoodMention) -> bool:
     return any(set(food.terms) <= set(vocabulary().option_terms(name)) for name in add_ons_in(dish, food.nearby))

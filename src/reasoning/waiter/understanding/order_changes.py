@@ -1,6 +1,7 @@
-"""Reading a change to the order. The intent says what kind it is, and the order as it stands says which dish goes.
+"""Parsing a change to the order. The intent gives its kind, and the current order shows which line is meant.
 
-Each function gives a plan with commands if there is one reading that explains the whole message, and else its readings.
+Each function gives a plan with commands if exactly one interpretation explains the whole message. Otherwise the plan
+holds the interpretations.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,22 +12,22 @@ from ....menu.queries.catalog import Entry
 from ....menu.queries.vocabulary import vocabulary
 from .. import commands as c
 from ..context import TurnContext
-from .items import MOST_MEANT, Named, diner_in, dishes_in
-from .message import Message
+from .items import MOST_DISHES_FOR_A_NAME, RequestedDish, diner_in, dishes_in
+from .message import ParsedMessage
 from .options import size_in, variant_in
 from .questions import find
-from .references import entry_of, item_again, lately_named, lines_at_hand, pointed_at
+from .references import dishes_referred_to, entry_of, item_again, likeliest_lines, recently_named
 
-Reading = Sequence[c.Command]
+Interpretation = Sequence[c.Command]
 
-MOST_UNASKED = 20
-"""A larger number may be a table's or a price, so the guest is asked."""
+LARGEST_UNCONFIRMED_QUANTITY = 20
+"""A larger number may be a table number or a price, so the guest is asked."""
 NO_SUCH_LINE = c.Remove(line=0)
 """Ids start at 1, so the guest is told that the dish is not in the order."""
 UNCLEAR = c.Plan()
 
 
-def add(said: Message, turn: TurnContext) -> c.Plan:
+def add(said: ParsedMessage, turn: TurnContext) -> c.Plan:
     named = dishes_in(said, turn)
     if not named:
         return _add_again(said, turn)
@@ -42,18 +43,23 @@ def add(said: Message, turn: TurnContext) -> c.Plan:
         named = [
             d for d in named if not (d.lines and d.food.is_attached and d.food.is_definite and not d.quantity)
         ] or named
-    if not any(0 < len(_entries(said, turn, dish)) <= MOST_MEANT and not dish.food.is_a_course for dish in named):
+    if not any(
+        0 < len(_entries(said, turn, dish)) <= MOST_DISHES_FOR_A_NAME and not dish.food.is_a_course for dish in named
+    ):
         return c.Plan(commands=(find(said, turn, many=True),))
     return _additions(said, turn, named)
 
 
-def remove(said: Message, turn: TurnContext) -> c.Plan:
-    named, loose = dishes_in(said, turn), said.quantities.loose
+def remove(said: ParsedMessage, turn: TurnContext) -> c.Plan:
+    named, unattached = dishes_in(said, turn), said.quantities.unattached
     if not named:
         sized = [line for line in turn.order.lines if line.size == size_in(entry_of(turn, line).dish, said.sizes)]
-        lines = lines_at_hand(turn, sized if said.sizes else turn.order.lines)
+        lines = likeliest_lines(turn, sized if said.sizes else turn.order.lines)
         lines = list(turn.order.lines[-1:]) if "-1" in said.values("ordinals") else lines
-        return _one_of((_removals([line], loose[-1:]) for line in lines), is_sure=len(loose) < 2 and not said.strangers)
+        return _one_of(
+            (_removals([line], unattached[-1:]) for line in lines),
+            is_sure=len(unattached) < 2 and not said.unknown_words,
+        )
     if len(named) == 1 and named[0].extras:
         [dish] = named
         dish.extras = [replace(food, is_refused=True) for food in dish.extras]  # "Take the bacon off the burger."
@@ -70,18 +76,20 @@ def remove(said: Message, turn: TurnContext) -> c.Plan:
     for dish in named:
         lines = _of_its_size(turn, dish)
         # "Of the three soups, cancel one."
-        counts = [*loose[-1:], *filter(None, [dish.quantity])]
+        counts = [*unattached[-1:], *filter(None, [dish.quantity])]
         if len({(line.dish, line.size, line.variant, line.add_ons) for line in lines}) > 1 and not said.says("all"):
             return _one_of(_removals([line], counts) for line in lines) if len(named) == 1 else UNCLEAR
         steps += _removals(lines, counts)
-    is_mixed = len(named) > 1 and (loose or said.says("more"))
-    return _one_of([steps], is_sure=len(loose) < 2 and not is_mixed)
+    is_mixed = len(named) > 1 and (unattached or said.says("more"))
+    return _one_of([steps], is_sure=len(unattached) < 2 and not is_mixed)
 
 
-def change(said: Message, turn: TurnContext) -> c.Plan:
+def change(said: ParsedMessage, turn: TurnContext) -> c.Plan:
     named = dishes_in(said, turn)
     if not named:
-        return _one_of(_unnamed_alterations(said, turn), is_sure=not said.strangers and len(said.quantities.loose) < 3)
+        return _one_of(
+            _unnamed_alterations(said, turn), is_sure=not said.unknown_words and len(said.quantities.unattached) < 3
+        )
     ordered = [
         dish
         for dish in named
@@ -95,101 +103,107 @@ def change(said: Message, turn: TurnContext) -> c.Plan:
     new = [dish for dish in named if dish not in old and not dish.food.is_refused]
     if not new:
         return remove(said, turn) if len(old) == len(named) else UNCLEAR
-    if len(old) > 1 or len(said.quantities.loose) > 1 or not all(dish.food.entries for dish in new):
+    if len(old) > 1 or len(said.quantities.unattached) > 1 or not all(dish.food.entries for dish in new):
         return UNCLEAR
-    if not old and _has_room(turn):
+    if not old and _replaces_nothing(turn):
         # In "swap the soju for a beer", with no soju ordered, the first was not asked for.
         return _additions(said, turn, new) if len(new) == 1 else UNCLEAR
-    lines = _of_its_size(turn, old[0]) if old else lines_at_hand(turn, turn.order.lines, new[0].food.entries[0].course)
-    count = next(iter(said.quantities.loose), old[0].quantity if old else None)
-    is_sure = all(dish.is_sure for dish in new) and len(old) + len(new) == len(named) and not said.lists_a_stranger()
+    lines = (
+        _of_its_size(turn, old[0]) if old else likeliest_lines(turn, turn.order.lines, new[0].food.entries[0].course)
+    )
+    count = next(iter(said.quantities.unattached), old[0].quantity if old else None)
+    is_sure = all(dish.is_sure for dish in new) and len(old) + len(new) == len(named) and not said.lists_unknown_dish()
     # Of two lemonades, "a shake instead of the lemonade" may replace one or both.
     counts = {
         line: [count] if count or (new[0].quantity or line.quantity) >= line.quantity else [new[0].quantity, None]
         for line in lines
     }
-    readings = (_replacement(said, turn, line, count, new) for line in lines for count in counts[line])
-    return _one_of(readings, is_sure=is_sure)
+    interpretations = (_replacement(said, turn, line, count, new) for line in lines for count in counts[line])
+    return _one_of(interpretations, is_sure=is_sure)
 
 
-def _additions(said: Message, turn: TurnContext, named: Sequence[Named]) -> c.Plan:
-    known, loose = [dish for dish in named if dish.food.entries], list(said.quantities.loose)
+def _additions(said: ParsedMessage, turn: TurnContext, named: Sequence[RequestedDish]) -> c.Plan:
+    known, unattached = [dish for dish in named if dish.food.entries], list(said.quantities.unattached)
     if len(known) == len(named) == 1 and (sized := _each_size(said, turn, known[0])):
         return _one_of([[c.Add(item=item) for item in sized]])
     items = []
     for dish in known:
-        item, counts = _item(said, turn, dish), [*loose, *(food.count for food in dish.extras if food.count)]
+        item, counts = _item(said, turn, dish), [*unattached, *(food.count for food in dish.extras if food.count)]
         if dish.food.count and dish.extras and len(counts) == 1 and counts[0] < item.quantity:
             # "Three burgers, one with bacon."
             items.append(c.Item.like(item, quantity=item.quantity - counts[0], add_ons=(), without=()))
-            item, loose = c.Item.like(item, quantity=counts[0]), []
-        elif len(loose) == 1 and said.quantities.trails and [other for other in named if not other.quantity] == [dish]:
-            item = c.Item.like(item, quantity=loose.pop())  # "Lemonade, two of them."
+            item, unattached = c.Item.like(item, quantity=counts[0]), []
+        elif (
+            len(unattached) == 1
+            and said.quantities.ends_with_a_number
+            and [other for other in named if not other.quantity] == [dish]
+        ):
+            item = c.Item.like(item, quantity=unattached.pop())  # "Lemonade, two of them."
         items.append(c.Item.like(item, diner=diner_in(said)) if len(named) == 1 else item)
-    if loose:
+    if unattached:
         return UNCLEAR
-    is_whole = len(known) == len(named) and all(dish.is_sure for dish in named) and not said.lists_a_stranger()
+    is_whole = len(known) == len(named) and all(dish.is_sure for dish in named) and not said.lists_unknown_dish()
     return _one_of([[c.Add(item=item) for item in items]], is_sure=is_whole)
 
 
-def _each_size(said: Message, turn: TurnContext, dish: Named) -> list[c.Item]:
+def _each_size(said: ParsedMessage, turn: TurnContext, dish: RequestedDish) -> list[c.Item]:
     """As in "three margheritas, one large and two small"."""
     by_size = said.quantities.by_size
-    others = sorted([*said.quantities.loose, dish.quantity or 0])
+    others = sorted([*said.quantities.unattached, dish.quantity or 0])
     explained = {0, sum(count for _, count in by_size), *(count for _, count in by_size)}
     if len(dict(by_size)) < 2 or dish.extras or not explained.issuperset(others):
         return []
     return [c.Item.like(dish.item(_entries(said, turn, dish), words=[size]), quantity=count) for size, count in by_size]
 
 
-def _add_again(said: Message, turn: TurnContext) -> c.Plan:
-    if said.strangers and not said.says("that", "again"):
+def _add_again(said: ParsedMessage, turn: TurnContext) -> c.Plan:
+    if said.unknown_words and not said.says("that", "again"):
         return UNCLEAR
     ordered = turn.entries([line.dish for line in (*turn.service.sent_lines, *turn.order.lines)])
-    entries = pointed_at(said, turn) or ordered
+    entries = dishes_referred_to(said, turn) or ordered
     if any(vocabulary().is_a(term, "container") for term in vocabulary().terms_in(said.text, is_name=False)):
         # "One more bottle" is of a drink.
         entries = [e for e in entries if e.course == "drink"] or [e for e in ordered if e.course == "drink"]
-    adds = [c.Add(item=item_again(said, turn, entry)) for entry in entries[:MOST_MEANT]]
+    adds = [c.Add(item=item_again(said, turn, entry)) for entry in entries[:MOST_DISHES_FOR_A_NAME]]
     is_all = said.says("all") or said.values("ordinals")
-    return _one_of([adds] if is_all else ([step] for step in adds), is_sure=len(said.quantities.loose) < 2)
+    return _one_of([adds] if is_all else ([step] for step in adds), is_sure=len(said.quantities.unattached) < 2)
 
 
-def _entries(said: Message, turn: TurnContext, dish: Named) -> Sequence[Entry]:
-    """Of several dishes that the words fit, it is the one that the table has ordered or has just heard of."""
+def _entries(said: ParsedMessage, turn: TurnContext, dish: RequestedDish) -> Sequence[Entry]:
+    """Of several dishes that the words fit, prefer the one that was ordered or just mentioned."""
     ordered = turn.entries([line.dish for line in dish.lines])
     if len(ordered) == 1 and (said.says("again") or ordered[0] in dish.food.entries):
         return ordered
-    return lately_named(turn, dish.food) if len(dish.food.entries) > 1 else dish.food.entries
+    return recently_named(turn, dish.food) if len(dish.food.entries) > 1 else dish.food.entries
 
 
-def _item(said: Message, turn: TurnContext, dish: Named) -> c.Item:
+def _item(said: ParsedMessage, turn: TurnContext, dish: RequestedDish) -> c.Item:
     like = dish.lines[0] if len(dish.lines) == 1 and said.says("again") else None
     return dish.item(_entries(said, turn, dish), like)
 
 
-def _alterations(said: Message, turn: TurnContext, dish: Named) -> Iterator[Reading]:
-    """One reading for each line of the dish that the message would change."""
-    counts = [*said.quantities.loose, *filter(None, [dish.food.count])]
+def _alterations(said: ParsedMessage, turn: TurnContext, dish: RequestedDish) -> Iterator[Interpretation]:
+    """One interpretation for each line of the dish that the message would change."""
+    counts = [*said.quantities.unattached, *filter(None, [dish.food.count])]
     counts = counts or [1] * (dish.food.has_article and not dish.extras and not said.sizes)
     lines = dish.lines if said.sizes and (len(said.sizes) > 1 or not counts) else _of_its_size(turn, dish)
     return (_altered(said, line, dish.item([entry_of(turn, line)], line), counts) for line in lines)
 
 
-def _unnamed_alterations(said: Message, turn: TurnContext) -> Iterator[Reading]:
+def _unnamed_alterations(said: ParsedMessage, turn: TurnContext) -> Iterator[Interpretation]:
     """As in "make that a large" and "make it three"."""
     sizes = {line: size_in(entry_of(turn, line).dish, said.sizes, line.size) for line in turn.order.lines}
-    for line in lines_at_hand(turn, (line for line in sizes if sizes[line] or not said.sizes)):
+    for line in likeliest_lines(turn, (line for line in sizes if sizes[line] or not said.sizes)):
         item = c.Item.like(line, size=sizes[line] or line.size)
         if len(counted := dict(said.quantities.by_size)) == 2 and item.size != line.size:
             # "A bottle instead of the two glasses."
             new, old = sorted(counted, key=lambda size: size_in(entry_of(turn, line).dish, [size]) == line.size)
             yield [c.Replace(line=line.id, quantity=counted[old], item=c.Item.like(item, quantity=counted[new]))]
         else:
-            yield _altered(said, line, item, said.quantities.loose)
+            yield _altered(said, line, item, said.quantities.unattached)
 
 
-def _altered(said: Message, line: OrderLine, item: c.Item, counts: Sequence[int]) -> Reading:
+def _altered(said: ParsedMessage, line: OrderLine, item: c.Item, counts: Sequence[int]) -> Interpretation:
     # Of "two, not three", the number that counts is the new one.
     count = next((count for count in counts if count != line.quantity), line.quantity if counts else None)
     if kind_of(c.Item.like(item, diner=line.diner, despite=line.despite)) != kind_of(line):
@@ -201,14 +215,16 @@ def _altered(said: Message, line: OrderLine, item: c.Item, counts: Sequence[int]
     return [c.Set(line=line.id, quantity=quantity)] if count and not said.numbers.is_a_part else []
 
 
-def _replacement(said: Message, turn: TurnContext, line: OrderLine, count: int | None, new: Sequence[Named]) -> Reading:
+def _replacement(
+    said: ParsedMessage, turn: TurnContext, line: OrderLine, count: int | None, new: Sequence[RequestedDish]
+) -> Interpretation:
     first, *others = (_item(said, turn, dish) for dish in new)
     size = first.size or (line.size if line.size in sizes_of(turn.catalog.by_key[first.dish].dish) else "")
     first = c.Item.like(first, size=size, quantity=new[0].food.count or count or new[0].quantity or line.quantity)
     return [c.Replace(line=line.id, quantity=count, item=first), *(c.Add(item=item) for item in others)]
 
 
-def _has_room(turn: TurnContext) -> bool:
+def _replaces_nothing(turn: TurnContext) -> bool:
     """Whether "the salad instead" replaces nothing: a dish has just been taken off, or couldn't be had."""
     asked_for = [last.item.dish for last in turn.last_commands if isinstance(last, c.Add)]
     was_removed = any(isinstance(last, c.Remove | c.Clear) for last in turn.last_commands)
@@ -217,13 +233,13 @@ def _has_room(turn: TurnContext) -> bool:
     return was_removed or not all(map(turn.order.count, asked_for))
 
 
-def _of_its_size(turn: TurnContext, dish: Named) -> list[OrderLine]:
+def _of_its_size(turn: TurnContext, dish: RequestedDish) -> list[OrderLine]:
     """The lines of the size and the variant that are named, if any are."""
     lines = [line for line in dish.lines if line.variant == variant_in(entry_of(turn, line), dish.words)] or dish.lines
     return [line for line in lines if line.size == size_in(entry_of(turn, line).dish, dish.words) != ""] or lines
 
 
-def _removals(lines: Sequence[OrderLine], counts: Sequence[int]) -> Reading:
+def _removals(lines: Sequence[OrderLine], counts: Sequence[int]) -> Interpretation:
     """The first of the counts, or else all. A dish may be on several lines, for several diners."""
     if not counts:
         return [c.Remove(line=line.id) for line in lines]
@@ -234,9 +250,13 @@ def _removals(lines: Sequence[OrderLine], counts: Sequence[int]) -> Reading:
     return steps
 
 
-def _one_of(readings: Iterable[Reading], *, is_sure: bool = True) -> c.Plan:
-    found = [tuple(reading) for reading in readings if reading]
-    is_large = any(isinstance(step, c.Add) and step.item.quantity > MOST_UNASKED for steps in found for step in steps)
+def _one_of(interpretations: Iterable[Interpretation], *, is_sure: bool = True) -> c.Plan:
+    found = [tuple(interpretation) for interpretation in interpretations if interpretation]
+    is_large = any(
+        isinstance(step, c.Add) and step.item.quantity > LARGEST_UNCONFIRMED_QUANTITY
+        for steps in found
+        for step in steps
+    )
     if len(found) == 1 and is_sure and not is_large:
         return c.Plan(commands=found[0])
-    return c.Plan(readings=tuple(found[:MOST_MEANT]))
+    return c.Plan(interpretations=tuple(found[:MOST_DISHES_FOR_A_NAME]))

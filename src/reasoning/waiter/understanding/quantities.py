@@ -1,4 +1,4 @@
-"""Which of a message's numbers counts which food."""
+"""Matching the numbers in a message to the foods that they count."""
 
 import re
 from collections.abc import Sequence
@@ -18,38 +18,38 @@ class Quantities:
         self._counts = {p: n for p, n in numbers.counts.items() if not self._is_pronoun(p) and not self._is_a_size(p)}
         self._articles = [position for position in range(len(scan.words)) if scan.means(position, "a")]
         self.of: dict[Mention, int] = {}
-        self.loose: list[int] = []
-        """Numbers that stand by no food."""
-        self.trails = bool(foods) and max(self._counts, default=0) > foods[-1].last
+        self.unattached: list[int] = []
+        """Numbers that belong to no food."""
+        self.ends_with_a_number = bool(foods) and max(self._counts, default=0) > foods[-1].last
         """The last number comes after the last food."""
         # Korean counts after the dish. English does so only if it does throughout: "naan x2 rice x1".
         is_postfix = self._has_count(foods[-1:], after=True) and not self._has_count(foods[:1], after=False)
         for position, count in self._counts.items():
-            self._share_out(position, count, is_korean=is_korean, is_postfix=is_postfix)
+            self._assign(position, count, is_korean=is_korean, is_postfix=is_postfix)
         if len(foods) == 1 and not self._counts and numbers.precedes(foods[0].last, "each"):
-            self.loose += [1, 1]
+            self.unattached += [1, 1]
         self.by_size = self._by_size(step=-1 if is_korean else 1)
         """As in "one large and two small"."""
 
     def has_article(self, food: Mention) -> bool:
         return any(position < food.first and self._is_beside(position, food) for position in self._articles)
 
-    def _share_out(self, position: int, count: int, *, is_korean: bool, is_postfix: bool) -> None:
+    def _assign(self, position: int, count: int, *, is_korean: bool, is_postfix: bool) -> None:
         before = [food for food in self._foods if food.last < position]
         after = [food for food in self._foods if food.first > position]
         if self._numbers.precedes(position, "each") or self._scan.means(position - 1, "each"):
             # With one dish, "one each" depends on how many people there are.
             each = [food for food in before or after if food not in self.of] if len(before or after) > 1 else []
             self.of |= dict.fromkeys(each, count)
-            self.loose += [] if each or not self._foods else [count, count]
-            self.loose += [] if self._foods else [count]
+            self.unattached += [] if each or not self._foods else [count, count]
+            self.unattached += [] if self._foods else [count]
             return
         sides = before[-1:] if is_korean else [*before[-1:], *after[:1]][:: 1 if is_postfix else -1]
         food = next((food for food in sides if food not in self.of and self._is_beside(position, food)), None)
         if food:
             self.of[food] = count
         else:
-            self.loose.append(count)
+            self.unattached.append(count)
 
     def _by_size(self, step: int) -> list[tuple[str, int]]:
         counts = dict.fromkeys(self._articles, 1) | self._counts

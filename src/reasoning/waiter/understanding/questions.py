@@ -1,4 +1,4 @@
-"""Reading a question about dishes: which to suggest, what one is, and what it costs."""
+"""Parsing a question about dishes: which to suggest, what one is, and what it costs."""
 
 from collections.abc import Sequence
 from typing import cast
@@ -8,13 +8,13 @@ from ....menu.queries.money import lowest_price
 from ....menu.queries.vocabulary import COURSES, vocabulary
 from .. import commands as c
 from ..context import TurnContext
-from .items import MOST_MEANT, dishes_in
-from .message import Message
+from .items import MOST_DISHES_FOR_A_NAME, dishes_in
+from .message import ParsedMessage
 from .numbers import CENT
-from .references import item_again, lately_named, pointed_at, quoted
+from .references import dishes_referred_to, item_again, quoted, recently_named
 
 
-def find(said: Message, turn: TurnContext, *, many: bool = False) -> c.Find:
+def find(said: ParsedMessage, turn: TurnContext, *, many: bool = False) -> c.Find:
     wanted: list[str] = [*turn.this_turn.diets]
     without = [*turn.this_turn.avoids]
     needs = {*turn.needs.allergies, *turn.needs.avoids}
@@ -58,7 +58,7 @@ def find(said: Message, turn: TurnContext, *, many: bool = False) -> c.Find:
     )
 
 
-def find_more(said: Message, turn: TurnContext) -> c.Find:
+def find_more(said: ParsedMessage, turn: TurnContext) -> c.Find:
     """A follow-up such as "anything else?" or "something cheaper" refines the last search."""
     new, last = find(said, turn), next((last for last in turn.last_commands if isinstance(last, c.Find)), c.Find())
     courses = {entry.course for entry in turn.subjects}
@@ -81,7 +81,7 @@ def find_more(said: Message, turn: TurnContext) -> c.Find:
     )
 
 
-def find_pairing(said: Message, turn: TurnContext) -> c.Find:
+def find_pairing(said: ParsedMessage, turn: TurnContext) -> c.Find:
     """What goes with a dish is the kind asked for, or else one of each lesser course."""
     kinds = [term for food in said.foods for term in food.terms if term in COURSES or vocabulary().is_a(term, "drink")]
     dishes = [entry for food in said.foods if food.mention.exact for entry in food.entries] or turn.subjects
@@ -89,9 +89,9 @@ def find_pairing(said: Message, turn: TurnContext) -> c.Find:
     return c.Find(terms=tuple(kinds[-1:] or ["drink"] * said.says("drinking") or courses), besides=_keys(dishes))
 
 
-def ask(said: Message, turn: TurnContext, intent: str) -> c.Command | None:
+def ask(said: ParsedMessage, turn: TurnContext, intent: str) -> c.Command | None:
     """The intent is "describe", "contains" or "check"."""
-    dishes = [food for food in said.foods if 0 < len(food.entries) <= MOST_MEANT and not food.is_a_course]
+    dishes = [food for food in said.foods if 0 < len(food.entries) <= MOST_DISHES_FOR_A_NAME and not food.is_a_course]
     if intent == "contains" or any(food.is_ingredient and not food.mention.exact for food in dishes):
         rank = {food: (food.is_definite, not food.is_ingredient, food.mention.exact) for food in dishes}
         dishes = [food for food in dishes if rank[food] == max(rank.values())]
@@ -106,8 +106,8 @@ def ask(said: Message, turn: TurnContext, intent: str) -> c.Command | None:
     others = [food for food in said.foods if food not in dishes and not food.is_refused]
     if not dishes and (any(not food.is_ingredient for food in others) or (others and intent != "contains")):
         return find(said, turn, many=True)
-    entries = [entry for food in dishes for entry in lately_named(turn, food)] or pointed_at(said, turn)
-    if not dishes and said.strangers and not said.says("that") and not others:
+    entries = [entry for food in dishes for entry in recently_named(turn, food)] or dishes_referred_to(said, turn)
+    if not dishes and said.unknown_words and not said.says("that") and not others:
         return c.AskDish(dishes=(said.text,)) if not entries else None
     if not entries and (others or (intent == "check" and not said.says("that"))):
         return find(said, turn, many=True)
@@ -121,7 +121,7 @@ def ask(said: Message, turn: TurnContext, intent: str) -> c.Command | None:
     return c.AskDish(dishes=_keys(entries), foods=foods[:20], aspects=cast(tuple[c.Aspect, ...], tuple(aspects)))
 
 
-def have(said: Message, turn: TurnContext) -> c.Command | None:
+def have(said: ParsedMessage, turn: TurnContext) -> c.Command | None:
     if any(
         food.mention.exact
         and not (len(food.terms) == 1 and _is_kind(food.terms[0]) and len(turn.catalog.being[food.terms[0]]) > 1)
@@ -129,30 +129,30 @@ def have(said: Message, turn: TurnContext) -> c.Command | None:
     ):
         return ask(said, turn, "contains" if len(said.foods) > 1 and said.foods[0].is_definite else "check")
     if not said.mentions and not turn.this_turn and not said.says("child", "cheapest", "at_most", "drinking"):
-        return c.AskDish(dishes=(said.text,)) if said.strangers else None
+        return c.AskDish(dishes=(said.text,)) if said.unknown_words else None
     return find(said, turn, many=True)
 
 
-def price(said: Message, turn: TurnContext) -> c.Command | None:
+def price(said: ParsedMessage, turn: TurnContext) -> c.Command | None:
     named = dishes_in(said, turn)
     if set(said.values("aspects")) - {"portion"}:
         return ask(said, turn, "describe")  # 얼마 asks "how much?" of calories too.
-    if said.says("cheapest", "dearest") or any(len(dish.food.entries) > MOST_MEANT for dish in named):
+    if said.says("cheapest", "dearest") or any(len(dish.food.entries) > MOST_DISHES_FOR_A_NAME for dish in named):
         return find(said, turn, many=True)
     if not named:
-        if said.strangers and not said.says("that") and not said.values("ordinals"):
+        if said.unknown_words and not said.says("that") and not said.values("ordinals"):
             return None
-        entries = pointed_at(said, turn)
+        entries = dishes_referred_to(said, turn)
         items = [item_again(said, turn, entry) for entry in entries]
-        if len(entries) > 1 and said.quantities.loose and not said.says("all"):
+        if len(entries) > 1 and said.quantities.unattached and not said.says("all"):
             items = [items[0].model_copy(update={"or_dishes": _keys(entries[1:])})]
         return c.AskPrice(items=tuple(items))
-    items = [dish.item(lately_named(turn, dish.food)) if dish.food.entries else c.Item(dish="") for dish in named]
+    items = [dish.item(recently_named(turn, dish.food)) if dish.food.entries else c.Item(dish="") for dish in named]
     items = items if said.quantities.of else list(dict.fromkeys(items))
     is_loose = len(items) == 1 and not named[0].quantity
-    if is_loose and said.quantities.loose:
-        items = [items[0].model_copy(update={"quantity": said.quantities.loose[0]})]
-    items += [c.Item(dish="")] * (said.lists_a_stranger() or (not is_loose and bool(said.quantities.loose)))
+    if is_loose and said.quantities.unattached:
+        items = [items[0].model_copy(update={"quantity": said.quantities.unattached[0]})]
+    items += [c.Item(dish="")] * (said.lists_unknown_dish() or (not is_loose and bool(said.quantities.unattached)))
     return c.AskPrice(items=(*(quoted(turn) if said.says("more") else ()), *items)[-c.MOST_COMMANDS :])
 
 

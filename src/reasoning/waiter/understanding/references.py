@@ -1,4 +1,4 @@
-"""Which dish or line of the order a guest means by part of a name, by "that one", or by no word at all."""
+"""Which dish or order line a guest means by part of a name, by "that one", or by naming none."""
 
 from collections.abc import Iterable
 
@@ -6,7 +6,7 @@ from ....menu.order import OrderLine
 from ....menu.queries.catalog import Entry
 from .. import commands as c
 from ..context import TurnContext
-from .message import Food, Message
+from .message import FoodMention, ParsedMessage
 from .options import size_in
 
 
@@ -14,7 +14,7 @@ def entry_of(turn: TurnContext, line: OrderLine) -> Entry:
     return turn.catalog.by_key[line.dish]
 
 
-def lines_named(turn: TurnContext, food: Food) -> list[OrderLine]:
+def lines_named(turn: TurnContext, food: FoodMention) -> list[OrderLine]:
     """The latest first. "The rice" is whichever rice was ordered."""
     lines = turn.order.lines[::-1]
     return [line for line in lines if entry_of(turn, line) in food.entries] or [
@@ -22,20 +22,20 @@ def lines_named(turn: TurnContext, food: Food) -> list[OrderLine]:
     ]
 
 
-def lines_at_hand(turn: TurnContext, lines: Iterable[OrderLine], course: str | None = None) -> list[OrderLine]:
-    """Of these, the ones of the course if there are any, and of those the ones just spoken of. The latest first."""
+def likeliest_lines(turn: TurnContext, lines: Iterable[OrderLine], course: str | None = None) -> list[OrderLine]:
+    """Narrow the lines to the course, then to the dishes just mentioned, where any are left. The latest first."""
     found = list(lines)[::-1]
     found = [line for line in found if entry_of(turn, line).course == course] or found
     return [line for line in found if entry_of(turn, line) in turn.subjects] or found
 
 
-def lately_named(turn: TurnContext, food: Food) -> list[Entry]:
+def recently_named(turn: TurnContext, food: FoodMention) -> list[Entry]:
     """ "The chicken one" is the one that was just spoken of."""
     fitting = [e for e in turn.subjects if e in food.entries or (not food.mention.exact and _is_called(e, food))]
     return fitting if len(fitting) == 1 else list(food.entries)
 
 
-def pointed_at(said: Message, turn: TurnContext) -> list[Entry]:
+def dishes_referred_to(said: ParsedMessage, turn: TurnContext) -> list[Entry]:
     subjects = list(turn.subjects)
     if places := [int(place) for place in said.values("ordinals")]:
         return [subjects[place - (place > 0)] for place in places if abs(place) <= len(subjects)]
@@ -48,15 +48,15 @@ def quoted(turn: TurnContext) -> list[c.Item]:
     return [item for last in turn.last_commands if isinstance(last, c.AskPrice) for item in last.items]
 
 
-def item_again(said: Message, turn: TurnContext, entry: Entry) -> c.Item:
+def item_again(said: ParsedMessage, turn: TurnContext, entry: Entry) -> c.Item:
     """As it was last priced or ordered, unless the message gives another size or number."""
     earlier = next((item for item in (*quoted(turn), *turn.order.lines[::-1]) if item.dish == entry.key), None)
     item = c.Item.like(earlier, diner="", despite=(), or_dishes=()) if earlier else c.Item(dish=entry.key)
-    counts = [*said.quantities.loose, item.quantity if earlier in quoted(turn) else 1]
+    counts = [*said.quantities.unattached, item.quantity if earlier in quoted(turn) else 1]
     return c.Item.like(item, size=size_in(entry.dish, said.sizes) or item.size, quantity=counts[0])
 
 
-def _is_called(entry: Entry, food: Food) -> bool:
+def _is_called(entry: Entry, food: FoodMention) -> bool:
     # A drink is often listed by its brand, and called by its kind.
     is_its_kind = entry.course == "drink" and all(map(entry.has, food.terms))
     return is_its_kind or set(food.terms) <= entry.terms.union(*entry.spellings)

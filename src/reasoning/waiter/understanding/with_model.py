@@ -20,9 +20,9 @@ from ..needs import FIELDS
 from ..replies.labels import serving_text
 from . import prompts
 from .answers import by_meaning, is_risky
-from .intents import LONGEST
-from .leftovers import allergens_among, explains_its_foods
-from .message import Message
+from .intents import LONGEST_PARSED
+from .message import ParsedMessage
+from .unexplained_foods import allergens_among, explains_its_foods
 
 MOST_DISHES_SHOWN = 200
 MOST_SHORTLISTED = 40
@@ -45,8 +45,8 @@ async def understand(turn: TurnContext, model: ChatModel) -> c.Plan:
 
 
 def _checked(request: GuestRequest, turn: TurnContext) -> c.Plan:
-    """What would make the waiter less careful is never the model's to decide. The guest gets a button for it."""
-    said = Message(turn.catalog, turn.message[:LONGEST])
+    """A model may not send an order or make the waiter less careful. The guest gets a button for that."""
+    said = ParsedMessage(turn.catalog, turn.message[:LONGEST_PARSED])
     commands: list[c.Command] = []
     to_confirm: list[c.Commands] = []
     chosen = None
@@ -68,7 +68,7 @@ def _checked(request: GuestRequest, turn: TurnContext) -> c.Plan:
             to_confirm.append((command,))
         else:
             commands.append(_unconfirmed(command, turn) if isinstance(command, c.Add | c.Replace) else command)
-    plan = c.Plan(commands=tuple(commands), readings=tuple(to_confirm), is_chosen=chosen is not None)
+    plan = c.Plan(commands=tuple(commands), interpretations=tuple(to_confirm), is_chosen=chosen is not None)
     unexplained = () if explains_its_foods(plan) else allergens_among(said.foods, turn)
     return plan.model_copy(update={"unexplained": unexplained})
 
@@ -138,7 +138,7 @@ def _listed(entry: Entry) -> str:
 
 
 def _shortlist(turn: TurnContext) -> list[Entry]:
-    foods = Message(turn.catalog, turn.message[:LONGEST]).foods
+    foods = ParsedMessage(turn.catalog, turn.message[:LONGEST_PARSED]).foods
     wish = Wish(terms=tuple(term for food in foods for term in food.terms)[:8], count=MOST_SHORTLISTED)
     named = [entry for food in foods for entry in food.entries[:8]]
     ordered = turn.entries([line.dish for line in turn.order.lines])

@@ -9,7 +9,7 @@ import yaml
 from ....graphs.shared.context import Context
 from ....menu.allergens import hear
 from ....menu.guest import Guest
-from ....reasoning.waiter.replies.labels import telling
+from ....reasoning.waiter.replies.labels import need_as_message
 from ....simulation.rules import RULES, Reply, Truth
 from ....simulation.scenario import MOST_TURNS, Expect
 from ....simulation.yaml_text import LARGEST_FILE
@@ -66,7 +66,7 @@ def _remembered(turns: Sequence[Turn]) -> Iterator[tuple[str, dict[str, Any]]]:
     told = hear(first.question, Guest()).guest
     for chip in _chips(first):
         if chip.get("confirmed") and chip["id"] not in (*told.allergies, *told.diets, *told.avoids):
-            yield REMEMBERED, {"say": telling(chip["id"], chip["kind"], first.answer["language"])}
+            yield REMEMBERED, {"say": need_as_message(chip["id"], chip["kind"], first.answer["language"])}
 
 
 def _steps(turns: Sequence[Turn]) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -1,4 +1,4 @@
-"""What the waiter says about allergens. It is always a template, and always follows the allergen rules."""
+"""The waiter's sentences about allergens. They always come from templates and the allergen rules."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -24,7 +24,7 @@ def warning(say: Templates, conflict: Conflict) -> dict[str, Any]:
 
 
 def refusals(turn: TurnContext, entries: Sequence[Entry]) -> Iterator[str]:
-    """Why each of the dishes that can't be offered can't be."""
+    """For each dish that can't be offered, the reason."""
     for entry in entries:
         if found := conflicts(entry.dish, turn.guest):
             yield turn.say("refuse", dish=entry.name(turn.language), reasons=reasons(turn.say, found))
@@ -42,7 +42,7 @@ def reasons(say: Templates, found: Sequence[Conflict]) -> str:
 
 
 def caveats(say: Templates, entries: Sequence[Entry], guest: Guest, *, in_full: bool = True) -> Iterator[str]:
-    """How far the menu vouches for dishes that are offered. In brief, only where it has no data."""
+    """What the menu does and does not say about the offered dishes. Unless `in_full`, only where it has no data."""
     if not entries:
         return
     dishes = entries[0].name(say.language) if len(entries) == 1 else say("these")

@@ -1,4 +1,4 @@
-"""A model's own words, for a recommendation or small talk. They are shown only where they can do no harm."""
+"""Letting a model word a recommendation or small talk, and checking that its words are safe to show."""
 
 import asyncio
 import re
@@ -18,7 +18,7 @@ from ....text.language import language_of
 from ...model import ChatModel
 from ..context import TurnContext
 from ..understanding.cues import word_list
-from ..understanding.message import Message
+from ..understanding.message import ParsedMessage
 from . import prompts
 from .draft import Draft
 
@@ -27,7 +27,7 @@ LONGEST_WORDING = 400
 _MARKUP = re.compile(r"[<>{}\[\]`*#|\\@\n]|://|www\.")
 
 
-async def worded(draft: Draft, turn: TurnContext, model: ChatModel) -> str:
+async def reworded(draft: Draft, turn: TurnContext, model: ChatModel) -> str:
     """The draft's text, with the model's sentence in place of the template's if it passes."""
     offered = turn.entries(draft.offered)
     facts = (
@@ -41,11 +41,11 @@ async def worded(draft: Draft, turn: TurnContext, model: ChatModel) -> str:
     ]
     prompt = [SystemMessage("\n\n".join(part.strip() for part in parts if part)), HumanMessage(turn.message)]
     text = (await model.draft(prompt)).replace("**", "")  # Models like to set names in bold.
-    is_allowed = await asyncio.to_thread(may_be_said, turn, text, offered)
+    is_allowed = await asyncio.to_thread(is_safe_to_show, turn, text, offered)
     return draft.text.replace(draft.open_to_wording, text, 1) if is_allowed else draft.text
 
 
-def may_be_said(turn: TurnContext, text: str, offered: Sequence[Entry]) -> bool:
+def is_safe_to_show(turn: TurnContext, text: str, offered: Sequence[Entry]) -> bool:
     if not 0 < len(text) <= LONGEST_WORDING:
         return False
     rest = folded(text)
@@ -76,7 +76,7 @@ def _speaks_of_service(text: str) -> bool:
 
 def _names_another_dish(turn: TurnContext, text: str, offered: Sequence[Entry]) -> bool:
     """One from the menu, in whole or in part, or a kind of dish that none of those offered is."""
-    for mention in Message(turn.catalog, text).mentions:
+    for mention in ParsedMessage(turn.catalog, text).mentions:
         if any(entry in offered for entry in mention.entries):
             continue
         if mention.exact:
