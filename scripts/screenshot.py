@@ -10,6 +10,7 @@ import tempfile
 from PIL import Image, ImageDraw, ImageOps
 from playwright.async_api import Browser
 
+from hansang.menu.published import DEFAULT_NAME
 from tests.support.browser import PHONE, Chat, chromium
 from tests.support.server import ROOT, dev_server
 
@@ -17,7 +18,13 @@ from tests.support.server import ROOT, dev_server
 SCREENS = [
     ("waiter", "ko-KR", "light", [], False),
     ("waiter", "en-US", "light", ["I'm allergic to shrimp."], True),
-    ("waiter", "en-US", "dark", ["I'm allergic to shrimp.", "Can I have the Seafood Pancake?"], False),
+    (
+        "waiter",
+        "en-US",
+        "dark",
+        ["I'm allergic to shrimp.", "Two Japchae and a Potato Pancake, please.", "Send the order."],
+        False,
+    ),
     ("router_rag", "en-US", "dark", ["반려동물 요금은 얼마인가요?", "When do miles expire?"], False),
 ]
 SCALE = 1.5
@@ -34,7 +41,9 @@ async def screen(
 ) -> bytes:
     options = {"locale": locale, "color_scheme": scheme, "device_scale_factor": SCALE, "reduced_motion": "reduce"}
     chat = Chat(await browser.new_page(**PHONE, **options))
-    await chat.page.goto(f"{url}/chat?assistant={assistant}", wait_until="networkidle")
+    tables = await chat.page.request.post(f"{url}/owner/restaurants/{DEFAULT_NAME}/tables", data={"names": ["7"]})
+    table = f"#table={(await tables.json())[0]['code']}" if assistant == "waiter" else ""
+    await chat.page.goto(f"{url}/chat?assistant={assistant}{table}", wait_until="networkidle")
     for message in messages:
         await chat.ask(message)
     await chat.box.blur()

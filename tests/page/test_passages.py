@@ -158,7 +158,7 @@ async def test_a_documents_own_marks_and_markup_stay_text(stored):
     chat = await stored(quoted(own), old, reply("Wear a jacket [1].", own))
     await chat.button("Open source 1").click()
     await expect(chat.replies.locator("blockquote > p")).to_have_text([line] * 3)
-    await expect(chat.replies.locator("button")).to_have_count(1)
+    await expect(chat.replies.locator("button:not(.rating *)")).to_have_count(1)
     await expect(chat.replies.locator("b, i, u, img")).to_have_count(0)
 
 

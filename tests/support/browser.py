@@ -38,6 +38,7 @@ class Chat:
         self.chips = page.locator("#chips > li")
         self.progress = page.locator("#progress")
         self.trouble = page.locator("#trouble")
+        self.seat = page.locator("#seat")
         self.sheet = page.locator("#sheet")
         self.status = page.locator("#status")
         self.popup = page.locator(".popup")

@@ -28,9 +28,18 @@ export function fill(element, ...children) {
   return element;
 }
 
+const drawn = new WeakMap();
+
+/** Fill an element only if what it shows has changed, so that a tap in progress keeps its button. */
+export function redraw(element, shows, content) {
+  const now = JSON.stringify(shows);
+  if (drawn.get(element) !== now) fill(element, content());
+  drawn.set(element, now);
+}
+
 /** What has just appeared under a finger must not take the second tap of a double tap. */
-export function pauseTaps(element = document.body) {
-  element.animate({ pointerEvents: ["none", "none"] }, DOUBLE_TAP_MS);
+export function pauseTaps(element = document.body, ms = DOUBLE_TAP_MS) {
+  element.animate({ pointerEvents: ["none", "none"] }, ms);
 }
 
 export function icon(name) {

@@ -5,9 +5,12 @@ import { putBack, regainFocus, showBusy, startComposer } from "./composer.js";
 import { Conversation } from "./conversation.js";
 import { byId, fileUrl } from "./dom.js";
 import { kindOf, showAssistant, showLabels } from "./frame.js";
-import { acceptInvitation } from "./guest.js";
+import { asGuest, isMember } from "./guest.js";
 import { request, Trouble } from "./http.js";
+import { followLinks, namedAssistant } from "./link.js";
 import { confirmFirst } from "./popup.js";
+import { codeFor } from "./seat.js";
+import { goOnAsGuest, showService } from "./service.js";
 import { Sheet } from "./sheet.js";
 import { Shown } from "./shown.js";
 import { keep, recall } from "./storage.js";
@@ -17,6 +20,7 @@ import { onTap } from "./taps.js";
 import { Thread } from "./thread.js";
 import { showTranscript } from "./transcript.js";
 import { showTrouble } from "./trouble.js";
+import { arrive } from "./visit.js";
 import { Welcome } from "./welcome.js";
 
 let choices = [];
@@ -27,6 +31,8 @@ let welcome;
 let table;
 let sheet;
 let redraw;
+/** A scan has just ended an earlier conversation. */
+let isNewVisit = false;
 
 const send = (text) => Promise.all([conversation.send(text), askIfOnSample(assistant)]);
 
@@ -48,14 +54,17 @@ const waysForward = {
     conversation.restart();
   },
   show: () => conversation.showAnyway(),
+  as_guest: goOnAsGuest,
 };
 
 function showConversation() {
-  const { messages, progress, trouble } = conversation;
+  const { messages, progress, trouble, unanswered } = conversation;
   table?.follow();
+  isNewVisit &&= !messages.length;
+  showService(table?.tickets, isNewVisit);
   showChips(table?.chips ?? []);
   sheet?.update();
-  showTrouble(trouble, waysForward, assistant.graph === "waiter");
+  showTrouble(trouble, waysForward, assistant.graph === "waiter", unanswered);
   showBusy(Boolean(progress));
   welcome.show(!(messages.length || progress || trouble));
   byId("restart").hidden = !messages.length;
@@ -64,16 +73,18 @@ function showConversation() {
   if (messages.length) regainFocus();
 }
 
-function open(chosen) {
-  assistant = chosen;
+async function open(chosen) {
   const thread = new Thread(chosen.id);
   const shown = new Shown(thread, chosen.graph === "waiter");
+  isNewVisit = chosen.graph === "waiter" && (await arrive(thread, shown));
+  assistant = chosen;
   // A conversation that was left midway finishes unseen.
   const onChange = () => opened === conversation && showConversation();
   const opened = new Conversation(thread, shown, onChange);
   conversation = opened;
   welcome?.close();
   welcome = new Welcome(chosen.id, kindOf(chosen), send);
+  table?.tickets.close();
   table = chosen.graph === "waiter" ? new Table(opened, onChange) : null;
   sheet = table && new Sheet(table, waysForward);
   redraw = () => {
@@ -87,18 +98,21 @@ function open(chosen) {
 
 /** The assistants on offer. A link that names one offers no other. */
 async function offered() {
-  const { assistants } = await (await request("guests/assistants")).json();
-  if (!assistants.length) throw new Trouble("not_public");
-  const named = new URLSearchParams(location.search).get("assistant");
-  const matching = assistants.filter(({ id }) => !named || id === named);
-  if (!matching.length) throw new Trouble("unknown_assistant");
-  return matching;
+  const path = `guests/assistants${namedAssistant ? `?only=${encodeURIComponent(namedAssistant)}` : ""}`;
+  // Only a member's token can have groups, so an anonymous guest's, which may have expired, is not needed.
+  const { assistants } = await (await (isMember() ? asGuest : request)(path)).json();
+  if (!assistants.length) throw new Trouble(namedAssistant ? "unknown_assistant" : "not_public");
+  return assistants;
 }
 
-acceptInvitation();
+function showFailure(trouble) {
+  redraw = () => showTrouble(trouble, { retry: () => location.reload(), as_guest: goOnAsGuest }, Boolean(codeFor(namedAssistant)));
+  redraw();
+}
+
+followLinks();
 await loadStrings(fileUrl("strings.json"));
 showLabels();
-addEventListener("hashchange", () => acceptInvitation() && location.reload());
 startComposer({ send, stop: () => conversation.stop() });
 
 onTap((tap, first) => conversation.tap(tap, first));
@@ -119,14 +133,13 @@ byId("restart").onclick = () => {
 };
 byId("assistants").onchange = ({ target }) => {
   keep("assistant", target.value);
-  open(choices[target.selectedIndex]);
+  open(choices[target.selectedIndex]).catch(showFailure);
 };
 
 try {
   choices = await offered();
   const remembered = choices.find(({ id }) => id === recall("assistant"));
-  open(remembered ?? choices.find(({ graph }) => graph === "waiter") ?? choices[0]);
+  await open(remembered ?? choices.find(({ graph }) => graph === "waiter") ?? choices[0]);
 } catch (trouble) {
-  redraw = () => showTrouble(trouble, { retry: () => location.reload() });
-  redraw();
+  showFailure(trouble);
 }

@@ -1,9 +1,10 @@
-// The order: its lines, its total, and what can be done with it.
+// The order: its lines, its total, and what can be done with it. Under it, the orders that were sent.
 
-import { el, fill } from "./dom.js";
-import { pricedView, stepperView, tagsView, warningsOf } from "./parts.js";
+import { byId, el, pauseTaps, redraw } from "./dom.js";
+import { pricedView, stepperView, tagsView, tagView, warningsOf } from "./parts.js";
 import { closeDialogs, confirmFirst, popup } from "./popup.js";
-import { format, strings } from "./strings.js";
+import { numbered, stateOf, titleOf } from "./service.js";
+import { format, language, strings } from "./strings.js";
 import { tap } from "./taps.js";
 
 const PARTIES = [2, 3, 4, 5, 6, 7, 8, 9, 10];
@@ -11,14 +12,15 @@ const PARTIES = [2, 3, 4, 5, 6, 7, 8, 9, 10];
 const nameOf = (line, table) => table.card(line.dish)?.name ?? line.name;
 
 export function orderPane(table) {
-  const element = el("div", { class: "order" });
-  let before;
+  const [unsent, sent] = [el("div"), el("div")];
   function update() {
-    const now = JSON.stringify([table.order, table.order.lines.map((line) => table.conversation.quantityOf(line))]);
-    if (now !== before) fill(element, orderView(table));
-    before = now;
+    const { order, tickets, conversation } = table;
+    const orders = numbered(tickets.all).filter(({ kind }) => kind === "order").reverse();
+    const quantities = order.lines.map((line) => conversation.quantityOf(line));
+    redraw(unsent, [order.lines, order.total_text, quantities, tickets.table, orders.length], () => orderView(table, orders.length > 0));
+    redraw(sent, orders.map(({ id, status, lines }) => [id, status, lines]), () => orders.map(sentView));
   }
-  return { element, update };
+  return { element: el("div", { class: "order" }, unsent, sent), update };
 }
 
 export function lineStepper(line, table) {
@@ -33,10 +35,12 @@ export function lineStepper(line, table) {
   });
 }
 
-function orderView(table) {
+function orderView(table, hasSent) {
   const [{ lines, total_text }, words] = [table.order, strings()];
-  if (!lines.length) return el("p", { class: "empty" }, words.empty_order);
   const button = (text, onclick, style = "") => el("button", { type: "button", class: `pill ${style}`, "data-key": text, onclick }, text);
+  const openMenu = () => (pauseTaps(), byId("sheet-dock").querySelector("[data-pane=menu]").click());
+  if (!lines.length) return el("p", { class: "empty" }, hasSent ? button(words.order_more, openMenu) : words.empty_order);
+  const send = (table.tickets.table ? words.seat : words.taps).send;
   return [
     el("ul", { class: "lines" }, lines.map((line) => lineView(line, table))),
     el("p", { class: "total" }, words.total, " ", el("strong", {}, total_text)),
@@ -44,11 +48,27 @@ function orderView(table) {
     el(
       "div",
       { class: "actions" },
-      button(words.taps.send, () => inChat(words.taps.send, { kind: "send" }), "solid wide"),
+      button(send, () => inChat(send, { kind: "send" }), "solid wide"),
       button(words.split, askHowMany),
       button(words.taps.clear, () => confirmFirst(words.confirm.clear, () => tap(words.taps.clear, [{ kind: "clear" }]))),
     ),
+    !table.tickets.table && el("p", { class: "notes" }, words.show_to_staff),
   ];
+}
+
+function sentView(ticket) {
+  const { style, symbol, text } = stateOf(ticket);
+  const time = new Date(ticket.at).toLocaleTimeString(language, { timeStyle: "short" });
+  const line = ({ name, quantity, options, price_text }) =>
+    el("li", {}, pricedView(`${quantity} × ${name}`, price_text), el("p", { class: "about" }, options.join(", ")));
+  return el(
+    "div",
+    { class: "sent" },
+    el("h3", {}, titleOf(ticket), " ", el("time", {}, time)),
+    tagsView([tagView(style, symbol, text)]),
+    el("ul", {}, ticket.lines.map(line)),
+    pricedView(strings().total, ticket.total_text),
+  );
 }
 
 function lineView(line, table) {
@@ -76,5 +96,6 @@ function askHowMany() {
 /** For a tap whose whole point is its reply. */
 function inChat(text, command) {
   closeDialogs();
+  pauseTaps();
   tap(text, [command]);
 }

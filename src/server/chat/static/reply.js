@@ -2,19 +2,25 @@
 
 import { citationsView, withMarkers, withNumbers } from "./citations.js";
 import { withCards } from "./dishes.js";
-import { el, icon } from "./dom.js";
+import { el, icon, pauseTaps } from "./dom.js";
 import { quotationView } from "./quotation.js";
 import { strings } from "./strings.js";
 import { tap } from "./taps.js";
 
 // A reply's last paragraph lists its sources, for clients that show only text.
 const SOURCE_LIST = /\n\n.+(?:\n(?:\[\d+\])+ .*)+$/;
+// Longer than a slow double tap on Send, and shorter than it takes to read an order.
+const BEFORE_CONFIRMING_MS = 1_000;
 
-export function replyView(reply) {
+const confirms = ({ commands }) => commands.some(({ kind }) => kind === "confirm_send");
+
+export const isConfirmation = ({ choices = [] }) => choices.some(confirms);
+
+export function replyView(reply, rating) {
   const { answer = {} } = reply;
   const words = strings(answer.language);
   const speaker = el("span", { class: "unseen" }, words.reply);
-  return el("li", { class: "reply", lang: answer.language }, speaker, partsOf(withoutChoices(reply), answer, words), choicesView(answer));
+  return el("li", { class: "reply", lang: answer.language }, speaker, partsOf(withoutChoices(reply), answer, words), choicesView(answer), rating);
 }
 
 export const draftView = (text) => paragraph(withBold(text.replace(SOURCE_LIST, ""), withNumbers));
@@ -28,10 +34,16 @@ export const plainText = (reply) => spokenText({ text: withoutChoices(reply) });
 export function choicesView({ choices = [], language }, onChosen) {
   const choice = ({ label, commands }) => {
     const onclick = () => {
+      pauseTaps();
       tap(label, commands, { first: true });
       onChosen?.();
     };
-    return el("button", { type: "button", class: "pill", onclick }, label);
+    const button = el("button", { type: "button", class: "pill", onclick }, label);
+    if (confirms({ commands })) {
+      button.classList.add("solid", "confirm");
+      pauseTaps(button, BEFORE_CONFIRMING_MS);
+    }
+    return button;
   };
   return choices.length > 0 && el("div", { class: "choices", role: "group", "aria-label": strings(language).choices }, choices.map(choice));
 }
@@ -44,6 +56,7 @@ function withoutChoices({ text, answer }) {
 
 function partsOf(text, answer, words) {
   if (answer.status === "emergency") return emergency(text, words);
+  if (isConfirmation(answer)) return el("p", { class: "text confirmation" }, text);
   if (answer.citations?.length) return (answer.mode === "extractive" ? quotationView : cited)(text, answer, words);
   if (answer.dishes?.length) return withCards(text, answer.dishes, words, (part) => paragraph(withBold(part)));
   return paragraph(withBold(text));

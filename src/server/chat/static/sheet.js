@@ -1,12 +1,12 @@
 // The sheet over the conversation, with the menu, the picker, the order or help, and the buttons that open it.
 
-import { byId, el, fill, icon, pauseTaps } from "./dom.js";
+import { byId, el, icon, pauseTaps, redraw } from "./dom.js";
 import { helpPane } from "./help.js";
 import { menuPane } from "./menu.js";
 import { needsPane } from "./needs.js";
 import { orderPane } from "./order.js";
 import { closeDialogs, popup } from "./popup.js";
-import { choicesView, plainText, stepView } from "./reply.js";
+import { choicesView, isConfirmation, plainText, stepView } from "./reply.js";
 import { language, strings } from "./strings.js";
 import { does } from "./taps.js";
 import { troubleView } from "./trouble.js";
@@ -27,7 +27,6 @@ export class Sheet {
   #lastReply = null;
   /** How many the order held before the turn. */
   #portions = 0;
-  #drawn = new Map();
 
   constructor(table, waysForward) {
     Object.assign(this, { table, waysForward, conversation: table.conversation });
@@ -55,7 +54,7 @@ export class Sheet {
     this.#attend();
     this.#showDocks();
     if (!sheet.open) return;
-    this.#redraw(byId("sheet-title"), [language, this.#name], () => strings().panes[this.#name]);
+    redraw(byId("sheet-title"), [language, this.#name], () => strings().panes[this.#name]);
     byId("sheet-help").hidden = this.#name === "help";
     this.#showPane();
     this.#showStatus();
@@ -76,12 +75,14 @@ export class Sheet {
     this.#lastReply = reply;
     if (reply.answer.status === "emergency" || does(asked, ...SHOW_DISHES)) return closeDialogs();
     const change = portions(this.table.order) - this.#portions;
-    const isSurprise = (does(asked, "add") && change <= 0) || (does(asked, "note_need") && change < 0);
+    const isAboutSent = reply.answer.order?.sent?.at(-1)?.kind === "allergy";
+    const isSurprise = (does(asked, "add") && change <= 0) || (does(asked, "note_need") && (change < 0 || isAboutSent));
     const wentWell = !isSurprise && ["answered", "chat"].includes(reply.answer.status);
-    if (wentWell || !asked?.commands || !(sheet.open || waiting.length)) return;
+    const needsReading = isConfirmation(reply.answer) || (asked?.commands && !wentWell);
+    if (!needsReading || !(sheet.open || waiting.length)) return;
     this.#read = reply.id;
     const content = (close) => [el("p", { class: "text", id: "asked" }, plainText(reply)), choicesView(reply.answer, close)];
-    this.conversation.pauseUntil(popup(asked.text, content, "asked"));
+    this.conversation.pauseUntil(popup(asked?.text ?? strings().order, content, "asked"));
   }
 
   #showDocks() {
@@ -98,7 +99,7 @@ export class Sheet {
     for (const button of openers.filter((each) => each.matches(".dock *"))) {
       const { pane } = button.dataset;
       if (sheet.contains(button)) button.setAttribute("aria-current", pane === this.#name);
-      this.#redraw(button, [language, pane === "order" && [count, total]], contents[pane]);
+      redraw(button, [language, pane === "order" && [count, total]], contents[pane]);
     }
   }
 
@@ -106,7 +107,7 @@ export class Sheet {
     const [pane, { trouble }] = [this.#pane, this.table];
     const isReady = pane.isReady?.() ?? true;
     if (isReady) pane.update();
-    this.#redraw(body, [language, this.#name, isReady, !isReady && trouble?.code], () => {
+    redraw(body, [language, this.#name, isReady, !isReady && trouble?.code], () => {
       if (isReady) return pane.element;
       const retry = () => (this.table.refresh(), this.update());
       const ways = { ...this.waysForward, retry };
@@ -119,20 +120,13 @@ export class Sheet {
     const { messages, progress, trouble, unanswered, waiting } = this.conversation;
     const reply = !progress && !unanswered && messages.at(-1)?.id !== this.#read && messages.at(-1);
     const open = [unanswered, ...waiting].filter(Boolean).map(({ text }) => text).join(" · ");
-    this.#redraw(status, [language, Boolean(progress), trouble?.code, trouble?.items, open, reply?.id], () => {
+    redraw(status, [language, Boolean(progress), trouble?.code, trouble?.items, open, reply?.id], () => {
       if (progress) return stepView(open || strings().steps.thinking);
       if (!trouble) return reply && el("p", { class: "text", lang: reply.answer?.language }, plainText(reply));
       const notDone = open && el("p", { class: "unanswered" }, `${strings().no_reply}: ${open}`);
-      return el("div", { class: "trouble" }, notDone, troubleView(trouble, this.waysForward, true));
+      return el("div", { class: "trouble" }, notDone, troubleView(trouble, this.waysForward, true, unanswered));
     });
     // It may scroll.
     status.tabIndex = status.firstChild ? 0 : -1;
-  }
-
-  /** Fill an element only if what it shows has changed, so that a tap in progress keeps its button. */
-  #redraw(element, shows, content) {
-    const now = JSON.stringify(shows);
-    if (this.#drawn.get(element) !== now) fill(element, content());
-    this.#drawn.set(element, now);
   }
 }

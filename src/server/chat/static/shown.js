@@ -43,8 +43,12 @@ export class Shown {
   }
 
   sent({ text, commands, needs }) {
-    if (commands) this.unheardNeeds = [...this.unheardNeeds.filter((need) => !isAmong(need, needs)), ...needs];
+    if (commands) this.notHeard(needs);
     else this.unheard = [...this.unheard, text];
+  }
+
+  notHeard(needs) {
+    this.unheardNeeds = [...this.unheardNeeds.filter((need) => !isAmong(need, needs)), ...needs];
   }
 
   withdrawn(text) {

@@ -13,8 +13,8 @@ export function recall(key) {
 }
 
 /** Everything that belongs to a guest, as against the browser's own choices. */
-export function forgetGuest() {
-  const isGuests = (key) => /^(needs$|unheard|thread\.|shown\.)/.test(key);
+export function forgetGuest(except = []) {
+  const isGuests = (key) => /^(needs$|unheard|seat$|(thread|shown|ratings|visit|tickets)\.)/.test(key) && !except.includes(key);
   let keys = [...unsaved.keys()];
   try {
     keys = keys.concat(Object.keys(localStorage).flatMap((key) => (key.startsWith(PREFIX) ? key.slice(PREFIX.length) : [])));

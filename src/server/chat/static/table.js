@@ -4,6 +4,7 @@ import { asGuest } from "./guest.js";
 import { Trouble } from "./http.js";
 import { isAmong, knownNeeds } from "./shown.js";
 import { language } from "./strings.js";
+import { Tickets } from "./tickets.js";
 import { isExpiry, isLoss } from "./trouble.js";
 
 // Dishes sell out, and their hours end.
@@ -22,7 +23,7 @@ export class Table {
   #loading = false;
 
   constructor(conversation, onChange) {
-    Object.assign(this, { conversation, onChange });
+    Object.assign(this, { conversation, onChange, tickets: new Tickets(conversation, onChange) });
   }
 
   /** The menu and the picker's needs. Never one that is marked for other needs than today's. */
@@ -42,8 +43,10 @@ export class Table {
     return chips.map((chip) => ({ ...chip, label: this.#view?.chips.find(({ id }) => id === chip.id)?.label ?? chip.label }));
   }
 
+  /** What has yet to be sent. */
   get order() {
-    return (this.#reply ? (this.#newerAnswer ?? this.#view).order : null) ?? NO_ORDER;
+    const order = this.#reply && (this.#newerAnswer ?? this.#view).order;
+    return order && order.state !== "sent" ? order : NO_ORDER;
   }
 
   /** What the guest has told, or tried to, that the menu is not marked for. */
@@ -60,6 +63,7 @@ export class Table {
   /** Fetch the view if the needs or the language have changed. After a failure, only `refresh` tries again. */
   follow() {
     const { progress, waiting, trouble } = this.conversation;
+    this.tickets.follow();
     if (this.view || this.#tried === this.#key || progress || (waiting.length && !trouble)) return;
     this.#load();
   }
@@ -93,6 +97,8 @@ export class Table {
     try {
       const body = { assistant_id: thread.assistantId, thread_id: thread.id, language };
       const view = await (await asGuest("chat/table", { body })).json();
+      // It has an order that was stored even if the reply that told of it was lost.
+      this.tickets.add(view.order);
       if (key === this.#key) {
         if (reply === this.#reply?.id && !this.conversation.progress) shown.listed(view.chips);
         this.#view = view;
@@ -103,7 +109,7 @@ export class Table {
       this.#tried = null;
     } catch (error) {
       this.trouble = error instanceof Trouble ? error : new Trouble("offline");
-      if (this.trouble.code === "expired") this.conversation.trouble = this.trouble;
+      if (["expired", "link_expired"].includes(this.trouble.code)) this.conversation.trouble = this.trouble;
     }
     this.#loading = false;
     this.onChange();

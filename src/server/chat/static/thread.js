@@ -12,14 +12,16 @@ export class Thread {
   constructor(assistantId) {
     this.assistantId = assistantId;
     this.key = `thread.${assistantId}`;
+    this.ratingsKey = `ratings.${assistantId}`;
     this.id = recall(this.key);
   }
 
   forget() {
     this.id = keep(this.key, null);
+    keep(this.ratingsKey, null);
   }
 
-  /** What was said, as `{id, own, text, answer}`, without the graph's tool calls and their results. */
+  /** What was said, as `{id, own, text, answer, isToATap}`, without the graph's tool calls and their results. */
   async messages() {
     if (!this.id) return [];
     const { values } = await (await asGuest(`threads/${this.id}/state`)).json();
@@ -30,6 +32,7 @@ export class Thread {
         own: message.type === "human",
         text: textOf(message),
         answer: message.response_metadata?.answer,
+        isToATap: message.response_metadata?.turn?.heard === "choice",
       }));
   }
 

@@ -1,6 +1,7 @@
 // The list of messages, and under it the turn in progress.
 
 import { byId, el, fill } from "./dom.js";
+import { ratingView } from "./rating.js";
 import { draftView, replyView, spokenText, stepView } from "./reply.js";
 import { strings } from "./strings.js";
 
@@ -13,11 +14,11 @@ const MARGIN_PX = 16;
 const views = new WeakMap();
 
 /** Call it last: it scrolls, so everything else must have its height. */
-export function showTranscript({ messages, waiting, progress, trouble }) {
+export function showTranscript({ messages, waiting, progress, trouble, thread }) {
   const following = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < NEAR_THE_END_PX;
   const last = messages.at(-1);
   const isNew = last && !views.has(last);
-  showMessages(messages, progress);
+  showMessages(messages, progress, thread);
   showProgress(progress);
   fill(byId("waiting"), waiting.map(({ text }) => el("li", { class: "own" }, el("p", { class: "text" }, text))));
   // The last thing read out may be another assistant's.
@@ -37,13 +38,13 @@ function present(reply) {
   } else {
     announce(spokenText(reply));
   }
-  const top = question?.offsetHeight < scroller.clientHeight / 5 ? question : view;
+  const top = question?.offsetHeight < scroller.clientHeight / 5 && !view.querySelector(".confirmation") ? question : view;
   scroller.scrollTop = top.offsetTop - MARGIN_PX;
 }
 
-function showMessages(messages, progress) {
+function showMessages(messages, progress, thread) {
   const wanted = messages.map((message, at) => {
-    if (!views.has(message)) views.set(message, message.own ? ownView(message) : replyView(message));
+    if (!views.has(message)) views.set(message, message.own ? ownView(message) : replyView(message, ratingView(message, thread)));
     const view = views.get(message);
     const next = messages[at + 1];
     // A guest must not believe that an allergy was heard when it wasn't.

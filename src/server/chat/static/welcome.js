@@ -52,6 +52,7 @@ export class Welcome {
       el("p", {}, invitation),
       coverage && el("p", { class: "coverage" }, coverage),
       examples.length > 0 && el("ul", { class: "examples", "aria-label": strings().examples }, examples.map(example)),
+      el("small", {}, strings().owner_reads),
     );
   }
 }
