@@ -75,7 +75,7 @@ def _reply(
         {"language": state.language, "usage": state.usage},
         text.replace("\n ", "\n").replace("\n\n\n", "\n").strip(),
         status,
-        heard="choice" if state.plan.is_chosen else "not_understood" if is_unclear else "words",
+        heard="choice" if state.tapped or state.plan.is_chosen else "not_understood" if is_unclear else "words",
         guest={"chips": chips(turn)} | ({"removed": removed} if removed else {}),
         choices=[
             {"label": choice.label, "commands": [_as_sent(command) for command in choice.commands]}
