@@ -129,7 +129,7 @@ def _other_changes(changes: Json) -> Iterator[str]:
         "Prices": [f"{p['dish']} {_prices(p['before'])} -> {_prices(p['after'])}" for p in changes["prices"]],
         "Gone": changes["gone"],
         "Added": changes["added"],
-        "Renamed": [" -> ".join(names) for names in changes["renamed"]],
+        "Seem to be renamed": [" -> ".join(names) for names in changes["renamed"]],
         "Changed otherwise": changes["edited"],
         "About the restaurant": changes["restaurant"],
     }

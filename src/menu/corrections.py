@@ -41,6 +41,7 @@ class Correction(Frozen):
     """The level of each allergen that the dish is declared to have."""
     covers: frozenset[Line] | None = None
     unknown_allergens: tuple[Line, ...] | None = None
+    diets: frozenset[Literal["vegan", "vegetarian"]] | None = None
     sold_out: bool | None = None
 
 
@@ -66,6 +67,8 @@ def _corrected(old: Dish, correction: Correction, currency: str) -> Dish:
         changes["marks"] = tuple(Mark(allergen=a, level=declared[a], basis="declared") for a in sorted(declared) if a)
     if correction.aliases is not None:
         changes["aliases"] = tuple(dict.fromkeys(filter(None, correction.aliases)))
+    if correction.diets is not None:
+        changes["unsuited_diets"] = old.unsuited_diets - correction.diets
     if correction.prices is not None:
         changes["prices"] = tuple(Price(amount=price.amount, label=price.label) for price in correction.prices)
         changes["add_ons"] = tuple(_resized(add_on, correction.prices) for add_on in old.add_ons)

@@ -98,7 +98,8 @@ def test_notes_typed_into_a_dish_are_read_and_those_of_its_section_stay(menu):
 
 
 def test_new_dish_joins_its_section_with_no_data_and_the_warnings_about_it(tmp_path):
-    text = "Section,Dish,Price\nCakes,Roll,4\nTeas,Mint,2\nAll our cakes may contain nuts.,,\nAll dishes may contain sesame.,,"
+    warnings = "All our cakes may contain nuts.,,\nAll dishes may contain sesame.,,"
+    text = f"Section,Dish,Price\nCakes,Roll,4\nTeas,Mint,2\n{warnings}"
     menu = change(menu_of(tmp_path, text), None, name=" Lemon  Slice ", category="Cakes", prices=[{"amount": "5"}])
     roll, added, _ = menu.dishes
     assert (added.name, added.covers, declared(added)) == ("Lemon Slice", frozenset(), declared(roll))
@@ -109,6 +110,11 @@ def test_new_dish_joins_its_section_with_no_data_and_the_warnings_about_it(tmp_p
 def test_moved_dish_takes_the_translation_of_its_new_section(tmp_path):
     menu = menu_of(tmp_path, "구분,Category,메뉴,가격\n밥,Rice,비빔밥,9000\n면,Noodles,냉면,8000")
     assert named(change(menu, "비빔밥", category="면"), "비빔밥").category_aliases == ("Noodles",)
+
+
+def test_diet_that_the_file_denied_can_be_corrected(tmp_path):
+    [dish] = change(menu_of(tmp_path, "Dish,Price,Vegetarian\nBowl,9,No"), "Bowl", diets=["vegetarian"]).dishes
+    assert conflicts(dish, Guest(diets=("vegetarian",))) == []
 
 
 def test_deleted_dish_leaves_the_others(menu):

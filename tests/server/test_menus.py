@@ -135,7 +135,8 @@ def test_what_cannot_be_served_is_refused(locked, name):
         put_menu(locked, name, {"name": "Tea", "prices": [{"amount": "NaN"}]}),
         put_menu(locked, name, "Tea", edition="also"),
         locked.http(KEY).put("/owner/menus/sample", json={"menu": {"dishes": [{"name": "Tea"}]}}),
+        locked.http(KEY).post("/owner/menu-drafts/sheet", json={"menu": {"dishes": []}}),
     ]
-    assert set(map(refusal, answers)) == {(422, "bad_input")}
+    assert set(map(refusal, answers)) == {(422, "bad_input")} and "at least one dish" in answers[-1].text
     assert refusal(locked.http(KEY).put(f"/owner/menus/{name}", json={"edition": "gone"})) == (404, "not_found")
     assert state_of(locked, name)["link"] is None

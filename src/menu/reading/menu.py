@@ -33,6 +33,10 @@ from .sheets import Sheet, delimited_sheet
 from .text import text_sheets
 from .workbooks import workbook_sheets
 
+NEEDS_A_TIME_ZONE = (
+    "has its own hours, but can be ordered at any time until menu.toml gives your time zone, as in "
+    'timezone = "Asia/Seoul".'
+)
 _MOST_PROBLEMS = 200
 
 
@@ -64,11 +68,7 @@ def read_menu(paths: Sequence[Path], texts: Mapping[Path, str] | None = None) ->
         if (missing := undeclared(dish))
     ]
     if not options.timezone and (timed := next((dish for dish in dishes if dish.hours), None)):
-        problems.insert(
-            0,
-            f"{quoted(timed.name)} has its own hours, but can be ordered at any time until menu.toml gives your time "
-            'zone, as in timezone = "Asia/Seoul".',
-        )
+        problems.insert(0, f"{quoted(timed.name)} {NEEDS_A_TIME_ZONE}")
     return Menu(
         dishes=dishes,
         currency=currency,

@@ -20,6 +20,7 @@ from ...menu.importing.transcript import parts_of
 from ...menu.model import Frozen, Menu
 from ...menu.reading import read_menu
 from ...menu.reading.files import OPTIONS_FILE, UnreadMenu, options_file
+from ...menu.reading.menu import NEEDS_A_TIME_ZONE
 from ...menu.reading.options import read_options, standards
 from ...reasoning.menu_import import transcribe
 from ...settings import settings
@@ -85,6 +86,8 @@ async def correct(request: Request) -> Response:
 async def as_sheet(request: Request) -> Response:
     """The plain sheet, as a workbook."""
     sent = await parsed(request, Sent)
+    if not sent.menu.dishes:
+        raise MenuError("A menu needs at least one dish.")
     data = await asyncio.to_thread(lambda: sheet.as_xlsx(sheet.rows_of(sent.menu)))
     return Response(data, media_type="application/octet-stream", headers={"Cache-Control": "no-store"})
 
@@ -126,8 +129,14 @@ def _with_restaurant(menu: Menu, paths: list[Path], served: Menu | None) -> Menu
     """A new price list says nothing of the restaurant's name or Wi-Fi, so only a menu.toml replaces those."""
     file = options_file(paths)
     source = served if served and not file else read_options(file)
-    currency = menu.currency or source.currency
-    return menu.model_copy(update={"facts": source.facts, "timezone": source.timezone, "currency": currency})
+    changes = {
+        "facts": source.facts,
+        "timezone": source.timezone,
+        "currency": menu.currency or source.currency,
+        # The page asks for the time zone itself.
+        "problems": tuple(problem for problem in menu.problems if not problem.endswith(NEEDS_A_TIME_ZONE)),
+    }
+    return menu.model_copy(update=changes)
 
 
 def draft_of(menu: Menu, *, is_imported: bool = False) -> Draft:

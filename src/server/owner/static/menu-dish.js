@@ -6,10 +6,11 @@ import { agreed, failureText, field, once } from "./controls.js";
 import { opened } from "./menu-publish.js";
 import { coveredBy, declared, foods, LEVELS, say, unknownText, words } from "./menu-text.js";
 
-const NEW_DISH = { name: "", aliases: [], category: "", description: "", extras: "", prices: [], marks: [], covers: [], unknown_allergens: [], sold_out: false };
+const NEW_DISH = { name: "", aliases: [], category: "", description: "", extras: "", prices: [], marks: [], covers: [], unknown_allergens: [], diets: [], sold_out: false };
 /** 9000, 9,000, 4.50 or 4,50 */
 const AMOUNT = String.raw`\s*((\d{1,9}|[1-9]\d{0,2}(,\d{3}){1,2})(\.\d{1,3})?|\d{1,9},\d{1,2})\s*`;
 const LONGEST = 5000;
+const DIETS = { none: [], vegetarian: ["vegetarian"], vegan: ["vegan", "vegetarian"] };
 
 const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 const input = (value, attributes) => el("input", { value, maxlength: LONGEST, autocomplete: "off", ...attributes });
@@ -24,6 +25,7 @@ export function correctDish({ draft, place, choices, remarks, save }) {
   const name = input(dish.name, { required: "", pattern: ".*\\S.*" });
   const section = input(dish.category, { list: "menu-sections" });
   const [aliases, description, extras] = [area(dish.aliases.join("\n"), 1), area(dish.description, 3), area(dish.extras, 2)];
+  const diet = el("select", {}, options(Object.keys(DIETS).map((each) => [each, words().diets[each]]), dish.diets[0]));
   const soldOut = el("input", { type: "checkbox", checked: dish.sold_out ? "" : undefined });
   const [prices, allergens] = [priceFields(dish), allergenFields(dish, draft, choices)];
   const failure = el("div", { role: "alert" });
@@ -34,6 +36,7 @@ export function correctDish({ draft, place, choices, remarks, save }) {
     category: section.value,
     description: description.value,
     extras: extras.value,
+    diets: DIETS[diet.value],
     sold_out: soldOut.checked,
     prices: prices.value(),
     ...allergens.values(),
@@ -73,6 +76,7 @@ export function correctDish({ draft, place, choices, remarks, save }) {
     allergens.element,
     field(words().description, description),
     field(words().extras, extras),
+    field(words().diet, diet),
     el("label", { class: "menu-tick" }, soldOut, words().sold_out),
     el(
       "div",
@@ -152,8 +156,9 @@ function allergenFields(dish, { menu, labels }, choices) {
   const coverage = el("select", {}, options(kinds.map(({ text }, at) => [at, text]), kinds.findIndex(({ covers }) => isSame(covers, dish.covers))));
   const meaning = el("p", { class: "hint", "aria-live": "polite" });
   const explain = () => {
-    const listed = list.values().map(({ allergen }) => allergen);
-    const absent = coveredBy(kinds[coverage.value].covers, choices.allergens).filter((id) => !listed.includes(id) && !listed.includes(choices.allergens[id]));
+    const listed = list.values().flatMap(({ allergen }) => allergen ?? []);
+    const held = [...coveredBy(listed, choices.allergens), ...listed.map((id) => choices.allergens[id])];
+    const absent = coveredBy(kinds[coverage.value].covers, choices.allergens).filter((id) => !held.includes(id));
     meaning.textContent = absent.length ? say("means_absent", { foods: foods(absent, labels) }) : words().means_no_data;
   };
   explain();

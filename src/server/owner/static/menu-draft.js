@@ -21,10 +21,13 @@ export async function downloadSheet(name, menu) {
 export function showDraft(element, work, choices, end) {
   const list = el("div", { class: "stack", tabindex: "-1" });
   const total = el("p", { class: "hint" });
+  const restaurant = el("div", { class: "card stack" }, restaurantFields(work));
   let doubts = doubtsIn(work.draft);
 
   const correct = (place) => {
+    let added;
     const save = async (dish) => {
+      added = dish?.name;
       work.draft = await api("owner/menu-drafts/correct", { body: { menu: work.draft.menu, place, dish } });
       work.isChanged = true;
     };
@@ -32,6 +35,9 @@ export function showDraft(element, work, choices, end) {
     return correctDish({ draft, place, choices, save, remarks: doubtList(doubts[place] ?? []) }).then(() => {
       if (work.draft === draft) return;
       doubts = doubtsIn(work.draft);
+      // A new dish must not land out of sight.
+      if (place === undefined && (work.query || draft.menu.dishes.length >= PAGE)) work.query = search.value = added;
+      fill(restaurant, restaurantFields(work));
       showDishes();
       notify(words().saved);
     });
@@ -77,7 +83,7 @@ export function showDraft(element, work, choices, end) {
       button(words().publish, send, { kind: "solid" }),
     ),
     remarksOnTheFiles(work),
-    restaurantCard(work),
+    restaurant,
     el(
       "div",
       { class: "actions menu-tools" },
@@ -103,8 +109,8 @@ function remarksOnTheFiles({ draft: { menu }, isImported }) {
   ];
 }
 
-function restaurantCard(work) {
-  const { facts, currency, notes, timezone } = work.draft.menu;
+function restaurantFields(work) {
+  const { facts, currency, notes, timezone, dishes } = work.draft.menu;
   const change = (changes) => (Object.assign(work.draft.menu, changes), (work.isChanged = true));
   const nameIn = (tag) => {
     const rename = ({ target }) => {
@@ -116,16 +122,18 @@ function restaurantCard(work) {
   };
   const names = new Intl.DisplayNames(language, { type: "currency" });
   const codes = new Set([currency, "KRW", "USD", "EUR", "GBP", "JPY", ...Intl.supportedValuesOf("currency")]);
-  const option = (code) => el("option", { value: code }, /^[A-Z]{3}$/.test(code) ? `${code} ${names.of(code)}` : code || words().no_currency);
+  const option = (code) => el("option", { value: code }, /^[A-Z]{3}$/.test(code) ? `${code} ${names.of(code)}` : code || words().not_given);
   const select = el("select", { onchange: () => change({ currency: select.value }) }, [...codes].map(option));
-  const told = Object.entries({ ...facts, ...(timezone && { timezone: [timezone] }) }).filter(([topic]) => topic !== "name");
+  const zones = new Set([timezone, Intl.DateTimeFormat().resolvedOptions().timeZone, ...Intl.supportedValuesOf("timeZone")]);
+  const zone = el("select", { onchange: () => change({ timezone: zone.value }) }, [...zones].map((value) => el("option", { value }, value || words().not_given)));
+  const hasHours = dishes.some((dish) => dish.hours.length);
+  const told = Object.entries(facts).filter(([topic]) => topic !== "name");
   const lines = [...told.map(([topic, texts]) => `${words().topics[topic] ?? topic}: ${Object.values(texts).join(" / ")}`), ...notes];
-  return el(
-    "div",
-    { class: "card stack" },
-    el("div", { class: "menu-fields" }, nameIn("ko"), nameIn("en"), field(words().topics.currency, select)),
+  return [
+    el("div", { class: "menu-fields" }, nameIn("ko"), nameIn("en"), field(words().topics.currency, select), hasHours && field(words().topics.timezone, zone)),
+    hasHours && !timezone && el("p", { class: "notice caution" }, words().needs_zone),
     lines.length > 0 && el("details", {}, el("summary", {}, `${words().facts} (${lines.length})`), points(lines)),
-  );
+  ];
 }
 
 /** For each dish, what the owner should look at: our `text`, and the server's `remark`, which is in English. */
@@ -163,7 +171,7 @@ function dishCard(draft, place, { allergens }, doubts, correct) {
   const hasList = declared(dish).length + dish.unknown_allergens.length > 0;
   const coverage = covered ? count(hasList ? "checked" : "none", covered) : words()[hasList ? "unchecked" : "no_data"];
   const tags = [dish.category, ...dish.aliases, ...dish.diets.slice(0, 1).map((diet) => words().diets[diet]), dish.spicy && words().spicy];
-  const terms = [...dish.add_ons.map(({ name, prices }) => `${name} +${pricesText(prices)}`), dish.minimum > 1 && count("minimum", dish.minimum), dish.hours_text];
+  const terms = [...dish.add_ons.map(({ name, prices }) => `${name} +${pricesText(prices)}`), dish.minimum > 1 && count("minimum", dish.minimum), !dish.description.includes(dish.hours_text) && dish.hours_text];
   return el(
     "li",
     { class: "card" },

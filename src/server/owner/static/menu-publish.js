@@ -38,7 +38,7 @@ export async function publish(name, wanted, { base, doubted = 0, isImported = fa
     el("p", { class: "hint" }, audience ? words().audience[audience] : words().becomes_public),
     el(
       "div",
-      { class: "actions" },
+      { class: "menu-foot actions" },
       el("button", { class: "pill solid" }, words().publish),
       el("button", { type: "button", class: "pill", onclick: () => dialog.close() }, strings().cancel),
     ),

@@ -57,7 +57,7 @@ function servedCard({ name, served, link, audience }) {
   };
   const open = () => api(pathOf(name), { method: "PUT", body: { edition: served.id, replaces: served.id, public: true } }).finally(refresh);
   const remove = async () => {
-    const text = say("remove_text", { edition: editionText(served) });
+    const text = `${say("remove_text", { edition: editionText(served) })} ${name === DEFAULT ? words().remove_default : ""}`;
     if (!(await agreed({ title: words().remove_title, text, yes: words().remove }))) return;
     await api(`${pathOf(name)}?replaces=${encodeURIComponent(served.id)}`, { method: "DELETE" }).finally(refresh);
     notify(words().removed);
