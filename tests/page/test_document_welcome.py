@@ -59,7 +59,7 @@ async def test_a_late_answer_does_not_replace_another_assistants_welcome(visit):
 
 
 async def test_it_does_not_replace_an_expired_guest_unannounced(visit):
-    guest = json.dumps({"token": f"{tokens.GUEST_PREFIX}old"})
+    guest = json.dumps(dict.fromkeys(["token", "renewal"], f"{tokens.GUEST_PREFIX}old"))
     chat = await visit(READER, before=f"localStorage['hansang.1.guest'] ??= '{guest}'")
     await chat.page.wait_for_load_state("networkidle")
     await chat.send("When do miles expire?")

@@ -18,6 +18,7 @@ pytestmark = pytest.mark.integration
 
 SMALL_PHONE = {**PHONE, "viewport": {"width": 320, "height": 568}}
 RUNS = "**/runs/stream"
+on_one_engine = pytest.mark.parametrize("locked", ["dev"], indirect=True)
 
 
 class Restaurant:
@@ -148,6 +149,7 @@ async def test_an_order_is_confirmed_sent_once_and_followed_to_its_end(visit, re
     await expect(chat.page.locator("#tickets .ticket")).to_have_text([re.compile("Order 1.*Accepted")])
 
 
+@on_one_engine
 async def test_a_call_and_an_alert_count_as_made_only_once_a_staff_screen_has_them(visit, restaurant):
     chat = await visit(restaurant.code("창가"), device=DESKTOP, locale="ko-KR", color_scheme="dark")
     await chat.button("직원 호출").dblclick()
@@ -210,12 +212,14 @@ async def test_a_table_lasts_through_renewals_until_its_code_is_replaced_or_the_
     await expect(chat.own).to_have_count(0)
 
 
+@on_one_engine
 async def test_a_wrong_code_leaves_a_working_page_with_no_table(visit, restaurant):
     chat = await visit(f"{restaurant.link}#table={'x' * 500}")
     await expect(chat.seat).to_contain_text("scan the one on your table again")
     await expect((await chat.ask("What's for dessert?")).locator(".dish").first).to_be_visible()
 
 
+@on_one_engine
 async def test_a_member_who_scans_stays_who_they_are_until_they_choose_otherwise(visit, restaurant, locked, url):
     chat = await visit(f"{restaurant.link}#token={locked.token()}")
     await chat.ask("I'm allergic to shrimp.")

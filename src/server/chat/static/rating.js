@@ -5,11 +5,8 @@ import { asGuest } from "./guest.js";
 import { keep, recall } from "./storage.js";
 import { strings } from "./strings.js";
 
-/** What a tap did is nothing to rate, unless it offers dishes. */
-const isRatable = ({ answer, isToATap }) => answer?.status !== "emergency" && (!isToATap || answer.dishes?.some(({ offered }) => offered));
-
 export function ratingView(reply, thread) {
-  if (!isRatable(reply)) return null;
+  if (reply.isToATap || reply.answer?.status === "emergency") return null;
   const ratings = () => recall(thread.ratingsKey) ?? {};
   const failure = el("span", { class: "unanswered", role: "alert" });
   const buttons = ["up", "down"].map((rating) => {
