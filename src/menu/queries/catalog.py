@@ -11,7 +11,6 @@ from itertools import pairwise
 from ... import words
 from ...text.language import Language, language_of
 from ..allergens import foods_of
-from ..collector import without_collecting
 from ..model import Dish, Menu
 from ..spelling import is_hangul
 from .money import lowest_price
@@ -86,7 +85,6 @@ def in_language(names: tuple[str, ...], language: Language) -> str:
 
 
 class Catalog:
-    @without_collecting()
     def __init__(self, menu: Menu) -> None:
         self.menu = menu
         self._terms: dict[str, list[str]] = {}

@@ -11,7 +11,6 @@ from ...errors import DocumentError, MenuError
 from ...text.decoding import decoded
 from ...text.language import normalized
 from ..allergens import undeclared, with_inferred_marks
-from ..collector import without_collecting
 from ..model import Menu
 from .columns import settled_columns
 from .currency import keep_one_currency
@@ -40,7 +39,6 @@ NEEDS_A_TIME_ZONE = (
 _MOST_PROBLEMS = 200
 
 
-@without_collecting()
 def read_menu(paths: Sequence[Path], texts: Mapping[Path, str] | None = None) -> Menu:
     """One menu from files and folders, with the menu.toml beside them. Raises `MenuError` rather than guess.
 
