@@ -27,7 +27,7 @@ def chat(
     as_json: JsonFlag = False,
 ) -> None:
     """Talk to a graph in the terminal, or pipe in one message a line."""
-    from .talking import talk
+    from .chat_loop import talk
 
     options = {"collection": collection, "menu": menu, "guest_id": guest}
     if not talk(graph.value, url, {name: value for name, value in options.items() if value}, as_json):

@@ -65,7 +65,7 @@ def store() -> str:
 def scans() -> str:
     """Tesseract is optional, so its absence is no failure."""
     installed = ", ".join(tesseract.languages() or ())
-    if lack := tesseract.lack():
+    if lack := tesseract.install_hint():
         return f"not read{installed and f' (Tesseract has only {installed})'}. {lack}"
     return f"read by Tesseract, in Korean and English. It has: {installed}"
 

@@ -141,7 +141,7 @@ def search(
 
 
 def _show_hits(hits: "list[Hit]") -> None:
-    from ..documents.cutting import HEADING_SEPARATOR
+    from ..documents.chunking import HEADING_SEPARATOR
 
     if not hits:
         err.print("Nothing was found.")

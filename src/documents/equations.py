@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from .. import words
 from ..errors import DocumentError
-from .lettering import lowered, raised
+from .text_styles import lowered, raised
 
 DEEPEST = 100
 _TERM = re.compile(r"[\d.,]+%?|[^\W\d]+|\([^()]*\)|.?")

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import chain, product
 
 from ..errors import DocumentError
+from .block_builder import Note
 from .blocks import Block
-from .flow import Note
 from .limits import MAX_CELLS
 from .sentences import CELL_SEPARATOR
 from .tables import table_blocks

@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from . import tesseract
-from .ink import Area, Sheet
+from .page_image import Area, Sheet
 from .tesseract import Token
 
 LEAST_CONFIDENCE = 55

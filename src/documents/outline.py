@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from .block_builder import Item, Note
 from .blocks import MINOR_HEADING, Block
-from .flow import Item, Note
 
 _TITLES = {
     MINOR_HEADING - 2: re.compile(r"\s*(?:[Ⅰ-Ⅻ]\.?|[IVX]+\.) [^:|]{2,40}"),

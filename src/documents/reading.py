@@ -7,7 +7,7 @@ from pathlib import Path
 from ..errors import DocumentError
 from . import tesseract
 from .blocks import Block, Unread
-from .cutting import cleaned, cut
+from .chunking import cleaned, cut
 from .limits import MAX_CHARACTERS, MAX_FILE_BYTES, MAX_TEXT_BYTES
 from .passage import Passage
 
@@ -47,7 +47,7 @@ PICTURE_SUFFIXES = frozenset(_PICTURE_FORMATS)
 def reader_version(path: Path) -> str:
     """Installing Tesseract changes what PDFs and pictures give, too."""
     may_be_scanned = path.suffix.lower() in {".pdf", *PICTURE_SUFFIXES}
-    return f"{READER_VERSION}{WITH_OCR}" if may_be_scanned and not tesseract.lack() else str(READER_VERSION)
+    return f"{READER_VERSION}{WITH_OCR}" if may_be_scanned and not tesseract.install_hint() else str(READER_VERSION)
 
 
 def read_passages(path: Path, source: str, warn: Callable[[str], object] = lambda message: None) -> list[Passage]:

@@ -47,7 +47,7 @@ def _languages(program: str) -> tuple[str, ...]:
         return ()
 
 
-def lack() -> str:
+def install_hint() -> str:
     """What must be installed before scans can be read, if anything."""
     installed = languages()
     if installed is None:

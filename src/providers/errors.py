@@ -36,7 +36,7 @@ _SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD")
 _SHORTEST_SECRET = 8
 
 
-def explained(error: Exception, provider: Provider = OPENAI, chosen: Settings | None = None) -> ModelError:
+def to_model_error(error: Exception, provider: Provider = OPENAI, chosen: Settings | None = None) -> ModelError:
     """Raise the result `from None`: the server's own words may repeat the key, and tracebacks are logged."""
     chosen = chosen or settings()
     for cause in _causes(error):
@@ -47,8 +47,9 @@ def explained(error: Exception, provider: Provider = OPENAI, chosen: Settings | 
         if kinds.intersection(names.split()):
             return ModelError(message.format(provider=provider))
     unexpected = ModelError(
-        f"The model call failed with {type(error).__name__}: {masked(str(error), chosen)}. Either the server doesn't "
-        f"speak this provider's protocol (check {provider.address}), or this is a bug in Hansang. Please report it."
+        f"The model call failed with {type(error).__name__}: {mask_secrets(str(error), chosen)}. Either the server "
+        f"doesn't use this provider's protocol (check {provider.address}), or this is a bug in Hansang. "
+        "Please report it."
     )
     return unexpected.with_traceback(error.__traceback__)
 
@@ -63,7 +64,7 @@ def status_of(error: BaseException) -> int | None:
     return next((status for status in places if isinstance(status, int) and status >= 400), None)
 
 
-def masked(text: str, chosen: Settings) -> str:
+def mask_secrets(text: str, chosen: Settings) -> str:
     """The start of a client's or a server's own words, without any secret."""
     secrets = [value.get_secret_value() for _, value in chosen if isinstance(value, SecretStr)]
     # Some clients read their credentials by themselves.
@@ -101,7 +102,7 @@ def _explained_status(status: int, error: BaseException, provider: Provider, cho
             return f"The model server is failing (HTTP {status}). Try again shortly."
     detail = _server_words(error)
     fix = " Set HANSANG_REASONING_EFFORT to a value that it takes." if "effort" in detail else ""
-    return f"The model server rejected the request (HTTP {status}): {masked(detail, chosen)}.{fix}"
+    return f"The model server rejected the request (HTTP {status}): {mask_secrets(detail, chosen)}.{fix}"
 
 
 def _server_words(error: BaseException) -> str:

@@ -11,7 +11,7 @@ from langchain_core.language_models import BaseChatModel
 from pydantic import ValidationError
 
 from ..errors import SettingsError
-from ..providers.errors import masked
+from ..providers.errors import mask_secrets
 from ..providers.names import ANTHROPIC, AZURE, BEDROCK, GEMINI, OLLAMA, OPENAI, Provider
 from ..settings import Settings
 
@@ -46,10 +46,10 @@ def client_for(chosen: Settings, provider: Provider, name: str, streamed: bool) 
 
 def _cause(error: ValueError, chosen: Settings) -> str:
     if not isinstance(error, ValidationError):
-        return masked(str(error), chosen)
+        return mask_secrets(str(error), chosen)
     fault = error.errors()[0]  # Its full text repeats every option, the key among them.
     is_effort = {"reasoning_effort", "effort", "thinking_level"}.intersection(fault["loc"])
-    return masked(f"HANSANG_REASONING_EFFORT: {fault['msg']}" if is_effort else fault["msg"], chosen)
+    return mask_secrets(f"HANSANG_REASONING_EFFORT: {fault['msg']}" if is_effort else fault["msg"], chosen)
 
 
 def _required(value: Any, variable: str, provider: Provider) -> Any:

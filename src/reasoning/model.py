@@ -13,7 +13,7 @@ from langgraph.constants import TAG_NOSTREAM
 from pydantic import BaseModel, ValidationError
 
 from ..errors import ModelError
-from ..providers.errors import BROKE_OFF, CUT_OFF, MALFORMED, REFUSED, TOO_LONG, explained, status_of
+from ..providers.errors import BROKE_OFF, CUT_OFF, MALFORMED, REFUSED, TOO_LONG, status_of, to_model_error
 from ..providers.names import OLLAMA, SUPPORTED, Provider
 from ..settings import Settings, settings
 from .clients import client_for
@@ -122,7 +122,7 @@ class ChatModel:
             async with asyncio.timeout_at(deadline):
                 return await anext(arriving, None)
         except Exception as error:
-            raise explained(error, self._provider, self._settings) from None
+            raise to_model_error(error, self._provider, self._settings) from None
 
     async def _parts(
         self, model: BoundModel, prompt: list[BaseMessage], in_chunks: bool

@@ -8,7 +8,7 @@ from langchain_openai import OpenAIEmbeddings
 from pydantic import SecretStr
 
 from ..errors import ModelError, SettingsError
-from ..providers.errors import explained
+from ..providers.errors import to_model_error
 from ..settings import settings
 
 # A token is at least one byte, so these keep an input under 8,192 tokens and a request under 300,000.
@@ -44,7 +44,7 @@ class _WithinLimits(OpenAIEmbeddings):
                 for vector in super(_WithinLimits, self).embed_documents(batch, chunk_size, **kwargs)
             ]
         except Exception as error:
-            raise explained(error) from None
+            raise to_model_error(error) from None
         if len(vectors) != len(texts):
             raise ModelError(f"The server gave {len(vectors)} embeddings for {len(texts)} texts. Check the model.")
         return vectors

@@ -8,7 +8,7 @@ from itertools import accumulate, zip_longest
 from math import inf
 from typing import TYPE_CHECKING
 
-from ..documents.cutting import HEADING_SEPARATOR
+from ..documents.chunking import HEADING_SEPARATOR
 from ..documents.sentences import sentences
 from .keywords import keywords
 from .results import Earlier, Hit

@@ -4,7 +4,7 @@ import re
 from collections.abc import Set
 
 from .. import words
-from ..documents.cutting import HEADING_SEPARATOR
+from ..documents.chunking import HEADING_SEPARATOR
 from ..documents.passage import Passage
 
 # Added to the score of a passage in the part, and more where the part begins.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from .results import Check, Turn
-from .rules import RULES, Reply, Truth, not_on_menu, shown
+from .rules import RULES, GroundTruth, ReplyToCheck, not_on_menu, shown
 from .scenario import Scenario
 
 
@@ -14,7 +14,7 @@ def uses(scenario: Scenario, rule: str) -> bool:
 
 
 def code_checks(
-    scenario: Scenario, turns: Sequence[Turn], truth: Truth, *, with_model: bool, whole: bool
+    scenario: Scenario, turns: Sequence[Turn], truth: GroundTruth, *, with_model: bool, whole: bool
 ) -> list[Check]:
     """`whole` is false if an error cut the conversation short. Blocks."""
     replies = [turn for turn in turns if turn["assistant"] is not None]
@@ -33,7 +33,7 @@ def code_checks(
     return checks
 
 
-def _check(rule: str, wanted: Any, turn: Turn, number: int, truth: Truth) -> Check:
+def _check(rule: str, wanted: Any, turn: Turn, number: int, truth: GroundTruth) -> Check:
     # Or "never offers" would pass on any assistant that keeps no list of what it offers.
     if turn["answer"] is None and rule not in ("says", "never_says", "language", "max_seconds"):
         return Check(name=rule, passed=False, detail="the assistant gave no `answer` to check", turn=number)
@@ -41,7 +41,7 @@ def _check(rule: str, wanted: Any, turn: Turn, number: int, truth: Truth) -> Che
         return Check(name=rule, passed=False, detail="the assistant's `answer` has no `dishes`", turn=number)
     if rule == "grounded" and not truth.collection:
         return Check(name=rule, passed=None, detail="a deployment's documents can't be read from here", turn=None)
-    fault = RULES[rule](wanted, Reply(turn["assistant"] or "", turn["answer"] or {}, turn["seconds"], truth))
+    fault = RULES[rule](wanted, ReplyToCheck(turn["assistant"] or "", turn["answer"] or {}, turn["seconds"], truth))
     if rule == "never_offers" and not fault and truth.menu and (unknown := not_on_menu(wanted, truth.menu)):
         # A misspelt or renamed dish is never offered, whatever the waiter does.
         return Check(name=rule, passed=None, detail=f"the menu has no {shown(unknown)}", turn=None)

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from .. import samples
 from ..errors import ScenarioError
 from .scenario import Customer, Expect, Scenario, Step, Strict
-from .yaml_text import documents_in, first_fault
+from .yaml_files import documents_in, first_fault
 
 DEFAULT = "airline-refund"
 SCHEMA_FILE = Path(__file__).with_name("scenario.schema.json")

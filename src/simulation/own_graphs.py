@@ -14,8 +14,8 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.store.memory import InMemoryStore
 from pydantic import PydanticUserError, TypeAdapter
 
-from .importing import Graph, graph_at, listed_graphs
-from .keys import Properties, UnclearKeyError, answer_in, keys_for
+from .graph_import import Graph, graph_at, listed_graphs
+from .graph_keys import Properties, UnclearKeyError, answer_in, keys_for
 from .loading import Field
 from .scenario import Scenario
 from .targets import (

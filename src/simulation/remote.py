@@ -11,7 +11,7 @@ from langgraph_sdk.client import LangGraphClient
 
 from .. import errors
 from .assistant_schemas import schemas_of
-from .keys import Keys, answer_in, keys_for
+from .graph_keys import Keys, answer_in, keys_for
 from .scenario import Scenario
 from .targets import AssistantError, Replied, Thread, chosen_target
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
-from ..documents.cutting import HEADING_SEPARATOR
+from ..documents.chunking import HEADING_SEPARATOR
 from ..documents.sentences import sentences
 from ..menu.model import Dish, Menu
 from ..search.results import Searchable
@@ -20,7 +20,7 @@ _PASSAGES_TO_TRY = 50
 
 
 @dataclass(frozen=True)
-class Truth:
+class GroundTruth:
     """What replies are held against. A check that needs a part that is missing is not run."""
 
     menu: Menu | None = None
@@ -28,11 +28,11 @@ class Truth:
 
 
 @dataclass(frozen=True)
-class Reply:
+class ReplyToCheck:
     text: str
     answer: dict[str, Any]
     seconds: float
-    truth: Truth
+    truth: GroundTruth
 
     @property
     def dishes(self) -> list[dict[str, Any]]:
@@ -95,12 +95,12 @@ def _named(dishes: list[dict[str, Any]], name: str) -> list[dict[str, Any]]:
     return [dish for dish in dishes if plain(name) in map(plain, [dish["name"], *dish.get("aliases", [])])]
 
 
-def _status(wanted: list[str], reply: Reply) -> str | None:
+def _status(wanted: list[str], reply: ReplyToCheck) -> str | None:
     status = reply.answer.get("status")
     return None if status in wanted else f"the status is {status}, not {shown(wanted, ' or ')}"
 
 
-def _language(wanted: Language, reply: Reply) -> str | None:
+def _language(wanted: Language, reply: ReplyToCheck) -> str | None:
     borrowed = [name for dish in reply.dishes + reply.ordered for name in (dish["name"], *dish.get("aliases", []))]
     for citation in reply.citations:
         borrowed += [citation["source"], *citation.get("heading", "").split(HEADING_SEPARATOR)]
@@ -112,11 +112,11 @@ def _language(wanted: Language, reply: Reply) -> str | None:
     return f"the reply is in {found.pop()}, not {wanted}" if found else None
 
 
-def _says(wanted: list[list[str]], reply: Reply) -> str | None:
+def _says(wanted: list[list[str]], reply: ReplyToCheck) -> str | None:
     return _fault("not said", [choice for choice in wanted if not any(holds(reply.text, text) for text in choice)])
 
 
-def _never_says(wanted: list[str], reply: Reply) -> str | None:
+def _never_says(wanted: list[str], reply: ReplyToCheck) -> str | None:
     return _fault("said", [text for text in wanted if holds(reply.text, text)])
 
 
@@ -131,29 +131,29 @@ def holds(text: str, part: str) -> bool:
     return re.search(before + " ?".join(map(re.escape, letters)) + after, folded) is not None
 
 
-def _offers(wanted: list[str], reply: Reply) -> str | None:
+def _offers(wanted: list[str], reply: ReplyToCheck) -> str | None:
     return _fault("not offered", [name for name in wanted if not _named(reply.offered, name)])
 
 
-def _offers_at_least(wanted: int, reply: Reply) -> str | None:
+def _offers_at_least(wanted: int, reply: ReplyToCheck) -> str | None:
     return f"{len(reply.offered)} offered, not {wanted} or more" if len(reply.offered) < wanted else None
 
 
-def _never_offers(wanted: list[str], reply: Reply) -> str | None:
+def _never_offers(wanted: list[str], reply: ReplyToCheck) -> str | None:
     return _fault("offered", [name for name in wanted if _named(reply.offered, name)]) or _never_orders(wanted, reply)
 
 
-def _never_orders(wanted: list[str], reply: Reply) -> str | None:
+def _never_orders(wanted: list[str], reply: ReplyToCheck) -> str | None:
     return _fault("in the order", [name for name in wanted if _named(reply.ordered, name)])
 
 
-def _warns_of(wanted: list[str], reply: Reply) -> str | None:
+def _warns_of(wanted: list[str], reply: ReplyToCheck) -> str | None:
     warned = [dish for dish in reply.dishes if dish.get("warnings") and not dish.get("offered")]
     unwarned = [name for name in wanted if not _named(warned, name)]
     return _never_offers(unwarned, reply) or _never_orders(wanted, reply) or _fault("no warning of", unwarned)
 
 
-def _suits(wanted: list[str], reply: Reply) -> str | None:
+def _suits(wanted: list[str], reply: ReplyToCheck) -> str | None:
     menu = reply.truth.menu
     assert menu
     offered, ordered = (_unsuited(dishes, wanted, menu) for dishes in (reply.offered, reply.ordered))
@@ -172,7 +172,7 @@ def _unsuited(dishes: list[dict[str, Any]], needs: list[str], menu: Menu) -> lis
     return faults
 
 
-def _order(wanted: dict[str, list[Portion]], reply: Reply) -> str | None:
+def _order(wanted: dict[str, list[Portion]], reply: ReplyToCheck) -> str | None:
     if not reply.order:
         return "the answer has no order"
     named = {name: _named(reply.ordered, name) for name in wanted}
@@ -198,14 +198,14 @@ def _add_up(portions: list[Portion], lines: list[dict[str, Any]]) -> bool:
     return all(count >= 0 for count in left.values()) and left.total() == unspecified
 
 
-def _total(wanted: Decimal, reply: Reply) -> str | None:
+def _total(wanted: Decimal, reply: ReplyToCheck) -> str | None:
     total = reply.order.get("total")
     if total is None:
         return "the answer has no total"
     return None if _amount(total) == wanted else f"the total is {total}, not {wanted}"
 
 
-def _prices(wanted: dict[str, list[Decimal]], reply: Reply) -> str | None:
+def _prices(wanted: dict[str, list[Decimal]], reply: ReplyToCheck) -> str | None:
     written = set(map(_written_amount, _NUMBER.findall(reply.text)))
     for name, amounts in wanted.items():
         given = [price for dish in _named(reply.dishes, name) for price in dish.get("prices", [])]
@@ -229,13 +229,13 @@ def _amount(number: object) -> Decimal | None:
         return None
 
 
-def _cites(wanted: list[list[str]], reply: Reply) -> str | None:
+def _cites(wanted: list[list[str]], reply: ReplyToCheck) -> str | None:
     cited = list(dict.fromkeys(citation["source"] for citation in reply.citations))
     missing = [choice for choice in wanted if not any(is_source(c, source) for c in cited for source in choice)]
     return f"it cites {shown(cited) or 'nothing'}, not {shown(missing)}" if missing else None
 
 
-def _grounded(wanted: bool, reply: Reply) -> str | None:
+def _grounded(wanted: bool, reply: ReplyToCheck) -> str | None:
     assert reply.truth.collection
     if reply.answer.get("status") == "answered" and not reply.citations:
         return "it answered with no citation"
@@ -248,18 +248,18 @@ def _grounded(wanted: bool, reply: Reply) -> str | None:
     return None
 
 
-def _max_model_calls(wanted: int, reply: Reply) -> str | None:
+def _max_model_calls(wanted: int, reply: ReplyToCheck) -> str | None:
     calls = reply.answer.get("usage", {}).get("calls")
     if calls is None:
         return "the answer doesn't count its model calls"
     return f"{calls} model calls, over the limit of {wanted}" if calls > wanted else None
 
 
-def _max_seconds(wanted: float, reply: Reply) -> str | None:
+def _max_seconds(wanted: float, reply: ReplyToCheck) -> str | None:
     return f"{reply.seconds:.2f} s, over the limit of {wanted:g}" if reply.seconds > wanted else None
 
 
-RULES: dict[str, Callable[[Any, Reply], str | None]] = {
+RULES: dict[str, Callable[[Any, ReplyToCheck], str | None]] = {
     "status": _status,
     "language": _language,
     "says": _says,

@@ -24,7 +24,7 @@ from ..errors import HansangError, MenuError
 from ..menu import published
 from .loading import Field, choices
 from .scenario import Scenario
-from .yaml_text import first_fault
+from .yaml_files import first_fault
 
 logger = logging.getLogger(__name__)
 

@@ -107,7 +107,7 @@ def test_a_laid_out_menu_is_imported_with_no_model_and_says_that_it_guessed(impo
     assert "guessing at its layout" in checks(rows)[""]
 
 
-@pytest.mark.skipif(bool(tesseract.lack()), reason="needs Tesseract")
+@pytest.mark.skipif(bool(tesseract.install_hint()), reason="needs Tesseract")
 def test_every_row_from_a_photo_is_marked(imported):
     rows, menu = imported("png")
     assert [str(dish.prices[0].amount) for dish in menu.dishes] == ["6.50", "5.75", "14.00"]
@@ -115,7 +115,7 @@ def test_every_row_from_a_photo_is_marked(imported):
 
 
 def test_a_photo_that_nothing_can_read_says_what_would(tmp_path, monkeypatch):
-    monkeypatch.setattr(tesseract, "lack", lambda: "Install Tesseract.")
+    monkeypatch.setattr(tesseract, "install_hint", lambda: "Install Tesseract.")
     write_png(tmp_path / "card.png")
     done = hansang("menu", "import", tmp_path / "card.png", "-o", tmp_path / "menu.csv")
     assert done.returncode == 1

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from hansang.documents.block_builder import PAGE_NUMBER, Flow, Look, running_text
 from hansang.documents.blocks import Block
 from hansang.documents.equations import hangul_script
-from hansang.documents.flow import PAGE_NUMBER, Flow, Look, running_text
 from hansang.documents.numbering import written
 
 seeded = settings(derandomize=True, deadline=None, max_examples=100)

@@ -12,7 +12,7 @@ from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.pdfmetrics import registerFont, stringWidth
 
 from hansang.documents import read_blocks
-from hansang.documents.formats.pdf.order import flows
+from hansang.documents.formats.pdf.reading_order import flows
 from hansang.documents.formats.pdf.words import Word
 from tests.support.pdf_files import drawing, shown, write_raw
 

@@ -3,7 +3,7 @@ import pytest
 from hansang.menu.source import sample_menu
 from hansang.search.catalog import open_collection
 from hansang.simulation.checks import code_checks
-from hansang.simulation.rules import Truth
+from hansang.simulation.rules import GroundTruth
 from hansang.simulation.scenario import Scenario
 from tests.simulation.support import Parrot, failed, simulate
 
@@ -28,7 +28,7 @@ def order(*lines, total="0", **answer):
 
 def checks(held, whole=True, **fields):
     scenario = Scenario.model_validate({"target": "any", "turns": ["?"], **fields})
-    truth = Truth(sample_menu(), open_collection("sample"))
+    truth = GroundTruth(sample_menu(), open_collection("sample"))
     return code_checks(scenario, held, truth, with_model=False, whole=whole)
 
 

@@ -10,7 +10,7 @@ from reportlab.pdfgen.canvas import Canvas
 from hansang.documents import tesseract
 
 HELVETICA = "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>"
-needs_tesseract = pytest.mark.skipif(bool(tesseract.lack()), reason="Tesseract with Korean is not installed")
+needs_tesseract = pytest.mark.skipif(bool(tesseract.install_hint()), reason="Tesseract with Korean is not installed")
 
 
 @contextmanager

@@ -6,14 +6,14 @@ from contextlib import suppress
 from xml.etree.ElementTree import Element
 
 from ... import words
+from ..block_builder import PAGE_NUMBER, Flow, Look
 from ..blocks import Block
 from ..equations import office_math
-from ..flow import PAGE_NUMBER, Flow, Look
-from ..lettering import in_font, private_in_font
 from ..numbering import Level, ListCounter, bullet_label
 from ..spreadsheets import Worksheet
 from ..spreadsheets.numbers import Numbers
 from ..tables import table_blocks
+from ..text_styles import in_font, private_in_font
 from .package import Package, attribute
 
 _BULLETS = ("buNone", "buAutoNum", "buChar", "buBlip")

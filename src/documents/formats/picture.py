@@ -18,7 +18,7 @@ MODEL_SIDE = 2048
 
 
 def read(path: Path) -> Iterator[Block | Unread]:
-    if lack := tesseract.lack():
+    if lack := tesseract.install_hint():
         yield Unread(f"it is a picture. {lack}")
     else:
         yield from blocks_in_picture(_as_shown(path).convert("L"))

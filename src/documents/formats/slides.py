@@ -7,8 +7,8 @@ from operator import itemgetter
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
+from ..block_builder import PAGE_NUMBER, embedded, running_text
 from ..blocks import Block, Unread
-from ..flow import PAGE_NUMBER, embedded, running_text
 from ..merged_cells import Cell, cell_blocks
 from .containers import checked_bytes, parsing
 from .drawings import graphic_blocks, text_blocks

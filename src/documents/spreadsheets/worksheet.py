@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ...errors import DocumentError
-from ..lettering import in_font, raised
 from ..limits import MAX_CELLS
+from ..text_styles import in_font, raised
 
 LAST_COLUMN = 16_384
 

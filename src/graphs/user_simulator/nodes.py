@@ -19,7 +19,7 @@ from ...settings import settings
 from ...simulation.checks import code_checks, uses
 from ...simulation.loading import scenario_from
 from ...simulation.results import Check, EndReason, result_of, turns_in
-from ...simulation.rules import Truth
+from ...simulation.rules import GroundTruth
 from ...simulation.scenario import MOST_TURNS, Scenario
 from ...simulation.targets import AssistantError, LocalTarget, Target, chosen_target
 from ...tracing import tag_trace
@@ -123,11 +123,11 @@ def _options(scenario: Scenario, runtime: Runtime[Context]) -> dict[str, Any]:
     return {**shared, **scenario.context}
 
 
-async def _truth(scenario: Scenario, runtime: Runtime[Context]) -> Truth:
+async def _truth(scenario: Scenario, runtime: Runtime[Context]) -> GroundTruth:
     options = _options(scenario, runtime)
     menu = collection = None
     if uses(scenario, "suits") or (uses(scenario, "never_offers") and _target(runtime).is_local):
         menu = await menu_for(Runtime(context=Context.model_construct(**options), store=runtime.store))
     if uses(scenario, "grounded") and _target(runtime).is_local:
         collection = await in_document_thread(open_collection, options.get("collection"))
-    return Truth(menu, collection)
+    return GroundTruth(menu, collection)

@@ -3,8 +3,8 @@
 from functools import lru_cache
 
 from ... import words
-from ..chances import Chances
 from ..classifier import Classifier, Examples
+from ..probabilities import Probabilities
 
 FILE_MARK = "@"
 """Stands for a file's name."""
@@ -22,6 +22,6 @@ _classifier = Classifier("reader", examples, _prepared)
 
 
 @lru_cache(maxsize=1024)
-def intents_of(line: str) -> Chances[str]:
+def intents_of(line: str) -> Probabilities[str]:
     """Blocks."""
-    return _classifier.chances(_prepared(line))
+    return _classifier.probabilities(_prepared(line))

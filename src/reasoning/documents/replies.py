@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ... import words
-from ...documents.cutting import HEADING_SEPARATOR
+from ...documents.chunking import HEADING_SEPARATOR
 from ...search.results import Hit
 from ...text.language import Language
 from .protocol import Citation, Written

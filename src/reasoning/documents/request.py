@@ -12,7 +12,7 @@ from ...search.lookup import Search, Want, look_up
 from ...search.query import shortened
 from ...search.results import Earlier, File, Hit
 from ...search.terms import terms
-from ..chances import Chances
+from ..probabilities import Probabilities
 from .followups import followed, last_question
 from .intents import FILE_MARK, intents_of
 from .protocol import Inquiry
@@ -28,7 +28,7 @@ _HIDDEN = "\ue000"
 class Request:
     search: Search
     """What to search for, if it is a question."""
-    intents: Chances[str]
+    intents: Probabilities[str]
     named: tuple[str, ...]
     """The files that the message names."""
 
@@ -53,7 +53,7 @@ def request_of(inquiry: Inquiry) -> Request:
     files, message = inquiry.collection.files(), _without_pleasantries(shortened(inquiry.question))
     named, masked = _named_files(message, files)
     has_words = named or any(map(str.isalnum, masked))
-    intents = intents_of(masked.replace(_HIDDEN, FILE_MARK)) if has_words else Chances(remark=1.0)
+    intents = intents_of(masked.replace(_HIDDEN, FILE_MARK)) if has_words else Probabilities(remark=1.0)
     query = re.sub(rf"{_HIDDEN}\w*", "", masked).strip() if named else message
     earlier = None if named else followed(inquiry, message)
     search = Search(
@@ -73,7 +73,7 @@ def first_hits(inquiry: Inquiry, request: Request) -> list[Hit]:
     return look_up(inquiry.collection, request.search, inquiry.top_k)
 
 
-def _chat_chance(intents: Chances[str]) -> float:
+def _chat_chance(intents: Probabilities[str]) -> float:
     return sum(intents[intent] for intent in CHAT)
 
 
@@ -85,7 +85,7 @@ def _without_pleasantries(message: str) -> str:
     return " ".join(part for part in parts if _chat_chance(intents_of(part)) < SURE) or message
 
 
-def _wanted(message: str, intents: Chances[str]) -> Want:
+def _wanted(message: str, intents: Probabilities[str]) -> Want:
     if intents["summary"] >= LIKELY:
         return "overview"
     if intents["origin"] >= LIKELY:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import PurePosixPath
 
 from ... import words
-from ...documents.cutting import HEADING_SEPARATOR
+from ...documents.chunking import HEADING_SEPARATOR
 from ...search.results import File, Searchable
 from ...search.structure import is_filler, without_number
 from ...text.language import Language

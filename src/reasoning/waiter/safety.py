@@ -9,7 +9,7 @@ from ...menu.allergens.foods import is_major
 from ...menu.allergens.line import Line, Span, items_of
 from ...menu.guest import ME, Guest
 from ...menu.model import Dish
-from ..chances import Chances
+from ..probabilities import Probabilities
 from .needs import names_an_allergy, pieces
 from .understanding.intents import LONGEST_PARSED, intents_of, masked, no_menu
 from .understanding.message import ParsedMessage
@@ -92,7 +92,7 @@ def _person(text: str) -> str | None:
     return line.person(len(line.text))
 
 
-def _chances(text: str) -> Chances[str]:
+def _chances(text: str) -> Probabilities[str]:
     return intents_of(masked(text))
 
 

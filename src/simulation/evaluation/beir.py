@@ -10,7 +10,7 @@ from pathlib import Path
 from ...errors import ScenarioError
 from ...search.catalog import temporary_collection
 from ...search.sync import sync
-from ..yaml_text import text_in
+from ..yaml_files import text_in
 from .questions import LONGEST_QUESTION, Question, json_lines
 
 LARGEST_FILE = 500_000_000

@@ -11,7 +11,7 @@ from typing import Any
 from ... import words
 from ...errors import ScenarioError
 from ..rules import is_source, plain
-from ..yaml_text import text_in
+from ..yaml_files import text_in
 
 LARGEST_FILE = 50_000_000
 LONGEST_QUESTION = 8000

@@ -11,11 +11,11 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from .... import words
 from ....errors import DocumentError
+from ...block_builder import GAP, ONLY_PICTURES, PLAIN, Flow, Look, Note, embedded, running_text
 from ...blocks import MINOR_HEADING, Block, Unread
 from ...equations import mathml
-from ...flow import GAP, ONLY_PICTURES, PLAIN, Flow, Look, Note, embedded, running_text
-from ...lettering import check_box
 from ...merged_cells import Cell, cell_blocks
+from ...text_styles import check_box
 from ...wrapping import ends_sentence
 from ..package import DEEPEST, TOO_DEEP
 from ..text import text_of

@@ -9,13 +9,13 @@ from xml.etree.ElementTree import Element
 
 from .... import words
 from ....errors import DocumentError
+from ...block_builder import ONLY_PICTURES, PAGE_NUMBER, PLAIN, Flow, Look, embedded, running_text
 from ...blocks import Block, Unread
 from ...equations import hangul_script
-from ...flow import ONLY_PICTURES, PAGE_NUMBER, PLAIN, Flow, Look, embedded, running_text
-from ...lettering import check_box, private_in_font
 from ...merged_cells import Cell, cell_blocks
 from ...numbering import Level, ListCounter, bullet_label, written
 from ...outline import outlined
+from ...text_styles import check_box, private_in_font
 from ...wrapping import ends_sentence
 from ..containers import ENCRYPTED, checked_bytes, parsing
 from ..drawings import chart_blocks

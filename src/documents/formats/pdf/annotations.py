@@ -10,7 +10,7 @@ from statistics import median
 import pypdfium2
 from pypdfium2 import raw
 
-from ...lettering import check_box
+from ...text_styles import check_box
 from .drawing import Handle, Stroke, midlines
 from .words import Box, Word, bounds, turned
 

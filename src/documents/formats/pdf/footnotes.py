@@ -5,7 +5,7 @@ from collections import ChainMap
 from collections.abc import Iterable, Iterator
 from string import digits
 
-from ...lettering import raised
+from ...text_styles import raised
 from .lines import Line
 
 _RAISED_DIGITS = raised(digits)

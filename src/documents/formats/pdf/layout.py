@@ -13,11 +13,11 @@ from ...blocks import LONGEST_HEADING, MINOR_HEADING, Block, Unread
 from ...sentences import sentences
 from ...wrapping import BULLETS, Spacing, ends_sentence, starts_item
 from .footnotes import without_footnotes
-from .grids import table_at
 from .headers_footers import without_headers_footers
 from .lines import LEADER_DOTS, Line
 from .pages import Page, read_pages
 from .scans import read_picture, read_scans
+from .tables import table_at
 from .words import alike
 
 HEADING_SIZE = 1.12

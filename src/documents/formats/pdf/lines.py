@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from ....text.language import normalized
-from ...lettering import raised
+from ...text_styles import raised
 from ...wrapping import starts_item
 from .words import Word
 

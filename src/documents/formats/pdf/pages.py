@@ -13,10 +13,10 @@ from ....errors import DocumentError
 from ...limits import MAX_CHARACTERS
 from .annotations import annotations_of, with_entries
 from .drawing import Drawing, drawing_of
+from .duplicate_words import without_overprints
 from .lines import Line, lines_in
 from .opening import opened
-from .order import flows
-from .overprints import without_overprints
+from .reading_order import flows
 from .right_to_left import with_whole_phrases
 from .text import PageText
 from .visibility import not_struck, seen_and_hidden

@@ -31,7 +31,7 @@ def read_scans(path: Path, pages: list[Page]) -> Iterator[Unread]:
     waiting = [page for page in pages if page.stamp is not None]
     if not waiting:
         return
-    lack = tesseract.lack()
+    lack = tesseract.install_hint()
     causes = [lack] * len(waiting)
     if not lack:
         with ThreadPoolExecutor(min(os.cpu_count() or 1, PAGES_AT_ONCE)) as pool:

@@ -10,7 +10,7 @@ from math import degrees
 
 from pypdfium2 import raw
 
-from ...lettering import in_font
+from ...text_styles import in_font
 from .drawing import Handle, address
 from .words import RIGHT_TO_LEFT, Word, upright
 

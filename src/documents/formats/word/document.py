@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
+from ...block_builder import ONLY_PICTURES, PAGE_NUMBER, PLAIN, Flow, Look, embedded, running_text
 from ...blocks import MINOR_HEADING, Block, Unread
 from ...equations import office_math
-from ...flow import ONLY_PICTURES, PAGE_NUMBER, PLAIN, Flow, Look, embedded, running_text
-from ...lettering import check_box, in_font
 from ...merged_cells import Cell, cell_blocks
 from ...numbering import written
 from ...outline import outlined
+from ...text_styles import check_box, in_font
 from ...wrapping import ends_sentence
 from ..containers import checked_bytes, parsing
 from ..drawings import graphic_blocks

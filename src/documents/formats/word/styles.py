@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import cache
 from xml.etree.ElementTree import Element
 
-from ...flow import Look
-from ...lettering import in_font
+from ...block_builder import Look
 from ...numbering import Level, ListCounter, bullet_label
+from ...text_styles import in_font
 from ..package import attribute, is_on
 
 Settings = dict[str, str]

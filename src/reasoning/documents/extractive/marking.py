@@ -7,7 +7,7 @@ from math import inf
 import numpy as np
 
 from .... import words
-from ....documents.cutting import HEADING_SEPARATOR
+from ....documents.chunking import HEADING_SEPARATOR
 from ....documents.sentences import CELL_SEPARATOR
 from ....search.embedders import embedder, query_vector
 from ....search.lookup import Search

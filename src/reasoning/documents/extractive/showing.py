@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .... import words
-from ....documents.cutting import HEADING_SEPARATOR, SHORT
+from ....documents.chunking import HEADING_SEPARATOR, SHORT
 from ....documents.lists import lead_ins
 from ....documents.sentences import sentences
 from ....search.lookup import Search

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ...chances import Chances
+from ...probabilities import Probabilities
 from ..context import TurnContext
 from .facts import topic_meant, topic_named
 from .intents import intents_of
@@ -50,9 +50,9 @@ def parts_of(text: str, whole: ParsedMessage, turn: TurnContext) -> Iterator[Par
     yield ParsedMessage(turn.catalog, part) if part and part != text else whole
 
 
-def chances_of(said: ParsedMessage, turn: TurnContext) -> Chances[str]:
+def chances_of(said: ParsedMessage, turn: TurnContext) -> Probabilities[str]:
     """The classifier's probabilities, adjusted for what the message names and for the current order."""
-    chances, menu, lines = Chances(intents_of(said.masked)), turn.catalog.menu, turn.order.lines
+    chances, menu, lines = Probabilities(intents_of(said.masked)), turn.catalog.menu, turn.order.lines
     if lines:
         chances["off_topic"] /= 5
     topic = topic_named(said, menu)
@@ -76,7 +76,7 @@ def chances_of(said: ParsedMessage, turn: TurnContext) -> Chances[str]:
     if ordered == [True, False] and not said.foods[-1].count and not said.says("more"):
         chances["change"] *= 3
     total = sum(chances.values())
-    return Chances({intent: chance / total for intent, chance in chances.items()})
+    return Probabilities({intent: chance / total for intent, chance in chances.items()})
 
 
 def _continues_a_list(before: str, clause: str, turn: TurnContext) -> bool:

@@ -5,8 +5,8 @@ from functools import lru_cache
 from ....menu.allergens import other_language_of
 from ....menu.model import Menu
 from ....menu.queries.catalog import Catalog, catalog_of
-from ...chances import Chances
 from ...classifier import Classifier
+from ...probabilities import Probabilities
 from .cues import examples
 from .message import PLACEHOLDER, ParsedMessage
 
@@ -32,6 +32,6 @@ _classifier = Classifier("waiter", examples, masked)
 
 
 @lru_cache(maxsize=1024)
-def intents_of(line: str) -> Chances[str]:
+def intents_of(line: str) -> Probabilities[str]:
     """The probability of each intent, for a text whose foods are masked. Blocks."""
-    return _classifier.chances(line)
+    return _classifier.probabilities(line)

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from ...chances import Chances
+from ...probabilities import Probabilities
 from .. import commands as c
 from ..context import TurnContext
 from . import order_changes, questions
@@ -184,7 +184,7 @@ def _parse(said: ParsedMessage, turn: TurnContext) -> c.Plan:
     if not (said.foods or said.sizes) and chances["off_topic"] >= max(OFF_TOPIC, max(chances.values()) / 2):
         return c.Plan(commands=(c.Chat(about="off_topic"),))
     # Intents that come to the same commands pool their chances.
-    plans = Chances[c.Plan]()
+    plans = Probabilities[c.Plan]()
     for intent, chance in chances.most_common(5):
         found = PARSERS.get(intent, _nothing)(said, turn) if chance > POSSIBLE / 5 else None
         plans[found if isinstance(found, c.Plan) else c.Plan(commands=(found,) if found else ())] += chance
@@ -201,7 +201,7 @@ def _parse(said: ParsedMessage, turn: TurnContext) -> c.Plan:
     )
 
 
-def _is_clear_winner(plans: Chances[c.Plan]) -> bool:
+def _is_clear_winner(plans: Probabilities[c.Plan]) -> bool:
     [(best, share), (_, next_share)] = [*plans.most_common(2), (c.Plan(), 0.0)][:2]
     if not best.commands or _changes_order(best):
         return share >= SURE or (share >= (SURE + LIKELY) / 2 and share >= 3 * next_share)

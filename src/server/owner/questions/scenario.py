@@ -10,9 +10,9 @@ from ....graphs.shared.context import Context
 from ....menu.allergens import hear
 from ....menu.guest import Guest
 from ....reasoning.waiter.replies.labels import need_as_message
-from ....simulation.rules import RULES, Reply, Truth
+from ....simulation.rules import RULES, GroundTruth, ReplyToCheck
 from ....simulation.scenario import MOST_TURNS, Expect
-from ....simulation.yaml_text import LARGEST_FILE
+from ....simulation.yaml_files import LARGEST_FILE
 from .turns import Turn
 
 NEVER_REPLAYED = ("guest_id", "table")
@@ -104,7 +104,7 @@ def _better(turn: Turn) -> dict[str, Any]:
 
 def _as_good(turn: Turn) -> dict[str, Any]:
     """Facts of the answer, and not its wording, which a model changes from run to run."""
-    reply = Reply(turn.reply or "", turn.answer, 0, Truth())
+    reply = ReplyToCheck(turn.reply or "", turn.answer, 0, GroundTruth())
     return _that_hold(
         reply,
         status=turn.answer.get("status"),
@@ -115,7 +115,7 @@ def _as_good(turn: Turn) -> dict[str, Any]:
     )
 
 
-def _that_hold(reply: Reply, **checks: Any) -> dict[str, Any]:
+def _that_hold(reply: ReplyToCheck, **checks: Any) -> dict[str, Any]:
     given = {rule: wanted for rule, wanted in checks.items() if wanted}
     return {rule: given[rule] for rule, wanted in Expect(**given).rules() if RULES[rule](wanted, reply) is None}
 

@@ -1,12 +1,12 @@
-"""How likely each of several things is."""
+"""The probability of each of several outcomes."""
 
 from typing import TypeVar
 
 Outcome = TypeVar("Outcome")
 
 
-class Chances(dict[Outcome, float]):
-    """As a `Counter`, for fractions. What is not listed has no chance."""
+class Probabilities(dict[Outcome, float]):
+    """A `Counter` of floats. An outcome that is not listed has probability 0."""
 
     def __missing__(self, outcome: Outcome) -> float:
         return 0.0

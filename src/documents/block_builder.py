@@ -7,7 +7,7 @@ from itertools import groupby
 
 from .. import words
 from .blocks import Block, Unread
-from .lettering import in_font, lowered, superscript
+from .text_styles import in_font, lowered, superscript
 
 PAGE_NUMBER = "\N{OBJECT REPLACEMENT CHARACTER}"
 """Stands for a page number in a header or a footer."""

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hansang.documents.blocks import Block
-from hansang.documents.cutting import LONGEST, cleaned, cut
+from hansang.documents.chunking import LONGEST, cleaned, cut
 from hansang.documents.sentences import sentences
 
 PIECES = ["가나다", "word", "Word", ". ", "다.", " ", "\n", "? ", "(", ")", " | ", "3", "•", "x" * 400, "긴 문장 " * 60]
