@@ -58,8 +58,7 @@ class Classifier:
         vector = unit((np.array(embedder().embed_query(text), np.float32) - fitted.mean) @ fitted.whitening)
         scores = (
             _similarity(fitted.examples @ vector) @ fitted.example_weights
-           
-        scores = scores + _ngram_features(text) @ fitted.ngram_weights
+            + _ngram_features(text) @ fitted.ngram_weights
         )
         odds = np.exp(_SHARPNESS * (scores - scores.max()))
         return Probabilities(zip(fitted.labels.tolist(), (odds / odds.sum()).tolist(), strict=True))
