@@ -1,9 +1,12 @@
 """Search and ingest speed, beside LangChain's InMemoryVectorStore with BM25Retriever on the same embedder.
 
     uv run --group bench python scripts/benchmark_search.py [--passages N] [--files N] [--documents FOLDER]
+    uv run python scripts/benchmark_search.py --passages 1000000 --search-only
 
-Passages are made of random sentences from the documents. For the search figures they are not embedded: their vectors
-are those of real passages, with noise added. Queries, and the files that are ingested, are embedded for real.
+The passages are synthetic. Each has random sentences from the documents, and ten numbers from a Zipf distribution,
+which give it rare terms as real text has. For the search figures they are not embedded: their vectors are those of
+real passages, with noise added. Each query is a sentence of the documents. Queries, and the files that are ingested,
+are embedded for real. The reranker is off, since its time is the same at any size. A passage takes 4 KB of disk.
 """
 
 import argparse
@@ -34,12 +37,13 @@ from hansang.search.embedders import embedder, passage_vectors
 from hansang.search.files import listing
 from hansang.search.stores.protocol import Entry, FileRecord, Put, entry_id
 from hansang.search.sync import sync
-from hansang.search.terms import indexed_terms, term_ids
+from hansang.search.terms import TermIds, indexed_terms, term_ids
 from hansang.search.vectors import Vectors, packed, unit
 from hansang.text.language import language_of
 
 QUERIES, LANGCHAIN_QUERIES = 200, 7
 PASSAGE_LENGTH, PASSAGES_A_FILE, REAL_VECTORS = 600, 100, 200
+RARE_TERMS, LARGEST_NUMBER, FILES_A_WRITE = 10, 10**7, 100
 Figures = dict[str, float]
 
 
@@ -51,36 +55,52 @@ def sentences_by_language(documents: Path) -> list[list[str]]:
     return [some for language in ("ko", "en") if (some := [one for one in found if language_of(one) == language])]
 
 
-def texts(documents: Path, seed: int, length: int) -> Iterator[str]:
-    """Each has a number of its own, so that the vocabulary grows and no cache can answer for it."""
+def sentence_runs(documents: Path, seed: int, length: int, numbers: int) -> Iterator[tuple[str, list[str]]]:
+    """Yield some random numbers, which no cache has seen, and sentences in one language with `length` characters."""
     chance = random.Random(seed)
     while True:
-        pool, text = chance.choice(sentences_by_language(documents)), str(chance.randrange(10**6))
-        while len(text) < length:
-            text += " " + chance.choice(pool)
-        yield text
+        pool, run, size = chance.choice(sentences_by_language(documents)), [], 0
+        while size < length:
+            run.append(chance.choice(pool))
+            size += len(run[-1]) + 1
+        yield " ".join(str(int(LARGEST_NUMBER ** chance.random())) for _ in range(numbers)), run
 
 
-def passages(documents: Path, count: int) -> Iterator[tuple[str, Vectors]]:
+def texts(documents: Path, seed: int, length: int) -> Iterator[str]:
+    return (" ".join([number, *run]) for number, run in sentence_runs(documents, seed, length, 1))
+
+
+@cache
+def sentence_terms(sentence: str) -> TermIds:
+    return term_ids(indexed_terms(sentence))
+
+
+def passages(documents: Path, count: int) -> Iterator[tuple[Passage, TermIds, Vectors]]:
     real = passage_vectors("local", list(islice(texts(documents, 0, PASSAGE_LENGTH), REAL_VECTORS)))
-    noise = np.random.default_rng(0)
-    for number, text in enumerate(islice(texts(documents, 0, PASSAGE_LENGTH), count)):
-        windows = real[number % REAL_VECTORS]
-        yield text, unit(windows + 0.02 * noise.standard_normal(windows.shape, np.float32))
+    noise, language = np.random.default_rng(0), cache(language_of)
+    for at, (numbers, run) in enumerate(islice(sentence_runs(documents, 0, PASSAGE_LENGTH, RARE_TERMS), count)):
+        source, text = f"{at // PASSAGES_A_FILE}.txt", " ".join([numbers, *run])
+        passage = Passage(source=source, page=None, heading="", language=language(run[0]), text=text)
+        terms = np.concatenate([term_ids(numbers.split()), *map(sentence_terms, run)])
+        windows = real[at % REAL_VECTORS]
+        yield passage, terms, windows + 0.02 * noise.standard_normal(windows.shape, np.float32)
 
 
 def fill(documents: Path, count: int) -> None:
-    made = passages(documents, count)
+    made, files = passages(documents, count), range(count // PASSAGES_A_FILE)
+
+    def put(file: int) -> Put:
+        entries = [
+            Entry(entry_id(str(file), number), passage, terms, packed(windows))
+            for number, (passage, terms, windows) in enumerate(islice(made, PASSAGES_A_FILE))
+        ]
+        name = entries[0].passage["source"]
+        return Put(FileRecord(name, name, "", "", "", {"ko": PASSAGES_A_FILE}), entries)
+
     store = catalog.named("large").store
     with store.locked(), store.writing("local", 384) as write:
-        for file in range(count // PASSAGES_A_FILE):
-            name, entries = f"{file}.txt", []
-            for number, (text, windows) in enumerate(islice(made, PASSAGES_A_FILE)):
-                passage = Passage(source=name, page=None, heading="", language=language_of(text), text=text)
-                entries.append(
-                    Entry(entry_id(str(file), number), passage, term_ids(indexed_terms(text)), packed(windows))
-                )
-            write([Put(FileRecord(name, name, "", "", "", {"ko": PASSAGES_A_FILE}), entries)])
+        for first in files[::FILES_A_WRITE]:
+            write(list(map(put, files[first : first + FILES_A_WRITE])))
 
 
 def timed(work: Callable[..., object], *arguments: object) -> float:
@@ -90,10 +110,20 @@ def timed(work: Callable[..., object], *arguments: object) -> float:
 
 
 def search_figures(search: Callable[[str], object], documents: Path, count: int) -> Figures:
-    _, *queries = [timed(search, query) * 1000 for query in islice(texts(documents, 1, 20), count + 1)]
+    first, *queries = islice(texts(documents, 1, 20), count + 1)
+    search(first)
+    waits, work = [], []
+    for query in queries:
+        start = time.process_time()
+        waits.append(timed(search, query) * 1000)
+        work.append((time.process_time() - start) * 1000)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    median, slow = np.percentile(queries, [50, 95])
-    return {"search, median (ms)": median, "search, p95 (ms)": slow, "peak memory (MB)": peak}
+    return {
+        "search, median (ms)": np.median(waits),
+        "search, p95 (ms)": np.percentile(waits, 95),
+        "search, median CPU time (ms)": np.median(work),
+        "peak memory (MB)": peak,
+    }
 
 
 def hansang_search(documents: Path) -> Figures:
@@ -108,8 +138,9 @@ def langchain_search(documents: Path, count: int) -> Figures:
     from langchain_core.vectorstores import InMemoryVectorStore
 
     dense = InMemoryVectorStore(embedder())
-    for id_, (text, windows) in enumerate(passages(documents, count)):
-        dense.store[str(id_)] = {"id": str(id_), "vector": windows.mean(axis=0).tolist(), "text": text, "metadata": {}}
+    for id_, (passage, _, windows) in enumerate(passages(documents, count)):
+        vector = unit(windows).mean(axis=0).tolist()
+        dense.store[str(id_)] = {"id": str(id_), "vector": vector, "text": passage["text"], "metadata": {}}
     keyword = BM25Retriever.from_texts([record["text"] for record in dense.store.values()], k=5)
     both = EnsembleRetriever(retrievers=[keyword, dense.as_retriever(search_kwargs={"k": 5})], weights=[0.5, 0.5])
     return search_figures(both.invoke, documents, LANGCHAIN_QUERIES)
@@ -174,15 +205,17 @@ def main() -> None:
     parser.add_argument("--passages", type=int, default=100_000)
     parser.add_argument("--files", type=int, default=1000)
     parser.add_argument("--documents", type=Path, default=samples.DOCUMENTS)
+    parser.add_argument("--search-only", action="store_true", help="leave out ingest, and LangChain's 36 KB a passage")
     options = parser.parse_args()
     documents = options.documents.resolve()
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
-        os.environ.update(HANSANG_HOME=scratch, HANSANG_EMBEDDINGS="local", PINECONE_API_KEY="")
+        os.environ.update(HANSANG_HOME=scratch, HANSANG_EMBEDDINGS="local", HANSANG_RERANK="false", PINECONE_API_KEY="")
         alone(fill, documents, options.passages)
-        ours = alone(hansang_search, documents) | alone(hansang_ingest, documents, options.files)
-        theirs = alone(langchain_search, documents, options.passages) | alone(
-            langchain_ingest, documents, options.files
-        )
+        ours, theirs = alone(hansang_search, documents), {}
+        if not options.search_only:
+            ours |= alone(hansang_ingest, documents, options.files)
+            theirs = alone(langchain_search, documents, options.passages)
+            theirs |= alone(langchain_ingest, documents, options.files)
     print(f"{f'{options.passages} passages, {os.cpu_count()} cores':32}{'Hansang':>10}{'LangChain':>11}")
     for name, value in ours.items():
         print(f"{name:32}{value:10.1f}{f'{theirs[name]:.1f}' if name in theirs else '-':>11}")
