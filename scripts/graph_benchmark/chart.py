@@ -15,7 +15,13 @@ def draw(figures: Figures, target: Path) -> None:
             values = [sides[side][measure] for sides in figures.values()]
             bars = axes.barh([n + offset for n in range(len(values))], values, 0.38, color=colour, label=side)
             axes.bar_label(bars, fmt="%.1f", padding=3)
-        axes.set(title=title, xticks=[], yticks=range(len(figures)), yticklabels=list(figures), ylim=(3.6, -0.6))
+        axes.set(
+            title=title,
+            xticks=[],
+            yticks=range(len(figures)),
+            yticklabels=list(figures),
+            ylim=(len(figures) - 0.4, -0.6),
+        )
         axes.margins(x=0.15)
         axes.spines[["top", "right", "bottom"]].set_visible(False)
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=2, frameon=False)

@@ -2,6 +2,7 @@
 
 import os
 from collections import defaultdict
+from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import mean, median
 from typing import Any
@@ -10,22 +11,47 @@ from langchain_core.documents import Document
 from langchain_core.retrievers import BaseRetriever
 from langchain_core.vectorstores import InMemoryVectorStore
 from langchain_openai import ChatOpenAI
+from langgraph.graph import StateGraph
 
 from hansang.documents import SUFFIXES, read_passages
 from hansang.menu.source import current_menu
 from hansang.search.catalog import open_collection
 from hansang.search.embedders import embedder
-from tests.support.graphs import DOCUMENT_GRAPHS, Thread
+from tests.support.graphs import Thread
 
 from . import textbook
+from .caching import uncached_tokens
 from .cases import Case
 from .playing import Timing, ours, play
+from .stand_in import Server
 
-AT_ONCE = 3
-"""Few enough that conversations don't wait on each other."""
+Sides = dict[str, dict[str, float]]
+"""Figures by "textbook" or "hansang", then by measure."""
+Figures = dict[str, Sides]
+"""Both sides' figures for each graph."""
 
-Figures = dict[str, dict[str, dict[str, float]]]
-"""By graph, then "textbook" or "hansang", then measure."""
+
+@dataclass
+class Run:
+    """The turns that one side has played."""
+
+    turns: list[Timing] = field(default_factory=list)
+    uncached: int = 0
+
+    async def play(self, builder: StateGraph, cases: list[Case], server: Server, at_once: int) -> None:
+        server.take_requests()
+        self.turns += await play(builder, cases, at_once)
+        self.uncached += uncached_tokens(server.take_requests())
+
+    def summary(self) -> dict[str, float]:
+        """Counts are means, and times are medians."""
+        return {
+            "calls": mean(turn.calls for turn in self.turns),
+            "prompt tokens": mean(turn.prompt_tokens for turn in self.turns),
+            "of those, uncached": self.uncached / len(self.turns),
+            "first word, s": median(turn.first_word for turn in self.turns),
+            "turn, s": median(turn.seconds for turn in self.turns),
+        }
 
 
 def dense_top_five(texts: list[str]) -> BaseRetriever:
@@ -60,8 +86,8 @@ async def understandings(guests: list[Case], menus: Path) -> dict[str, dict[str,
     return forms
 
 
-async def compare_waiters(guests: list[Case], menus: Path) -> Figures:
-    timings: dict[str, list[Timing]] = {"textbook": [], "hansang": []}
+async def compare_waiters(guests: list[Case], menus: Path, server: Server, at_once: int) -> Sides:
+    runs: dict[str, Run] = defaultdict(Run)
     for menu, cases in by_menu(guests, menus).items():
         os.environ["HANSANG_MENU"] = menu
         dishes = [
@@ -69,19 +95,18 @@ async def compare_waiters(guests: list[Case], menus: Path) -> Figures:
             + " ".join(mark.allergen for mark in dish.marks if mark.basis == "declared")
             for dish in current_menu().dishes
         ]
-        timings["textbook"] += await play(textbook.waiter(_model(), dense_top_five(dishes)), cases, AT_ONCE)
-        timings["hansang"] += await play(ours("waiter"), cases, AT_ONCE)
-    return {"waiter": {side: _summary(turns) for side, turns in timings.items()}}
+        await runs["textbook"].play(textbook.waiter(_model(server), dense_top_five(dishes)), cases, server, at_once)
+        await runs["hansang"].play(ours("waiter"), cases, server, at_once)
+    return {side: run.summary() for side, run in runs.items()}
 
 
-async def compare_document_graphs(questions: list[Case], retriever: BaseRetriever) -> Figures:
-    return {
-        name: {
-            "textbook": _summary(await play(getattr(textbook, name)(_model(), retriever), questions, AT_ONCE)),
-            "hansang": _summary(await play(ours(name), questions, AT_ONCE)),
-        }
-        for name in DOCUMENT_GRAPHS
-    }
+async def compare_document_graphs(
+    name: str, questions: list[Case], retriever: BaseRetriever, server: Server, at_once: int
+) -> Sides:
+    runs: dict[str, Run] = defaultdict(Run)
+    await runs["textbook"].play(getattr(textbook, name)(_model(server), retriever), questions, server, at_once)
+    await runs["hansang"].play(ours(name), questions, server, at_once)
+    return {side: run.summary() for side, run in runs.items()}
 
 
 def answers_in_the_top_five(questions: list[Case], retriever: BaseRetriever) -> dict[str, float]:
@@ -93,14 +118,5 @@ def answers_in_the_top_five(questions: list[Case], retriever: BaseRetriever) -> 
     return {side: mean(any(map(t.answered_by, search(t.say))) for t in turns) for side, search in searches.items()}
 
 
-def _model() -> ChatOpenAI:
-    return ChatOpenAI(model="stand-in", api_key="none", base_url=os.environ["OPENAI_BASE_URL"], stream_usage=True)
-
-
-def _summary(turns: list[Timing]) -> dict[str, float]:
-    return {
-        "calls": mean(turn.calls for turn in turns),
-        "prompt tokens": mean(turn.prompt_tokens for turn in turns),
-        "first word, s": median(turn.first_word for turn in turns),
-        "turn, s": median(turn.seconds for turn in turns),
-    }
+def _model(server: Server) -> ChatOpenAI:
+    return ChatOpenAI(model="stand-in", api_key="none", base_url=server.url, stream_usage=True)

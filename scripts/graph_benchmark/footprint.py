@@ -2,10 +2,12 @@
 
 import asyncio
 import time
+from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle, islice
 from multiprocessing import get_context
 from statistics import median
+from typing import NamedTuple
 
 from langchain_core.messages import AIMessage
 from langgraph.graph import START, MessagesState, StateGraph
@@ -14,6 +16,13 @@ from tests.support.graphs import said, stored_bytes
 
 from .cases import Case
 from .playing import compiled, new_thread, ours, play
+
+
+class Cost(NamedTuple):
+    """The median milliseconds of a turn."""
+
+    clock: float
+    cpu: float
 
 
 def bare_graph() -> StateGraph:
@@ -26,25 +35,32 @@ def bare_graph() -> StateGraph:
     return StateGraph(MessagesState).add_sequence([*((n, step) for n in "abcd"), reply]).add_edge(START, "a")
 
 
-def milliseconds_a_turn(name: str | None, cases: list[Case]) -> float:
-    """Of our graph, or with no name a bare one. In a new process, so that no other graph has filled the caches."""
+def milliseconds_a_turn(name: str | None, cases: list[Case]) -> dict[str, Cost]:
+    """Time our graph, or a bare one if there is no name. A new process is used, so that the caches are empty."""
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         return pool.submit(_run_turns, name, cases).result()
 
 
-def _run_turns(name: str | None, cases: list[Case]) -> float:
-    return asyncio.run(_median_turn(ours(name) if name else bare_graph(), cases))
+def _run_turns(name: str | None, cases: list[Case]) -> dict[str, Cost]:
+    return asyncio.run(_median_costs(ours(name) if name else bare_graph(), cases))
 
 
-async def _median_turn(builder: StateGraph, cases: list[Case]) -> float:
-    graph, seconds = compiled(builder), []
+async def _median_costs(builder: StateGraph, cases: list[Case]) -> dict[str, Cost]:
+    """Time each message. If a conversation's last reply has buttons, also time a tap on the first."""
+    graph, costs = compiled(builder), defaultdict(list)
+
+    async def run(kind: str, given: dict, thread: dict) -> dict:
+        clock, cpu = time.perf_counter(), time.process_time()
+        output = await graph.ainvoke(given, thread)
+        costs[kind].append((1000 * (time.perf_counter() - clock), 1000 * (time.process_time() - cpu)))
+        return output.get("answer") or {}
+
     for case in cases:
         thread = new_thread()
-        for turn in case.turns:
-            start = time.perf_counter()
-            await graph.ainvoke(said(turn.say), thread)
-            seconds.append(time.perf_counter() - start)
-    return 1000 * median(seconds)
+        answers = [await run("message", said(turn.say), thread) for turn in case.turns]
+        for choice in answers[-1].get("choices", [])[:1]:
+            await run("tap", {"commands": choice["commands"]}, thread)
+    return {kind: Cost(*map(median, zip(*times, strict=True))) for kind, times in costs.items()}
 
 
 async def kilobytes_at_20_and_200_turns(name: str, cases: list[Case]) -> tuple[float, float]:

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import cycle, islice
 from multiprocessing import get_context
 from typing import Any
@@ -23,14 +23,14 @@ Json = dict[str, Any]
 
 
 class StandIn:
-    def __init__(self, turns: list[Turn], understood: dict[str, Json]) -> None:
-        self.turns, self.understood = turns, understood
+    def __init__(self, turns: list[Turn], understood: dict[str, Json], *, waits: bool = True) -> None:
+        self.turns, self.understood, self.waits = turns, understood, waits
 
     def __call__(self, request: Json) -> Reply:
         reply = self._reply(request)
         if not isinstance(reply, Reply):
             reply = Reply(reply if isinstance(reply, str) else json.dumps(reply, ensure_ascii=False))
-        return replace(reply, wait=WAIT, seconds_a_token=SECONDS_A_TOKEN)
+        return replace(reply, wait=WAIT, seconds_a_token=SECONDS_A_TOKEN) if self.waits else reply
 
     def _reply(self, request: Json) -> Reply | Json | str:
         messages = request["messages"]
@@ -78,15 +78,26 @@ def _answer_from(passage: str) -> str:
     return " ".join(islice(cycle(words or re.findall(r"[^\W\d]+", passage)), len(ANSWER.split())))
 
 
+@dataclass(frozen=True)
+class Server:
+    url: str
+    pipe: Any
+
+    def take_requests(self) -> list[Json]:
+        """Return the requests that came since the last call."""
+        self.pipe.send("requests")
+        return self.pipe.recv()
+
+
 @contextmanager
-def serving(stand_in: StandIn) -> Iterator[str]:
-    """In a process of its own, so that it doesn't share the graphs' interpreter lock. Gives its URL."""
+def serving(stand_in: StandIn) -> Iterator[Server]:
+    """Serve the model from another process, so that it doesn't share the graphs' interpreter lock."""
     processes = get_context("spawn")
     ours, theirs = processes.Pipe()
     process = processes.Process(target=_serve, args=(stand_in, theirs), daemon=True)
     process.start()
     try:
-        yield ours.recv()
+        yield Server(ours.recv(), ours)
     finally:
         process.terminate()
 
@@ -95,4 +106,6 @@ def _serve(stand_in: StandIn, pipe: Any) -> None:
     with OpenAIDouble() as double:
         double.respond = stand_in
         pipe.send(double.url)
-        pipe.recv()
+        while pipe.recv():
+            pipe.send(double.requests)
+            double.requests.clear()
