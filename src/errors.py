@@ -13,6 +13,10 @@ class DocumentError(HansangError):
     """A file can't be turned into passages."""
 
 
+class NoTextError(DocumentError):
+    """A file was read to its end, and gave no text."""
+
+
 class CollectionError(HansangError):
     """A collection can't be found, opened, written or searched."""
 

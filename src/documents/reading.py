@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from importlib import import_module
 from pathlib import Path
 
-from ..errors import DocumentError
+from ..errors import DocumentError, NoTextError
 from . import tesseract
 from .blocks import Block, Unread
 from .chunking import cleaned, cut
@@ -69,7 +69,7 @@ def read_blocks(path: Path, warn: Callable[[str], object] = lambda message: None
     except OSError as error:
         raise DocumentError(f"{source}: it can't be opened ({error.strerror or error}).") from error
     if not blocks:
-        raise DocumentError(f"{source}: {' '.join(unread) or 'it holds no text.'}")
+        raise NoTextError(f"{source}: {' '.join(unread) or 'it holds no text.'}")
     for cause in unread:
         warn(f"{source}: {cause}")
     return blocks

@@ -1,4 +1,4 @@
-"""BM25, split as Pinecone needs it: a passage's share times a query's share."""
+"""BM25 in the two factors that Pinecone needs: one for the passage and one for the query."""
 
 from typing import Any
 
@@ -9,10 +9,10 @@ K1, B = 1.2, 0.75
 
 
 def saturation(counts: NDArray[Any], lengths: NDArray[Any] | int, average_length: float) -> NDArray[Any]:
-    """1 for a term that a passage of average length holds once."""
+    """Return the passage's factor. It is 1 for a term that occurs once in a passage of average length."""
     return np.asarray(counts * (K1 + 1) / (counts + K1 * (1 - B + B * lengths / max(average_length, 1))))
 
 
-def idf(holders: NDArray[Any], passages: int) -> NDArray[np.float64]:
-    """Positive even in a collection of one passage."""
-    return np.asarray(np.log1p((passages - holders + 0.5) / (holders + 0.5)))
+def idf(frequencies: NDArray[Any], passages: int) -> NDArray[np.float64]:
+    """Return the query's factor. It is positive even in a collection of one passage."""
+    return np.asarray(np.log1p((passages - frequencies + 0.5) / (frequencies + 0.5)))

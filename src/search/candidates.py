@@ -21,14 +21,14 @@ _SPARE_CANDIDATES = 50
 # Few are needed, since they are chosen by nearly the score that ranks them.
 _SPARE_DOWNLOADS = 8
 
-Found = tuple[Sequence[Candidate], list[list[float]]]
+Candidates = tuple[Sequence[Candidate], list[list[float]]]
 """The candidates, and for each query their cosines with it."""
 
 
 @dataclass(frozen=True)
-class Wanted:
+class CandidateRequest:
     queries: list[Query]
-    """The query; if it is a follow-up, then also joined to the question before."""
+    """The query. A follow-up has a second: itself joined to the question before."""
     k: int
     language: Language | None
     sources: tuple[str, ...]
@@ -36,7 +36,7 @@ class Wanted:
     """The file that answered the question before, if any."""
 
 
-def candidates(store: Store, wanted: Wanted) -> Found:
+def candidates(store: Store, wanted: CandidateRequest) -> Candidates:
     if remote := store.remote():
         return _downloaded(remote, wanted)
     found = [store.candidates(query.probe, _shortlists(query, wanted)) for query in wanted.queries]
@@ -45,19 +45,19 @@ def candidates(store: Store, wanted: Wanted) -> Found:
     return entries, [best_cosines(query.probe.vector, windows) for query in wanted.queries]
 
 
-def _shortlists(query: Query, wanted: Wanted) -> list[Shortlist]:
+def _shortlists(query: Query, wanted: CandidateRequest) -> list[Shortlist]:
     lists = [_main_shortlist(wanted, wanted.k + _SPARE_CANDIDATES)]
     if query.method == "hybrid" and wanted.language != query.language:
         lists.append(replace(lists[0], keyword_share=0, language=other_language(query.language)))
     return lists
 
 
-def _main_shortlist(wanted: Wanted, size: int) -> Shortlist:
+def _main_shortlist(wanted: CandidateRequest, size: int) -> Shortlist:
     share = {"hybrid": KEYWORD_SHARE, "keyword": 1.0, "dense": 0.0}[wanted.queries[0].method]
     return Shortlist(share, wanted.language, size, wanted.sources)
 
 
-def _downloaded(remote: Remote, wanted: Wanted) -> Found:
+def _downloaded(remote: Remote, wanted: CandidateRequest) -> Candidates:
     size, probe = max(wanted.k, reranking.CANDIDATES), _mean_probe([query.probe for query in wanted.queries])
     estimates: dict[str, float] = {}
     for shortlist, parts, bonus in _ways_to_score(wanted, size):
@@ -70,8 +70,8 @@ def _downloaded(remote: Remote, wanted: Wanted) -> Found:
     return found, [[known[one.id] for one in found] for known in cosines]
 
 
-def _ways_to_score(wanted: Wanted, size: int) -> Iterator[tuple[Shortlist, frozenset[str], float]]:
-    """Ranking favours some passages, so each such group gets a shortlist of its own, and what ranking would add."""
+def _ways_to_score(wanted: CandidateRequest, size: int) -> Iterator[tuple[Shortlist, frozenset[str], float]]:
+    """Yield a shortlist for each group of passages that ranking favours, with the bonus that ranking would add."""
     main = _main_shortlist(wanted, size)
     languages = [(main, 0.0)]
     parts: list[tuple[frozenset[str], float]] = [(frozenset(), 0)]
@@ -89,7 +89,7 @@ def _ways_to_score(wanted: Wanted, size: int) -> Iterator[tuple[Shortlist, froze
 
 
 def _mean_probe(probes: list[Probe]) -> Probe:
-    """Scores are linear in a probe, so this one gives the mean of the scores that they would."""
+    """Return a probe whose scores are the mean of these probes' scores, which works because scores are linear."""
     terms, places = np.unique(np.concatenate([probe.terms for probe in probes]), return_inverse=True)
     weights = np.zeros(len(terms))
     np.add.at(weights, places, np.concatenate([probe.weights for probe in probes]) / len(probes))

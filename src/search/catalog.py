@@ -57,7 +57,7 @@ def name_in_use(name: str | None) -> str:
 def collections() -> list[Summary]:
     """Those that exist now. It loads no model and indexes nothing; with Pinecone, it also proves the key."""
     if client := _pinecone_client():
-        from .stores.pinecone.ledger import collection_names
+        from .stores.pinecone.manifest import collection_names
 
         names = {*collection_names(client), SAMPLE}
     else:

@@ -8,9 +8,9 @@ from ..errors import CollectionError
 from ..settings import settings
 from ..text.language import Language, normalized
 from . import bm25
-from .candidates import Wanted, candidates
+from .candidates import CandidateRequest, candidates
 from .embedders import query_vector
-from .query import Query, shortened, weighed
+from .query import Query, shortened, weighted_query
 from .ranking import ranked, ranked_as_follow_up
 from .reranking import reranked
 from .results import Earlier, File, Hit, Method, Summary, hit_of
@@ -24,9 +24,10 @@ class Collection:
     def __init__(self, store: Store, sources: tuple[str, ...] = ()) -> None:
         self.store = store
         self._sources = sources
-        # By revision. A turn's first search is made again by its search tool, which then costs nothing.
+        # The caches are keyed by revision. A turn's search tool repeats its first search, and gets it from here.
         self._found = lru_cache(maxsize=64)(self._search)
         self._records = lru_cache(maxsize=1)(self._read_records)
+        self._files = lru_cache(maxsize=1)(self._list_files)
         self._limited = lru_cache(maxsize=16)(lambda chosen: Collection(store, chosen))
 
     def header(self, fresh: bool = False) -> Header:
@@ -45,10 +46,7 @@ class Collection:
         return Summary(self.store.name, _descriptions(files), header.embedder, len(files), passages)
 
     def files(self) -> list[File]:
-        return [
-            File(file.source, _title(file), max(file.passages, key=file.passages.__getitem__), _size(file), file.digest)
-            for file in self._records(self.header().revision).values()
-        ]
+        return list(self._files(self.header().revision))
 
     def only(self, names: Sequence[str]) -> "Collection":
         if not names:
@@ -87,8 +85,10 @@ class Collection:
 
     def rarity(self, terms: list[str]) -> dict[str, float]:
         statistics = self.store.statistics(term_ids(terms))
-        rarities = bm25.idf(statistics.holders, statistics.passages).tolist()
-        return {term: rarity for term, rarity, held in zip(terms, rarities, statistics.holders, strict=True) if held}
+        rarities = bm25.idf(statistics.frequencies, statistics.passages).tolist()
+        return {
+            term: rarity for term, rarity, held in zip(terms, rarities, statistics.frequencies, strict=True) if held
+        }
 
     def _search(
         self,
@@ -101,7 +101,7 @@ class Collection:
         rerank: bool,
     ) -> list[Hit]:
         queries = [self._query(header, one, method) for one in [text, *([earlier.joined(text)] if earlier else [])]]
-        wanted = Wanted(queries, k, language, self._sources, earlier.source if earlier else "")
+        wanted = CandidateRequest(queries, k, language, self._sources, earlier.source if earlier else "")
         found, cosines = candidates(self.store, wanted)
         rankings = [ranked(query, found, its) for query, its in zip(queries, cosines, strict=True)]
         hits = ranked_as_follow_up(rankings[0], rankings[1], earlier.source) if earlier else rankings[0]
@@ -110,10 +110,16 @@ class Collection:
     def _query(self, header: Header, text: str, method: Method) -> Query:
         vector = query_vector(header.embedder, text)
         check_dimension(self.store.name, header, len(vector))
-        return weighed(text, vector, method, self.store)
+        return weighted_query(text, vector, method, self.store)
+
+    def _list_files(self, revision: str) -> list[File]:
+        return [
+            File(file.source, _title(file), max(file.passages, key=file.passages.__getitem__), _size(file), file.digest)
+            for file in self._records(revision).values()
+        ]
 
     def _read_records(self, revision: str) -> dict[str, FileRecord]:
-        """By source, the longest first."""
+        """Return the files' records by source, with the longest file first."""
         files = sorted(self.store.files().values(), key=lambda file: (-_size(file), file.source))
         return {file.source: file for file in files if not self._sources or file.source in self._sources}
 

@@ -18,7 +18,7 @@ _making = threading.Lock()
 
 
 def embedder(name: str = "local") -> "Embeddings":
-    """Made once for each name. Blocks the first time."""
+    """Return the embedder of this name. It is made once, and the first call blocks."""
     if name.startswith("openai:"):
         from .openai_embeddings import openai_embeddings
 
@@ -51,7 +51,7 @@ def _made(name: str) -> "Embeddings":
 
 
 def passage_vectors(name: str, texts: list[str]) -> list[Vectors]:
-    """For each text, a row for each of its windows. A model with no `embed_windows` reads a passage whole."""
+    """Return, for each text, one vector for each window. A model with no `embed_windows` gives one vector."""
     model = embedder(name)
     try:
         if in_windows := getattr(model, "embed_windows", None):
@@ -63,7 +63,7 @@ def passage_vectors(name: str, texts: list[str]) -> list[Vectors]:
 
 @lru_cache(maxsize=256)
 def query_vector(name: str, query: str) -> Vectors:
-    """Remembered, since one turn may search for the same words twice."""
+    """Embed a query. It is cached, since one turn may search for the same words twice."""
     model = embedder(name)
     try:
         return unit(np.array(model.embed_query(query), np.float32))

@@ -20,6 +20,8 @@ _HIDDEN = (".", "~$", "__MACOSX")
 
 @dataclass(frozen=True)
 class Found:
+    """A file on disk that can be ingested."""
+
     location: Path
     path: str
     """As the user named it, with any links to folders in it."""
@@ -32,12 +34,12 @@ class Found:
 
     @property
     def is_picture(self) -> bool:
-        """Folders of documents hold logos and photos too, so one that gives no text is no failure."""
+        """True for a picture. Folders hold logos and photos too, so a picture with no text is not an error."""
         return self.location.suffix.lower() in PICTURE_SUFFIXES
 
     def stamp(self) -> str:
         status = self._status()
-        # The change time betrays an edit that kept the size and restored the modified time.
+        # The change time reveals an edit that kept the size and restored the modified time.
         return f"{self._version()}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
 
     def size(self) -> int:
@@ -49,7 +51,7 @@ class Found:
             return f"{self._version()}:{hashlib.file_digest(file, 'sha256').hexdigest()[:32]}"
 
     def was_read_as(self, digest: str) -> bool:
-        """What OCR read stays, even on a machine that has no Tesseract to read it again."""
+        """Tell whether the file has this digest. Text from OCR stays valid on a machine with no Tesseract."""
         return self.digest() in (digest, digest.replace(WITH_OCR, ""))
 
     def is_blank(self) -> bool:
@@ -67,17 +69,17 @@ class Found:
 
 
 def version_for(name: str) -> str:
-    """Of all that turns a file of this name into terms and vectors. Stamps and digests begin with it."""
+    """Return the version of the code that reads and indexes a file of this name. Stamps and digests begin with it."""
     return f"{reader_version(Path(name))}.{_INDEX_VERSION}"
 
 
 @dataclass
 class Listing:
-    """Files and folders are keyed by their real paths."""
+    """The files and folders under some paths, keyed by their real paths."""
 
     files: dict[str, Found] = field(default_factory=dict)
     folders: set[str] = field(default_factory=set)
-    """Those that were named."""
+    """The folders that the user named."""
     empty: set[str] = field(default_factory=set)
     """Folders with no folder in them, and no document but pictures."""
     unreadable: set[str] = field(default_factory=set)

@@ -1,4 +1,4 @@
-"""Passages to the entries that a store keeps."""
+"""Turns passages into the entries that a store keeps."""
 
 import re
 import uuid
@@ -18,7 +18,7 @@ BATCH = 64
 
 @dataclass(frozen=True)
 class ReadFile:
-    """A `FileRecord` to be, with its passages."""
+    """A file that has been read and is not yet indexed."""
 
     path: str
     source: str
@@ -39,10 +39,10 @@ def indexed(files: list[ReadFile], embedder: str, embedded: Callable[[int, int],
 
 
 def passage_terms(passage: Passage) -> TermIds:
-    """Those of its source and headings too."""
+    """Return the terms of the passage, its source and its headings."""
     name = PurePosixPath(passage["source"]).with_suffix("").as_posix()
     # By sound too, or 리비안 would favour those passages of 리비안.md that happen to say "Rivian".
-    sounds = [heard for word in re.findall("[가-힣]{3,}", name) if (heard := sound_term(word))]
+    sounds = [code for word in re.findall("[가-힣]{3,}", name) if (code := sound_term(word))]
     return term_ids(sounds + indexed_terms(f"{name}\n{_with_heading(passage)}"))
 
 

@@ -16,11 +16,11 @@ _PAST_TENSE = 20  # The final consonant ㅆ, as Unicode numbers it.
 @dataclass(frozen=True)
 class Keyword:
     text: str
-    """As typed, less any Korean particle or ending."""
+    """The word as it was typed, without any Korean particle or ending."""
     terms: frozenset[str]
     is_verb: bool = False
     is_name: bool = False
-    """A number, or a word that its letters mark as a name."""
+    """True for a number, or a word whose capitals show that it is a name."""
 
 
 @cache
@@ -30,7 +30,7 @@ def _listed(name: str) -> frozenset[str]:
 
 @lru_cache(maxsize=256)
 def keywords(question: str) -> tuple[Keyword, ...]:
-    """In order, each once. Remembered, since a question is compared with many sentences."""
+    """Return each keyword once, in order. It is cached, since a question is compared with many sentences."""
     found: dict[frozenset[str], Keyword] = {}
     question = re.sub(words.load("questions")["interrogatives"], " ", question)
     in_sentence = {gap.end() for gap in re.finditer(r"(?<=[^\W_])\s*", question)}
@@ -39,11 +39,11 @@ def keywords(question: str) -> tuple[Keyword, ...]:
             opens_sentence = match.start() not in in_sentence and latin == match[0]
             is_name = not (latin.islower() or (opens_sentence and latin.istitle() and latin.isalpha()))
             keyword = Keyword(latin, frozenset(terms(latin)), is_name=is_name)
-            is_empty = latin.lower() in _listed("empty") and not (len(latin) > 1 and latin.isupper())
+            is_stop_word = latin.lower() in _listed("empty") and not (len(latin) > 1 and latin.isupper())
         else:
             keyword = _korean(match[0])
-            is_empty = len(keyword.text) < 2 or _is_empty(match[0]) or keyword.text in _listed("empty")
-        if keyword.terms and not is_empty:
+            is_stop_word = len(keyword.text) < 2 or _is_stop_word(match[0]) or keyword.text in _listed("empty")
+        if keyword.terms and not is_stop_word:
             found.setdefault(keyword.terms, keyword)
     return tuple(found.values())
 
@@ -71,7 +71,7 @@ def _is_particles(tail: str) -> bool:
     )
 
 
-def _is_empty(word: str) -> bool:
+def _is_stop_word(word: str) -> bool:
     if len(word) > _LONGEST_KOREAN_WORD:
         return False
     return word in _listed("empty") or any(

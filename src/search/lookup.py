@@ -1,4 +1,4 @@
-"""Carrying out a search: for the passages that match, or for what only a whole file or table can tell."""
+"""Runs a search: for matching passages, a file's overview or opening, or a table's totals."""
 
 from dataclasses import dataclass
 from itertools import takewhile
@@ -28,7 +28,7 @@ class Search:
 
     @property
     def reads_a_file(self) -> bool:
-        """What is read from a file that was asked for needs no score."""
+        """True if it asks for a part of a named file. Such passages are used whatever their scores."""
         return bool(self.files) and self.want in ("overview", "opening")
 
     @property
@@ -37,7 +37,7 @@ class Search:
 
 
 def look_up(collection: Searchable, search: Search, k: int) -> list[Hit]:
-    """The best match says which file or table is meant, and what is read from it takes that match's scores."""
+    """Run the search. For an overview, an opening or totals, the best match chooses the file and gives the scores."""
     collection = collection.only(search.files)
     hits = collection.search(search.query, k, search.language, earlier=search.earlier)
     if not hits or search.want == "matches":
@@ -57,14 +57,14 @@ def look_up(collection: Searchable, search: Search, k: int) -> list[Hit]:
 
 
 def _overview(collection: Searchable, source: str, count: int) -> list[Hit]:
-    """All of a short file, or passages at even steps through a long one."""
+    """Return all of a short file, or evenly spaced passages of a long one."""
     size = next((file.passages for file in collection.files() if file.source == source), 0)
     numbers = np.unique(np.linspace(0, size - 1, count).round().astype(int)).tolist()
     return [passage for passage in collection.read(source, numbers) if not is_filler(passage, "")]
 
 
 def _opening(collection: Searchable, source: str) -> list[Hit]:
-    """The first page down to its first long paragraph, as one passage: a title, author and date are often cut apart."""
+    """Return the top of the first page as one passage, since a title, author and date are often in several."""
     passages = collection.read(source, range(OPENING_PASSAGES))
     lines = [line for one in passages if one["page"] == passages[0]["page"] for line in one["text"].splitlines()]
     top = lines[:1] + list(takewhile(lambda line: len(line) <= LONGEST_TITLE_LINE, lines[1:OPENING_LINES]))

@@ -11,7 +11,7 @@ from .stores.protocol import FileRecord
 
 
 def after_moves(known: dict[str, FileRecord], found: Listing) -> dict[str, FileRecord]:
-    """The known files by their real paths, with those of a moved folder under its new one."""
+    """Return the known files by their real paths, with the files of a moved folder under the new folder."""
     # A folder that is named again has not moved, even if it is missing.
     named = found.folders | found.unreadable
     gone = [
@@ -56,7 +56,7 @@ def contents_of(files: Iterable[Found]) -> set[str]:
 
 
 def content_of(digest: str) -> str:
-    """Without the reader's version."""
+    """Return the content hash of a digest, without the file reader's version."""
     return digest.partition(":")[2]
 
 
@@ -64,16 +64,16 @@ def _likely_moves(
     gone: list[PurePath], known: dict[str, FileRecord], found: Listing
 ) -> list[tuple[tuple[PurePath, PurePath], list[PurePath]]]:
     """Pairs of an old and a new folder, with the files that left one and came to the other. Most files first."""
-    new_folders, namesakes = defaultdict(list), defaultdict(list)
+    new_folders, same_names = defaultdict(list), defaultdict(list)
     for path, file in found.files.items():
         if path not in known:
             name, new = PurePath(path).parts[-file.depth :], PurePath(path).parents[file.depth - 1]
             new_folders[name].append(new)
-            namesakes[new.name, name].append(new)
+            same_names[new.name, name].append(new)
     moves = defaultdict(list)
     for old in gone:
         for depth, folder in enumerate(old.parents, 1):
             # Where many folders hold such a file, one that has kept its own name is the one.
-            for new in namesakes.get((folder.name, old.parts[-depth:])) or new_folders.get(old.parts[-depth:]) or []:
+            for new in same_names.get((folder.name, old.parts[-depth:])) or new_folders.get(old.parts[-depth:]) or []:
                 moves[folder, new].append(PurePath(*old.parts[-depth:]))
     return sorted(moves.items(), key=lambda move: -len(move[1]))

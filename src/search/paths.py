@@ -16,7 +16,7 @@ UPLOAD = "upload:"
 
 
 def as_named(path: Path) -> Path:
-    """Absolute, with its links left in, including one by which the shell entered the current folder."""
+    """Make the path absolute but keep its links, even a link by which the shell entered the current folder."""
     path = path.expanduser()
     for current in (os.environ.get("PWD", ""), ""):
         named = Path(os.path.normpath(Path(current, path).absolute()))
@@ -27,7 +27,7 @@ def as_named(path: Path) -> Path:
 
 
 def path_key(path: PurePath) -> str:
-    """Valid Unicode even if the name on disk is not."""
+    """Return the path as valid Unicode, even if the name on disk is not."""
     text = os.fsencode(path).decode("utf-8", "backslashreplace")
     # Only on macOS do a composed and a decomposed name mean the same file.
     return normalized(text) if sys.platform == "darwin" else text
@@ -38,7 +38,7 @@ def real_folder(path: str) -> str:
 
 
 def real_file(path: str) -> str:
-    """A link to a file is a file of its own."""
+    """Follow links to folders only. A link to a file counts as a file of its own."""
     named = PurePath(path)
     return str(PurePath(real_folder(str(named.parent)), named.name))
 

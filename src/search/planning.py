@@ -33,7 +33,7 @@ class Plan:
 def planned(
     found: Listing, records: Iterable[FileRecord], prune: bool, is_foreign: Callable[[str], bool] = lambda path: False
 ) -> Plan:
-    """Uploads, and files whose paths are another machine's, are known by their sources alone."""
+    """Plan a sync. Uploads, and files with another machine's paths, are identified by their sources alone."""
     plan, (same_file, by_source) = Plan(), _identified(records, is_foreign)
     known = after_moves({path: first for path, (first, *_) in same_file.items()}, found)
     gone = {path for path in known if found.lost(path)}
@@ -48,8 +48,8 @@ def planned(
         plan.missing = [record for record in others.values() if not os.path.lexists(record.path)]
     blank: set[str] = set()
     for path, file in _with_sources(found.files, known, others.values()).items():
-        namesake = by_source.pop(file.source, None)
-        old = [record for record in (known.get(path), namesake) if record]
+        same_source = by_source.pop(file.source, None)
+        old = [record for record in (known.get(path), same_source) if record]
         try:
             if _compare(file, old, plan) and path in known and _was_emptied(file, prune):
                 # A failed copy leaves no bytes at all. White space was saved on purpose.
@@ -60,7 +60,7 @@ def planned(
             else:
                 plan.problems.append(f"{file.source}: {error.strerror}.")
     if not prune or found.problems:
-        gone -= _held_back(gone, known, found, documents, plan.problems)
+        gone -= _protected(gone, known, found, documents, plan.problems)
     plan.remove = [known[path] for path in sorted(gone | blank)]
     if prunes:
         # An upload has no folder that could be named to keep it.
@@ -73,7 +73,7 @@ def planned(
 def _identified(
     records: Iterable[FileRecord], is_foreign: Callable[[str], bool]
 ) -> tuple[defaultdict[str, list[FileRecord]], dict[str, FileRecord]]:
-    """Those that are known by their real paths, and those that are known by their sources."""
+    """Split the records into those identified by their real paths and those identified by their sources."""
     same_file, by_source = defaultdict(list), {}
     for record in records:
         if record.path.startswith(UPLOAD) or is_foreign(record.path):
@@ -86,7 +86,7 @@ def _identified(
 def _with_sources(
     files: dict[str, Found], known: dict[str, FileRecord], others: Iterable[FileRecord]
 ) -> dict[str, Found]:
-    """A source takes in the folders above the file until no other file has it."""
+    """Make each source unique, by adding the folders above the file."""
     files = {path: _as_known(path, file, known.get(path)) for path, file in files.items()}
     taken = {record.source: normalized(record.path) for record in others}
     while True:
@@ -125,14 +125,14 @@ def _compare(file: Found, old: list[FileRecord], plan: Plan) -> bool:
 
 
 def _was_emptied(file: Found, prune: bool) -> bool:
-    """Only text can be saved empty. An empty PDF is a damaged one."""
+    """Tell whether the user emptied the file. Only text can be saved empty: an empty PDF is damaged."""
     return (prune or file.location.suffix.lower() in TEXT_SUFFIXES) and file.is_blank()
 
 
-def _held_back(
+def _protected(
     gone: set[str], known: dict[str, FileRecord], found: Listing, documents: set[str], problems: list[str]
 ) -> set[str]:
-    """The files of each folder that has lost most of them, and has not been filled with others."""
+    """Return the missing files that must not be removed, because their folder looks like an unmounted drive."""
     if not gone:
         return set()
     folders = found.folders | found.empty
@@ -140,7 +140,7 @@ def _held_back(
     halved = {folder: held for folder, held in before.items() if len(held) >= 2 * len(now[folder])}
     # This reads every new file, so it waits until a folder is in doubt.
     copies = contents_of(file for path, file in found.files.items() if path not in known) if halved else set()
-    held_back: set[str] = set()
+    protected: set[str] = set()
     for folder, held in sorted(halved.items()):
         new_names = {PurePath(path).name for path in now[folder] - held}
         lost = {
@@ -148,10 +148,10 @@ def _held_back(
             for path in held & gone
             if PurePath(path).name not in new_names and content_of(known[path].digest) not in copies
         }
-        if 2 * len(lost) > len(held) and not lost <= held_back:
+        if 2 * len(lost) > len(held) and not lost <= protected:
             problems.append(MOSTLY_GONE.format(folder=folder, gone=len(lost), held=len(held)))
-            held_back |= lost
-    return held_back
+            protected |= lost
+    return protected
 
 
 def _by_folder(paths: Iterable[str], folders: set[str]) -> defaultdict[str, set[str]]:

@@ -32,21 +32,21 @@ class Query:
 
 
 def shortened(text: str) -> str:
-    """A long text by its start and its end, where a pasted letter has its question."""
+    """Keep the start and the end of a long text, where a pasted letter has its question."""
     half = LONGEST_QUERY // 2
     return text if len(text) <= LONGEST_QUERY else f"{text[: half - 1]}\n{text[-half:]}"
 
 
-def weighed(text: str, vector: Vectors, method: Method, store: Store) -> Query:
-    """The weights of the terms as typed add up to 1, which makes scores comparable between queries."""
+def weighted_query(text: str, vector: Vectors, method: Method, store: Store) -> Query:
+    """Weight the query's terms. The typed terms' weights add up to 1, so that scores compare between queries."""
     subjects = keywords(text)
-    telling = {term for keyword in subjects for term in keyword.terms}
-    typed = {term: 1.0 if term in telling else _FILLER_WEIGHT for term in terms(text)}
+    subject_terms = {term for keyword in subjects for term in keyword.terms}
+    typed = {term: 1.0 if term in subject_terms else _FILLER_WEIGHT for term in terms(text)}
     sounds = {
-        heard: _SOUND_WEIGHT * len(keyword.terms)
+        code: _SOUND_WEIGHT * len(keyword.terms)
         for keyword in subjects
         if not keyword.text.isascii() and len(keyword.text) >= _SHORTEST_LOANWORD
-        if (heard := sound_term(keyword.text))
+        if (code := sound_term(keyword.text))
     }
     # Each synonym can count for as much of the word as `_SYNONYM_WEIGHT`, however many terms either has.
     others = sounds | {
@@ -58,9 +58,9 @@ def weighed(text: str, vector: Vectors, method: Method, store: Store) -> Query:
     }
     ids = term_ids([*typed, *others])
     statistics = store.statistics(ids)
-    weights = bm25.idf(statistics.holders, statistics.passages) * [*typed.values(), *others.values()]
+    weights = bm25.idf(statistics.frequencies, statistics.passages) * [*typed.values(), *others.values()]
     weights /= weights[: len(typed)].sum() or 1
-    held = np.flatnonzero(statistics.holders)
+    held = np.flatnonzero(statistics.frequencies)
     ids, first = np.unique(ids[held], return_index=True)
     probe = Probe(ids, weights[held][first], vector)
     return Query(text, probe, language_of(text), method, statistics.average_length)

@@ -31,7 +31,7 @@ def ranked(query: Query, candidates: Sequence[Candidate], cosines: list[float]) 
 
 
 def ranked_as_follow_up(own: list[Hit], joined: list[Hit], source: str) -> list[Hit]:
-    """By the follow-up's own words and with the question before, and a little higher in the file that answered that."""
+    """Rank by the mean score with and without the question before, plus a bonus for the file that answered it."""
     alone = {hit["id"]: hit["score"] for hit in own}
     for hit in joined:
         mean = (hit["score"] + alone.get(hit["id"], 0)) / 2
@@ -57,7 +57,7 @@ def _mixed(keyword: float, dense: float, keyword_share: float) -> float:
 
 
 def _keyword_scores(query: Query, passages: list[TermIds]) -> list[float]:
-    """The mean of BM25 and of the most that one span holds: the words of an answer stand together."""
+    """Return the mean of BM25 and of the best span's weight, since the words of an answer are close together."""
     wanted, weights = query.probe.terms, query.probe.weights
     lengths = np.array([len(terms) for terms in passages])
     terms = np.concatenate(passages)

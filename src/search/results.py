@@ -21,7 +21,9 @@ class Hit(Passage):
     relevance: NotRequired[float]
     """How well the reranker finds that it answers the query: about -10 to 10. Only the best few have it."""
     computed: NotRequired[bool]
-    """The text is not in the file: code worked it out from one of the file's tables."""
+    """True if the text is not in the file: code computed it from one of the file's tables."""
+    column: NotRequired[str]
+    """In a computed hit, the column that best matches the query."""
 
 
 def hit_of(passage: Passage, id_: str, score: float = 0, keyword: float = 0, dense: float = 0) -> Hit:
@@ -31,7 +33,7 @@ def hit_of(passage: Passage, id_: str, score: float = 0, keyword: float = 0, den
 
 @dataclass(frozen=True)
 class Earlier:
-    """What a follow-up follows."""
+    """The question before a follow-up."""
 
     query: str
     source: str = ""
@@ -46,15 +48,15 @@ class File:
     source: str
     title: str
     language: Language
-    """That of most of its passages."""
+    """The language of most of its passages."""
     passages: int
     digest: str = ""
-    """So that what is remembered of a file is not taken for its replacement's."""
+    """This changes when the file is replaced, so that a cache can use a `File` as its key."""
 
 
 @dataclass(frozen=True)
 class Summary:
-    """What a collection says of itself."""
+    """A collection's size, embedder and main files."""
 
     name: str
     descriptions: dict[Language, str]
@@ -70,10 +72,10 @@ class Searchable(Hashable, Protocol):
     def summary(self) -> Summary: ...
 
     def files(self) -> list[File]:
-        """The longest first."""
+        """Return the files, with the longest first."""
 
     def only(self, names: Sequence[str]) -> "Searchable":
-        """As if it held just these files or folders, or all of them if none is named."""
+        """Return a view with only these files or folders. With no names, it has all of them."""
 
     def search(
         self,
@@ -85,7 +87,7 @@ class Searchable(Hashable, Protocol):
     ) -> list[Hit]: ...
 
     def read(self, source: str, numbers: Sequence[int]) -> list[Hit]:
-        """A file's passages at these places, counted from 0. They match no query, so their scores are 0."""
+        """Return a file's passages at these positions, counted from 0. Their scores are 0."""
 
     def rarity(self, terms: list[str]) -> dict[str, float]:
         """Each term's IDF in this collection; a term that it lacks is left out."""

@@ -1,4 +1,4 @@
-"""Keeping the `sample` collection in step with the bundled documents."""
+"""Keeps the `sample` collection up to date with the bundled documents."""
 
 import sys
 import threading
@@ -13,7 +13,7 @@ _checked: set[Store] = set()
 
 
 def index_samples(store: Store) -> None:
-    """Compares contents, once a process: an index that is up to date is never written, wherever it was built."""
+    """Compare contents once in each process. An index that is up to date is not written, wherever it was built."""
     with _lock:
         exists = store.header()
         if exists and store in _checked:

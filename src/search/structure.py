@@ -1,4 +1,4 @@
-"""What a passage's place in its document says: which numbered part it is, and whether it is only filler."""
+"""A passage's place in its document: its headings, its numbered part, and whether it is only filler."""
 
 import re
 from collections.abc import Set
@@ -10,7 +10,13 @@ from ..documents.passage import Passage
 # Added to the score of a passage in the part, and more where the part begins.
 IN_PART, _AT_START = 0.3, 0.1
 # After a number, these show a sentence that refers to the part, and not its title.
-_RUNS_ON = re.compile("[가-힣]| [a-z]")
+_SENTENCE_GOES_ON = re.compile("[가-힣]| [a-z]")
+
+
+def body_lines(passage: Passage) -> list[str]:
+    """Return the passage's lines without its headings."""
+    headings = passage["heading"].split(HEADING_SEPARATOR)
+    return [line for line in passage["text"].splitlines() if line not in headings]
 
 
 def numbered_parts(text: str) -> frozenset[str]:
@@ -19,7 +25,7 @@ def numbered_parts(text: str) -> frozenset[str]:
 
 
 def without_number(heading: str) -> str:
-    """휴게 for 제54조(휴게), and Approval for "2. Approval"."""
+    """Remove a heading's number: 제54조(휴게) gives 휴게, and "2. Approval" gives Approval."""
     found = re.match(words.load("documents")["numbered_part"], heading)
     rest = heading[found.end() :] if found else re.sub(r"^(?:Q\d*|[\d.]+|[Ⅰ-ⅫIVX]+)[.:)] ?", "", heading)
     rest = rest.strip(" .:◇◆□■")
@@ -27,7 +33,7 @@ def without_number(heading: str) -> str:
 
 
 def part_bonus(passage: Passage, parts: Set[str]) -> float:
-    """Only a title counts, since other articles refer to this one by its number too."""
+    """Return the bonus for being in a named part. Only titles count, since other articles mention its number too."""
     if not parts:
         return 0
     in_line = any(_titled(line) & parts for line in passage["text"].splitlines())
@@ -41,14 +47,14 @@ def parts_of(passage: Passage) -> set[str]:
 
 
 def is_filler(passage: Passage, question: str) -> bool:
-    """A title alone, a table of contents or a bibliography: full of a subject's words, and with no answer."""
-    table, headings = words.load("documents"), passage["heading"].split(HEADING_SEPARATOR)
-    if any(title in question.casefold() for title in table["filler_titles"]):
+    """Detect a bare title, a table of contents or a bibliography. These match many words and answer nothing."""
+    patterns, headings = words.load("documents"), passage["heading"].split(HEADING_SEPARATOR)
+    if any(title in question.casefold() for title in patterns["filler_titles"]):
         return False
-    if headings[-1].casefold().strip("0123456789.:[]<> ") in table["filler_titles"]:
+    if headings[-1].casefold().strip("0123456789.:[]<> ") in patterns["filler_titles"]:
         return True
-    lines = [line for line in passage["text"].splitlines() if line not in headings]
-    listed = sum(len(line) for line in lines if re.search(table["filler_line"], line))
+    lines = body_lines(passage)
+    listed = sum(len(line) for line in lines if re.search(patterns["filler_line"], line))
     return listed >= 0.75 * sum(map(len, lines))
 
 
@@ -57,7 +63,7 @@ def _titled(line: str) -> set[str]:
     return {
         _part(found)
         for found in re.finditer(words.load("documents")["numbered_part"], line)
-        if (not found.start() and not _RUNS_ON.match(line, found.end()))
+        if (not found.start() and not _SENTENCE_GOES_ON.match(line, found.end()))
         or (line[: found.start()].endswith("(") and line[found.end() :] == ")")
     }
 

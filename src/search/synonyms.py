@@ -1,4 +1,4 @@
-"""Words that stand for one another, within a language and across the two."""
+"""Synonyms within a language and across the two."""
 
 from functools import cache
 

@@ -20,18 +20,18 @@ _LONGEST_WORD = 40
 
 
 def terms(text: str) -> list[str]:
-    """Hangul as overlapping pairs of syllables, so that 서울 finds 서울은; English as stems; numbers whole."""
+    """Split into English stems, whole numbers, and pairs of Hangul syllables, so that 서울 finds 서울은."""
     return _terms(text, with_sounds=False)
 
 
 def indexed_terms(text: str) -> list[str]:
-    """With the sound of each capitalized word after it, so that 테슬라 finds Tesla."""
+    """Return the terms, with a sound code after each capitalized word, so that 테슬라 finds Tesla."""
     return _terms(text, with_sounds=True)
 
 
 def sound_term(word: str) -> str | None:
-    heard = sound(word)
-    return f"~{heard}" if heard else None
+    code = sound(word)
+    return f"~{code}" if code else None
 
 
 def _terms(text: str, with_sounds: bool) -> list[str]:
@@ -43,13 +43,13 @@ def _terms(text: str, with_sounds: bool) -> list[str]:
             found.append(number.replace(",", ""))
         else:
             found.append(_stem(word[:_LONGEST_WORD].casefold()))
-            if with_sounds and word[0].isupper() and (heard := sound_term(word[:_LONGEST_WORD])):
-                found.append(heard)
+            if with_sounds and word[0].isupper() and (code := sound_term(word[:_LONGEST_WORD])):
+                found.append(code)
     return found
 
 
 def term_ids(words: Iterable[str]) -> TermIds:
-    """Hashes, so that no store needs a vocabulary."""
+    """Hash the terms, so that no store needs a vocabulary."""
     return np.array([zlib.crc32(word.encode()) for word in words], np.uint32)
 
 

@@ -1,4 +1,4 @@
-"""Threads for slow work. On the event loop's own, it would keep the waiter's alerts and the server waiting."""
+"""Thread pools for slow work. In the event loop's own pool, it would delay the waiter's alerts and the server."""
 
 import asyncio
 from collections.abc import Callable
@@ -23,4 +23,4 @@ class OwnThreads:
 
 in_document_thread = OwnThreads("documents")
 in_embedder_thread = OwnThreads("waiter-embedder")
-"""For the waiter's use of the embedder, which may still be loading."""
+"""The waiter uses this pool for the embedder, which may still be loading."""

@@ -14,7 +14,7 @@ from .stores.protocol import number_of
 from .terms import terms
 
 MOST_PASSAGES = 2700
-"""To either side of the hit. A table that runs further gets no totals, since part of one would give wrong ones."""
+"""The limit on each side of the hit. A longer table gets no totals, since those of a part would be wrong."""
 MOST_COLUMNS, MOST_TIES, LONGEST_NAME = 6, 3, 60
 
 Row = dict[str, str]
@@ -42,6 +42,7 @@ def totals(collection: Searchable, hit: Hit, question: str, language: Language) 
         return None
     computed = hit.copy()
     computed.update({"id": f"{hit['id']}-totals", "text": "\n".join(lines), "language": language, "computed": True})
+    computed["column"] = numeric[0]
     return computed
 
 
@@ -63,7 +64,7 @@ def _section(collection: Searchable, hit: Hit) -> list[Hit]:
 
 
 def _table(section: list[Hit], columns: set[str]) -> list[Row]:
-    """The rows with these columns, less the table's own totals. None at all if it is unclear which rows belong."""
+    """Return the rows with these columns, without the table's own totals, or no rows if it is unclear which belong."""
     lines = [line for passage in section for line in passage["text"].splitlines()]
     rows = {
         at: row
@@ -84,7 +85,7 @@ def _table(section: list[Hit], columns: set[str]) -> list[Row]:
 
 
 def _row(line: str) -> Row:
-    """As `documents.tables` writes one: `Region: Asia | Meals: 60,000`. Empty for any other line."""
+    """Parse a line such as `Region: Asia | Meals: 60,000`. A line that is not a row gives an empty dictionary."""
     cells = (cell.partition(": ") for cell in line.split(CELL_SEPARATOR))
     row = {name if value else "": value or name for name, _, value in cells}
     return row if CELL_SEPARATOR in line and row.keys() - {""} else {}
@@ -95,7 +96,7 @@ def _is_label(cell: str) -> bool:
 
 
 def _amounts(rows: list[Row], column: str) -> list[tuple[Decimal, Row]]:
-    """Empty unless every cell that has a value is a number, and all are in one unit."""
+    """Return the column's numbers with their rows, but only if all its values are numbers in one unit."""
     filled = [row for row in rows if row.get(column, "-").casefold() not in words.load("documents")["empty_cells"]]
     found = [match for row in filled if (match := _AMOUNT.fullmatch(row[column]))]
     if not column or len(found) < max(len(filled), 2) or len({(one["sign"], one["unit"]) for one in found}) > 1:
@@ -139,7 +140,7 @@ def _line(rows: list[Row], column: str, among: str, language: Language) -> str:
 
 
 def _name(row: Row, column: str) -> str:
-    """Its first cell, and its first that is words, since the first may be only a number."""
+    """Name a row by its first cell and its first cell with no digits, since the first may be only a number."""
     others = [cell for name, cell in row.items() if name != column]
     worded = [cell for cell in others if not any(map(str.isdigit, cell))]
     return ", ".join(dict.fromkeys(others[:1] + worded[:1]))[:LONGEST_NAME]

@@ -1,4 +1,4 @@
-"""Bringing a store into step with a listing of files."""
+"""Updates a store to match a listing of files."""
 
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -13,12 +13,12 @@ from .files import Found, Listing
 from .indexing import BATCH, ReadFile, indexed
 from .planning import Plan, planned
 from .stores.protocol import FileRecord, Remove, Store, Write
-from .wordless import unless_wordless
+from .textless_pictures import skip_if_textless
 
 Progress = Callable[[float, float], None]
-"""Told how much of the work is done, and how much there is, in files."""
+"""This is called with the number of files that are done, and the total."""
 Reading = Callable[[str], object]
-"""Told the source of each file before it is read."""
+"""This is called with the source of each file before it is read."""
 
 
 @dataclass
@@ -58,7 +58,7 @@ def update(store: Store, found: Listing, embedder: str, prune: bool, progress: P
 
 
 def report_for(plan: Plan, found: Listing, embedder: str) -> Report:
-    """All that is known before any file is read."""
+    """Start a report with what is known before any file is read."""
     return Report(
         embedder,
         removed=[record.source for record in plan.remove],
@@ -72,7 +72,7 @@ def report_for(plan: Plan, found: Listing, embedder: str) -> Report:
 def carry_out(
     plan: Plan, store: Store, report: Report, progress: Progress, reading: Reading = lambda source: None
 ) -> None:
-    """The caller has held the store's lock since before it made the plan."""
+    """Apply the plan. The caller must have held the store's lock since before it made the plan."""
     header = store.header()
     if not header and not plan.index:
         return
@@ -117,7 +117,7 @@ def _index(
 
 def _read(file: Found, report: Report) -> ReadFile:
     stamp = file.stamp()
-    with unless_wordless(file) if file.is_picture else nullcontext():
+    with skip_if_textless(file) if file.is_picture else nullcontext():
         passages = read_passages(file.location, file.source, report.warnings.append)
     digest = file.digest()
     # A file that was edited while it was being read must not pass for unchanged next time.

@@ -1,4 +1,4 @@
-"""Dense vectors, and the byte a dimension in which they are stored."""
+"""Dense vectors, and their stored form of one byte for each dimension."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ def unit(vectors: Vectors | Packed) -> Vectors:
 
 
 def best_cosines(vector: Vectors, passages: list[Packed]) -> list[float]:
-    """With each passage's best window."""
+    """Return the cosine between the vector and each passage's best window."""
     if not passages:
         return []
     cosines = np.einsum("wd,d->w", unit(np.concatenate(passages)), vector)
@@ -21,6 +21,6 @@ def best_cosines(vector: Vectors, passages: list[Packed]) -> list[float]:
 
 
 def packed(vectors: Vectors) -> Packed:
-    """Only directions matter, so no scale is kept: `unit` undoes this."""
+    """Convert vectors to bytes. Only directions matter, so no scale is kept, and `unit` converts them back."""
     largest = np.maximum(np.abs(vectors).max(axis=-1, keepdims=True), 1e-12)
     return np.asarray(np.round(vectors / largest * 127), np.int8)

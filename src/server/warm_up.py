@@ -11,7 +11,7 @@ from ..menu.guest import Guest
 from ..menu.queries.catalog import catalog_of
 from ..menu.source import current_menu
 from ..reasoning.documents.claims import unsupported
-from ..reasoning.documents.intents import intents_of as reader_intents_of
+from ..reasoning.documents.intents import intents_of as document_intents_of
 from ..reasoning.model import ChatModel
 from ..reasoning.waiter.understanding.intents import intents_of
 from ..search.catalog import open_collection
@@ -41,7 +41,7 @@ def warm_up() -> None:
 
 def _first_search() -> None:
     open_collection().search("warm up", method="dense")
-    reader_intents_of("hello")
+    document_intents_of("hello")
     unsupported("5 days", "3 May")
 
 

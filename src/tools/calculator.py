@@ -11,7 +11,7 @@ from langchain_core.tools import ToolException
 
 LONGEST_EXPRESSION = 300
 MOST_DIGITS = 30
-"""On either side of the point, at every step."""
+"""The limit on each side of the decimal point, at every step."""
 SHOWN_DIGITS = 10
 
 _SYNTAX = "Use numbers, brackets, + - * / **, sqrt(x), abs(x) and round(x, places), with no units or separators."
@@ -49,7 +49,7 @@ def calculator(expression: Annotated[str, "Such as (42 + 18) * 15 / 100."]) -> s
             raise BadArguments(f"A number may have up to {MOST_DIGITS} digits.") from None
         except DecimalException:
             raise BadArguments("It has no value: it divides by zero, or takes a root of a negative number.") from None
-    # With a slash, the check of an answer would read two numbers as one fraction or a date.
+    # With a slash, the check of an answer would parse two numbers as one fraction or a date.
     return f"{text.replace('**', '^').replace('*', '×').replace('/', '÷')} = {result}"
 
 
@@ -82,7 +82,7 @@ def _rounded(value: Decimal, places: int) -> Decimal:
 
 
 def _shown(value: Decimal) -> str:
-    """With its usual roundings, since an answer may give only a figure that the result has."""
+    """Format the value with its usual roundings, since an answer may give only a figure that the result has."""
     places = min(max(SHOWN_DIGITS - value.adjusted() - 1, 2), MOST_DIGITS - 1)
     full, *short = (f"{_rounded(value, each).normalize() + 0:f}" for each in (places, 2, 1, 0))
     if full == short[0]:

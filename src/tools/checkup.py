@@ -6,9 +6,9 @@ from .toolbox import toolbox
 
 
 def tools_checkup() -> str:
-    """Blocks. It lists each MCP server's tools, and calls none."""
+    """Describe the tools. This blocks while it lists each MCP server's tools, and calls none of them."""
     chosen = settings()
-    box = toolbox(chosen, patient=True)
+    box = toolbox(chosen, wait_for_all=True)
     if box.faults:
         raise SettingsError(" ".join(f'The MCP server "{name}": {cause}.' for name, cause in box.faults.items()))
     names = ", ".join(box.tools) or "none"

@@ -1,4 +1,4 @@
-"""Search tools over the run's collection. Each gives text to read, and its hits as the artifact."""
+"""Search tools for the run's collection. Each returns text for a model, and its hits as the artifact."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
@@ -44,7 +44,7 @@ class CollectionRetriever(BaseRetriever):
 
 @dataclass(frozen=True)
 class NoDocuments:
-    """Stands for a collection that could not be opened."""
+    """An empty substitute for a collection that could not be opened."""
 
     cause: CollectionError
 
@@ -90,7 +90,7 @@ _LANGUAGES = {name: language for language, name in TOOL_NAMES.items()}
 
 
 def as_call(search: Search, id_: str = "search") -> ToolCall:
-    """Plain JSON, which a thread can store."""
+    """Convert a search to plain JSON, which a thread can store."""
     arguments: dict[str, Any] = {"query": search.query}
     arguments |= {"files": list(search.files)} if search.files else {}
     arguments |= {"want": search.want} if search.want != "matches" else {}

@@ -27,7 +27,7 @@ FIRST_WAIT, RETRY_AFTER = 10, 30
 
 
 class _Entry(BaseModel):
-    """A server as Claude, Cursor, VS Code and LangChain write it. Their other keys are ignored."""
+    """A server's entry in the JSON file, as Claude, Cursor, VS Code and LangChain write it. Other keys are ignored."""
 
     command: str | None = None
     args: list[str] = []
@@ -42,19 +42,19 @@ class _Entry(BaseModel):
 
 
 @dataclass
-class Listing:
+class ServerTools:
     tools: dict[str, list[BaseTool]] = field(default_factory=dict)
     faults: dict[str, str] = field(default_factory=dict)
-    """Both are by the server's name."""
+    """Both dictionaries are keyed by the server's name."""
 
 
-def listing(file: Path, timeout: float, *, patient: bool = False) -> Listing:
-    """Blocks, but only for a server's first answer: for up to `timeout` if `patient`."""
+def list_tools(file: Path, timeout: float, *, wait_for_all: bool = False) -> ServerTools:
+    """List each server's tools. This blocks until a server's first answer: with `wait_for_all`, up to `timeout`."""
     folder = file.expanduser().absolute().parent
     servers = [_server(name, entry.model_dump_json(), folder, timeout) for name, entry in _entries(file).items()]
-    found = Listing()
+    found = ServerTools()
     for server, attempt in [(server, server.attempt()) for server in servers]:
-        wait([attempt], None if patient else max(server.first_asked + FIRST_WAIT - time.monotonic(), 0))
+        wait([attempt], None if wait_for_all else max(server.first_asked + FIRST_WAIT - time.monotonic(), 0))
         outcome = attempt.result() if attempt.done() else "it has not answered yet"
         if isinstance(outcome, str):
             found.faults[server.name] = outcome
@@ -97,7 +97,7 @@ class _Server:
         self._attempt: Future[list[BaseTool] | str] | None = None
 
     def attempt(self) -> Future[list[BaseTool] | str]:
-        """Its tools, which are listed once, or why there are none."""
+        """Return a future of the server's tools, which are listed once, or of the reason why there are none."""
         with self._lock:
             failed = self._attempt and self._attempt.done() and isinstance(self._attempt.result(), str)
             if not self._attempt or (failed and time.monotonic() - self._failed_at >= RETRY_AFTER):
@@ -147,7 +147,7 @@ def _expanded(text: str) -> str:
 
 
 def _cause(error: BaseException) -> str:
-    """Never a library's own message, which may quote an address or a header with a key in it."""
+    """Describe the error. A library's own message is never used, since it may quote a key."""
     match error:
         case BaseExceptionGroup():
             return _cause(error.exceptions[0])

@@ -1,4 +1,4 @@
-"""Running one call of a tool. Whatever the tool does, the call gets a result that is fit to keep in a thread."""
+"""Runs one tool call. Whatever the tool does, the call gets a result that is safe to keep in a thread."""
 
 import asyncio
 import json
@@ -22,13 +22,13 @@ from .calculator import BadArguments
 logger = logging.getLogger(__name__)
 
 LONGEST_RESULT = 8000
-"""Characters."""
+"""The limit, in characters."""
 
 
 async def result_of(
     call: ToolCall, tool: BaseTool | None, state: Mapping[str, Any], seconds: float, *, for_guest: bool, is_alone: bool
 ) -> ToolMessage:
-    """Guests can read their thread, so what a tool says of its own failure is kept only in the owner's."""
+    """Run the call. A guest can see the thread, so a tool's own error message is kept only for the owner."""
 
     def result(text: str, status: str = "error") -> ToolMessage:
         if len(text) > LONGEST_RESULT:
@@ -82,7 +82,7 @@ async def _run(call: ToolCall, tool: BaseTool, state: Mapping[str, Any]) -> str:
 
 
 def _readable(text: str) -> str:
-    """In tight JSON, [101,102] would be read as one figure, and Hangul may be escaped."""
+    """Reformat JSON. Without spaces, [101,102] would be parsed as one figure, and Hangul may be escaped."""
     try:
         return json.dumps(json.loads(text), ensure_ascii=False) if text.startswith(("{", "[")) else text
     except (ValueError, RecursionError):
@@ -90,7 +90,7 @@ def _readable(text: str) -> str:
 
 
 def _faults(arguments: dict[str, Any], tool: BaseTool) -> list[str]:
-    """Found before the tool runs, since an error from inside it may hold anything."""
+    """Validate the arguments before the tool runs, since an error from inside it may hold secrets."""
     schema = tool.tool_call_schema
     if isinstance(schema, dict):
         from jsonschema.validators import validator_for  # type: ignore[import-untyped]

@@ -1,4 +1,4 @@
-"""A thread for each piece of work that may never end. In a pool it would hold a place, and the process's exit."""
+"""Runs work that may never end in a thread of its own. In a pool it would keep a worker, and block the exit."""
 
 from collections.abc import Callable
 from concurrent.futures import Future

@@ -1,4 +1,4 @@
-"""Gathering the tools beside search: the registry's, HANSANG_TOOLS' and the MCP servers'."""
+"""Collects the tools other than search, from the registry, HANSANG_TOOLS and the MCP servers."""
 
 import asyncio
 import inspect
@@ -35,50 +35,61 @@ class Toolbox:
     tools: dict[str, BaseTool] = field(default_factory=dict)
     schemas: list[ToolSchema] = field(default_factory=list)
     faults: dict[str, str] = field(default_factory=dict)
-    """Why each MCP server that gave no tools didn't."""
+    """The error of each MCP server that gave no tools."""
     names: set[str] = field(default_factory=set)
-    """Every name by which a tool can be opened to guests."""
+    """Every name that HANSANG_GUEST_TOOLS may use."""
 
 
-def toolbox(chosen: Settings, *, for_guest: bool = False, patient: bool = False) -> Toolbox:
-    """Blocks. `patient` waits for a slow MCP server, where a turn would go on without it."""
-    opened = {CALCULATOR, *chosen.guest_tools}
-    tools, faults = dict(_python_tools(chosen.tools or "", _Listed(registry.TOOLS))), {}
-    names = set(tools)
-    allowed = opened & names
-    if chosen.mcp_servers and not (for_guest and opened <= tools.keys()):
-        listing = mcp_servers.listing(chosen.mcp_servers, chosen.tool_timeout, patient=patient)
-        faults = listing.faults
-        for full_name, tool in _named_apart(listing.tools, {*tools, *TOOL_NAMES.values()}):
-            tools[tool.name] = tool
-            names |= {tool.name, full_name}
-            # While a server is down, a bare name may have passed from its tool to another server's.
-            if full_name in opened or (tool.name in opened and not faults):
-                allowed.add(tool.name)
-    if for_guest:
-        tools = {name: tool for name, tool in tools.items() if name in allowed}
-    if len(tools) > (most := MOST_TOOLS - len(TOOL_NAMES)):
-        raise SettingsError(f"There are {len(tools)} tools, and a model takes {most}. Disable an MCP server.")
-    return Toolbox(tools, list(map(_schema, tools.values())), faults, names)
+def toolbox(chosen: Settings, *, for_guest: bool = False, wait_for_all: bool = False) -> Toolbox:
+    """Collect the tools. This blocks. With `wait_for_all` it waits for a slow MCP server, which a turn does not."""
+    opened = frozenset({CALCULATOR, *chosen.guest_tools})
+    own, servers = _python_tools(chosen.tools or "", _ToolsKey(registry.TOOLS)), mcp_servers.ServerTools()
+    if chosen.mcp_servers and not (for_guest and opened <= own.keys()):
+        servers = mcp_servers.list_tools(chosen.mcp_servers, chosen.tool_timeout, wait_for_all=wait_for_all)
+    by_server = tuple((server, _ToolsKey(tools)) for server, tools in servers.tools.items())
+    return _assembled(_ToolsKey(own.values()), by_server, tuple(servers.faults.items()), opened if for_guest else None)
 
 
-class _Listed(tuple[object, ...]):
-    """Tools as a cache's key. A LangChain tool has no hash."""
+class _ToolsKey(tuple[Any, ...]):
+    """A tuple of tools that can be a cache's key. A LangChain tool has no hash."""
 
     def __hash__(self) -> int:
         return hash(tuple(map(id, self)))
 
 
+@lru_cache(maxsize=8)
+def _assembled(
+    own: _ToolsKey,
+    by_server: tuple[tuple[str, _ToolsKey], ...],
+    faults: tuple[tuple[str, str], ...],
+    opened: frozenset[str] | None,
+) -> Toolbox:
+    """Build a toolbox, with only the `opened` tools if any are given. It is cached, since every node needs it."""
+    tools = {tool.name: tool for tool in own}
+    names, allowed = set(tools), tools.keys() & (opened or ())
+    for full_name, tool in _with_unique_names(dict(by_server), {*tools, *TOOL_NAMES.values()}):
+        tools[tool.name] = tool
+        names |= {tool.name, full_name}
+        # While a server is down, a bare name may have passed from its tool to another server's.
+        if opened and (full_name in opened or (tool.name in opened and not faults)):
+            allowed.add(tool.name)
+    if opened is not None:
+        tools = {name: tool for name, tool in tools.items() if name in allowed}
+    if len(tools) > (most := MOST_TOOLS - len(TOOL_NAMES)):
+        raise SettingsError(f"There are {len(tools)} tools, and a model takes {most}. Disable an MCP server.")
+    return Toolbox(tools, list(map(_schema, tools.values())), dict(faults), names)
+
+
 @lru_cache(maxsize=4)
-def _python_tools(setting: str, listed: _Listed) -> dict[str, BaseTool]:
+def _python_tools(setting: str, listed: _ToolsKey) -> dict[str, BaseTool]:
     tools: dict[str, BaseTool] = {}
     for place, given in [*(("src/tools/registry.py", each) for each in listed), *_imported(setting)]:
         tool = _tool(given, place)
         if tool.name in tools or tool.name in TOOL_NAMES.values():
             raise SettingsError(f'{place}: there is already a tool named "{tool.name}". Rename it.')
-        if tool.name != _legal(tool.name):
+        if tool.name != _valid_name(tool.name):
             raise SettingsError(f'{place}: name "{tool.name}" with up to {LONGEST_NAME} of A-Z, a-z, 0-9, _ and -.')
-        tools[tool.name] = _never_blocking(tool)
+        tools[tool.name] = _with_own_thread(tool)
     return tools
 
 
@@ -107,8 +118,8 @@ def _tool(given: object, place: str) -> BaseTool:
     return as_tool(given)
 
 
-def _never_blocking(tool: BaseTool) -> BaseTool:
-    """LangChain would run a sync tool in the event loop's pool, where a few that hang would stop the server."""
+def _with_own_thread(tool: BaseTool) -> BaseTool:
+    """Make a sync tool run in a new thread. In the event loop's pool, a few that hang would stop the server."""
     tool = copy(tool)
     if isinstance(tool, StructuredTool | Tool):
         if tool.func and not tool.coroutine:
@@ -126,21 +137,21 @@ def _threaded(function: Callable[..., Any]) -> Callable[..., Awaitable[Any]]:
     return run
 
 
-def _named_apart(by_server: dict[str, list[BaseTool]], taken: set[str]) -> Iterator[tuple[str, BaseTool]]:
-    """Each tool after its name with its server's before it. It takes that name if its own isn't its alone."""
-    uses = Counter([*taken, *(_legal(tool.name) for tools in by_server.values() for tool in tools)])
+def _with_unique_names(by_server: dict[str, _ToolsKey], taken: set[str]) -> Iterator[tuple[str, BaseTool]]:
+    """Yield each tool with its full name, SERVER_TOOL. The tool is renamed to that if another has its name."""
+    uses = Counter([*taken, *(_valid_name(tool.name) for tools in by_server.values() for tool in tools)])
     named: set[str] = set()
     for server, tools in by_server.items():
         for tool in tools:
-            name = _legal(tool.name)
+            name = _valid_name(tool.name)
             if uses[name] > 1:
-                choices = (_legal(f"{number or ''}{server}_{tool.name}") for number in count())
+                choices = (_valid_name(f"{number or ''}{server}_{tool.name}") for number in count())
                 name = next(choice for choice in choices if choice not in uses and choice not in named)
             named.add(name)
-            yield _legal(f"{server}_{tool.name}"), tool.model_copy(update={"name": name})
+            yield _valid_name(f"{server}_{tool.name}"), tool.model_copy(update={"name": name})
 
 
-def _legal(name: str) -> str:
+def _valid_name(name: str) -> str:
     return re.sub(r"[^A-Za-z0-9_-]", "_", name)[:LONGEST_NAME]
 
 

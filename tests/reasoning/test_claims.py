@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hansang.reasoning.documents.claims import borne_out, unsupported
+from hansang.reasoning.documents.claims import count_supported, unsupported
 
 
 def rows(table: str) -> list[list[str]]:
@@ -198,9 +198,9 @@ def test_operands_must_be_both_stated_and_in_the_source():
     assert unsupported(sentence, "2003년", stated) == ["six years"]
 
 
-def test_borne_out_counts_the_figures_that_the_source_has():
+def test_count_supported_counts_the_figures_that_the_source_has():
     sentence = "It raised $13.5 billion in November 2021, with 40 staff."
-    assert [borne_out(sentence, source) for source in ("", "135억 달러", "2021년 11월, 135억 달러")] == [0, 1, 2]
+    assert [count_supported(sentence, source) for source in ("", "135억 달러", "2021년 11월, 135억 달러")] == [0, 1, 2]
 
 
 @pytest.mark.parametrize("piece", ["9", "1,", "1.", "1 ", "a.", "a-", "만", "one ", "](", "http://", "(천원) 1 ", " "])
@@ -224,7 +224,7 @@ def test_any_text_supports_itself(text):
 @given(TEXTS, TEXTS, TEXTS)
 def test_never_raises(sentence, source, stated):
     assert all(unsupported(sentence, source, stated))
-    assert borne_out(sentence, source) >= 0
+    assert count_supported(sentence, source) >= 0
 
 
 @given(st.integers(0, 10**12), st.integers(1, 1000), st.sampled_from(["{} days", "${:,}", "{}명", "{}%"]))

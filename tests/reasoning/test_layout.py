@@ -14,7 +14,7 @@ every_step = pytest.mark.parametrize("step", [1, 7, 10_000])
 
 
 def shown(text, step=10_000):
-    answer = CheckedAnswer(HITS, "en", may_retry=False, laid_out_for="What do bags cost? Put it under 'Good to know'.")
+    answer = CheckedAnswer(HITS, "en", may_retry=False, layout_words="What do bags cost? Put it under 'Good to know'.")
     released = "".join(answer.add(text[at : at + step]) for at in range(0, len(text), step)) + answer.finish()
     return released.rpartition("\n\nSources:")[0]
 

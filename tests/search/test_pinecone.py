@@ -11,7 +11,7 @@ from pinecone import Pinecone
 from hansang.errors import CollectionError, FormatError, ModelError
 from hansang.search import sync
 from hansang.search.catalog import collections, open_collection
-from hansang.search.stores.pinecone import client, ledger, records, store, writer
+from hansang.search.stores.pinecone import client, manifest, records, store, writer
 from hansang.search.stores.protocol import Entry
 from tests.support import pinecone_rules
 from tests.support.cli import hansang
@@ -112,7 +112,7 @@ def test_a_sync_cut_off_at_any_write_leaves_one_version_and_the_next_tidies_up(s
     shelf.sync()
     assert texts(pinecone, shelf) == ["One\nNew apples.", "Three\nNew figs.", "Two\nNew pears."]
     assert len(pinecone.settled(records.windows_namespace(shelf.name))) == 3
-    assert sorted(id_.partition("#")[0] for id_ in pinecone.settled(ledger.NAMESPACE)) == ["head", "part"]
+    assert sorted(id_.partition("#")[0] for id_ in pinecone.settled(manifest.NAMESPACE)) == ["head", "part"]
 
 
 def test_a_running_server_sees_another_machines_change_at_its_next_search(shelf, pinecone, monkeypatch):
@@ -126,7 +126,7 @@ def test_a_running_server_sees_another_machines_change_at_its_next_search(shelf,
 
 def test_a_writer_stops_when_another_machine_takes_over(shelf, pinecone):
     shelf.sync(FRUIT)
-    rival = ledger.Ledger(client.Client(KEY, pinecone.index["name"], pinecone.url, "aws", "us-east-1"), shelf.name)
+    rival = manifest.Manifest(client.Client(KEY, pinecone.index["name"], pinecone.url, "aws", "us-east-1"), shelf.name)
     assert rival.head()
     with pytest.raises(CollectionError, match="Another machine"):
         shelf.sync({"a.txt": "Figs are soft."}, progress=lambda done, total: rival.claim("rival", 32))
@@ -151,7 +151,7 @@ def test_a_large_collection_stays_within_every_request_limit(shelf, pinecone):
         return " ".join(str(number) for number in range(file * 120, file * 120 + 120))
 
     shelf.sync({"big.md": "\n".join(f"# Part\n{words(part)}" for part in range(1050))})
-    assert len(pinecone.settled(ledger.NAMESPACE)) > 2
+    assert len(pinecone.settled(manifest.NAMESPACE)) > 2
     assert len(shelf.open().search("part 77", 200)) == 200
     shelf.sync({"big.md": "Figs are soft."})
     assert texts(pinecone, shelf) == ["Figs are soft."]
@@ -174,12 +174,12 @@ def test_langchain_reads_a_collection_and_its_own_records_are_left_alone(shelf, 
     theirs.add_texts(["Someone else's apples."], async_req=False)
     assert len(shelf.open().search("apples")) == 3
     sync.remove(shelf.name)
-    assert (texts(pinecone, shelf), pinecone.settled(ledger.NAMESPACE)) == (["Someone else's apples."], {})
+    assert (texts(pinecone, shelf), pinecone.settled(manifest.NAMESPACE)) == (["Someone else's apples."], {})
     assert not pinecone.settled(records.windows_namespace(shelf.name))
 
 
 def test_a_later_format_is_refused(shelf, pinecone):
     shelf.sync(FRUIT)
-    pinecone.settled(ledger.NAMESPACE)[f"head#{shelf.name}"]["metadata"]["format"] = ledger.FORMAT + 1.0
+    pinecone.settled(manifest.NAMESPACE)[f"head#{shelf.name}"]["metadata"]["format"] = manifest.FORMAT + 1.0
     with pytest.raises(FormatError):
         shelf.open()

@@ -8,7 +8,7 @@ import pytest
 from hansang.errors import CollectionError
 from hansang.search import catalog
 from hansang.search.results import Earlier
-from hansang.search.stores.pinecone import ledger, reader, records
+from hansang.search.stores.pinecone import manifest, records, searcher
 from tests.support.graphs import DOCUMENT_GRAPHS, Thread
 
 FRUIT = {"a.txt": "Apples are red.", "b.txt": "Plums and apples are sweet.", "감.txt": "감은 가을에 익습니다."}
@@ -36,7 +36,7 @@ def as_format(number, pinecone, shelf):
     """Leaves what that format stored, and a process that has not seen it yet."""
     for record in pinecone.settled(shelf.name).values():
         del record["metadata"]["key"]
-    pinecone.settled(ledger.NAMESPACE)[f"head#{shelf.name}"]["metadata"]["format"] = float(number)
+    pinecone.settled(manifest.NAMESPACE)[f"head#{shelf.name}"]["metadata"]["format"] = float(number)
     del pinecone.namespaces[records.windows_namespace(shelf.name)]
     catalog._in_pinecone.cache_clear()
 
@@ -82,7 +82,7 @@ def test_a_passage_is_downloaded_once_and_never_outlives_its_file(shelf, pinecon
 
 
 def test_the_passage_that_was_used_longest_ago_leaves_a_full_cache(shelf, pinecone, monkeypatch):
-    monkeypatch.setattr(reader, "CACHED_PASSAGES", 2)
+    monkeypatch.setattr(searcher, "CACHED_PASSAGES", 2)
     shelf.sync(FRUIT)
     collection, counts = shelf.open(), []
     for source in ("a.txt", "b.txt", "a.txt", "감.txt", "a.txt", "b.txt"):

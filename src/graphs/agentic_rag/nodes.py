@@ -1,10 +1,10 @@
 from langgraph.runtime import Runtime
 
 from ...reasoning.documents import replies
-from ...reasoning.documents.protocol import Written
+from ...reasoning.documents.protocol import FinalReply
 from ...reasoning.documents.searches import as_query
 from ..shared.context import Context, context_of
-from ..shared.documents import as_calls, deliver, found, reasoner, searches_in
+from ..shared.documents import as_calls, deliver, reasoner, search_update, searches_in
 from ..shared.state import Update
 from ..shared.turn import announce, metered
 from .state import State
@@ -18,14 +18,14 @@ def by_message(state: State) -> str:
 async def agent(state: State, runtime: Runtime[Context]) -> Update:
     """Reply to small talk, or call for a search."""
     step = await (await reasoner(state, runtime)).plan()
-    if isinstance(step, Written):
+    if isinstance(step, FinalReply):
         return deliver(state, step)
     return {"searches": as_calls(step), "rewrites": []}
 
 
 async def retrieve(state: State) -> Update:
     """Search the collection with the latest query."""
-    return await found(state["rewrites"][-1:] or state["searches"])
+    return await search_update(state["rewrites"][-1:] or state["searches"])
 
 
 @metered

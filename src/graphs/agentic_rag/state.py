@@ -9,4 +9,4 @@ class State(RetrievalState):
     relevant: bool
     """Whether the last search found anything that passed grading."""
     exhausted: bool
-    """The reasoner could think of no other query."""
+    """True if the reasoner has no other query to try."""

@@ -7,7 +7,7 @@ from langgraph.graph import END
 from langgraph.runtime import Runtime
 
 from ...errors import CollectionError
-from ...reasoning.documents.protocol import Written
+from ...reasoning.documents.protocol import FinalReply
 from ...search.lookup import Search
 from ...search.results import Searchable
 from ...search.threads import in_document_thread
@@ -47,7 +47,7 @@ async def reason(state: State, runtime: Runtime[Context]) -> Update:
     inquiry = replace(inquiry_of(state, context, collection), tools=box.schemas, lacks_tools=bool(box.faults))
     done = steps_in(rounds, state["messages"])
     step = await reasoner_for(inquiry, context).act(done, len(done) < MOST_STEPS)
-    if isinstance(step, Written):
+    if isinstance(step, FinalReply):
         searches = (action for each in done for action in each.actions if isinstance(action, Search))
         return deliver(state, step, next((search.standing_alone for search in searches), None)) | {"rounds": []}
     if any(isinstance(action, Search) for action in step.actions):
@@ -86,7 +86,7 @@ async def _toolbox(runtime: Runtime[Context]) -> Toolbox:
 
 
 async def _collection(context: Context, box: Toolbox) -> Searchable:
-    """A tool may answer without the documents, so their fault is raised only when they are searched."""
+    """Open the collection. A tool may answer without it, so an error is raised only when it is searched."""
     try:
         return await in_document_thread(collection_for, context)
     except CollectionError as error:

@@ -1,4 +1,4 @@
-"""A reasoner's steps as a thread stores them, and back."""
+"""Converts a reasoner's steps to the JSON that a thread stores, and back."""
 
 from collections.abc import Sequence
 from typing import cast
@@ -14,14 +14,14 @@ from langchain_core.messages import (
     messages_from_dict,
 )
 
-from ...reasoning.documents.protocol import Action, Result, Step, ToolUse
+from ...reasoning.documents.protocol import Action, ActionResult, AgentStep, ToolUse
 from ...reasoning.documents.searches import TOOL_NAMES
 from ...search.lookup import Search
 from ...tools.documents import as_call, from_call
 from .state import Call, Round
 
 
-def as_round(step: Step) -> Round:
+def as_round(step: AgentStep) -> Round:
     said = message_to_dict(message_chunk_to_message(step.said)) if step.said else None
     return Round(calls=list(map(_call, step.actions)), said=said)
 
@@ -30,10 +30,10 @@ def to_run(round_: Round) -> list[ToolCall]:
     return [ToolCall(id=c["id"], name=c["name"], args=c["args"]) for c in round_["calls"] if "refusal" not in c]
 
 
-def steps_in(rounds: Sequence[Round], messages: Sequence[AnyMessage]) -> list[Step]:
+def steps_in(rounds: Sequence[Round], messages: Sequence[AnyMessage]) -> list[AgentStep]:
     results = {message.tool_call_id: message for message in messages if isinstance(message, ToolMessage)}
     return [
-        Step(
+        AgentStep(
             list(map(_action, each["calls"])),
             cast(AIMessage, messages_from_dict([each["said"]])[0]) if each["said"] else None,
             [_result(call, results.get(call["id"])) for call in each["calls"]],
@@ -60,7 +60,7 @@ def _action(call: Call) -> Action:
     return ToolUse(call["name"], call["args"], call.get("refusal", ""))
 
 
-def _result(call: Call, message: ToolMessage | None) -> Result:
+def _result(call: Call, message: ToolMessage | None) -> ActionResult:
     if message is None:
-        return Result(call.get("refusal", ""), failed=True)
-    return Result(message.text, message.artifact or (), message.status == "error")
+        return ActionResult(call.get("refusal", ""), failed=True)
+    return ActionResult(message.text, message.artifact or (), message.status == "error")

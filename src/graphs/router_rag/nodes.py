@@ -1,7 +1,7 @@
 from langgraph.runtime import Runtime
 
 from ..shared.context import Context
-from ..shared.documents import as_calls, deliver, found, reasoner, searches_in
+from ..shared.documents import as_calls, deliver, reasoner, search_update, searches_in
 from ..shared.state import Update
 from ..shared.turn import announce, metered
 from .state import State
@@ -29,7 +29,7 @@ async def casual_talk(state: State, runtime: Runtime[Context]) -> Update:
 
 async def retrieve(state: State) -> Update:
     """Search the collection."""
-    return await found(state["searches"])
+    return await search_update(state["searches"])
 
 
 @metered

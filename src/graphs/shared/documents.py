@@ -9,7 +9,7 @@ from langgraph.runtime import Runtime
 
 from ...reasoning.documents.extractive import ExtractiveReasoner
 from ...reasoning.documents.generative import GenerativeReasoner
-from ...reasoning.documents.protocol import DocumentReasoner, Inquiry, Written
+from ...reasoning.documents.protocol import DocumentReasoner, FinalReply, Inquiry
 from ...reasoning.documents.searches import as_query, interleaved
 from ...reasoning.history import exchanges
 from ...reasoning.model import ChatModel
@@ -26,9 +26,9 @@ from .turn import announce, metered, reply, unreadable_reply
 
 class RetrievalState(ChatState):
     searches: list[ToolCall]
-    """What the question calls for; empty for small talk."""
+    """The searches that the question needs. Small talk has none."""
     hits: list[Hit]
-    """Emptied when the turn ends, so that a thread doesn't carry its passages along."""
+    """This is emptied when the turn ends, so that a thread doesn't keep its passages."""
 
 
 def searches_in(calls: Sequence[ToolCall]) -> list[Search]:
@@ -39,13 +39,14 @@ def as_calls(searches: Sequence[Search]) -> list[ToolCall]:
     return list(map(as_call, searches))
 
 
-async def found(calls: Sequence[ToolCall]) -> Update:
+async def search_update(calls: Sequence[ToolCall]) -> Update:
+    """Run the searches at the same time, and return their hits as a state update."""
     announce("searching")
     return {"hits": interleaved(await asyncio.gather(*map(search_all, searches_in(calls))))}
 
 
 def collection_for(context: Context) -> Searchable:
-    """Blocks."""
+    """Open the collection that the context names. This blocks."""
     return open_collection(context.collection).only(context.files or ())
 
 
@@ -72,14 +73,15 @@ def reasoner_for(inquiry: Inquiry, context: Context) -> DocumentReasoner:
     return ExtractiveReasoner(inquiry)
 
 
-def deliver(state: ChatState, written: Written, query: str | None = None) -> Update:
+def deliver(state: ChatState, written: FinalReply, query: str | None = None) -> Update:
+    """End the turn with this reply."""
     details: Update = {"citations": list(written.citations), "closest": written.closest}
     details |= {"query": query} if query else {}
     return reply(state, written.text, written.status, message_id=written.message_id, **details)
 
 
 async def ask_again(state: ChatState) -> Update:
-    """Say why the message could not be read."""
+    """Say why the message has no question: it is empty, too long or not text."""
     return unreadable_reply(state, "chat")
 
 
@@ -89,7 +91,7 @@ async def generate(state: RetrievalState, runtime: Runtime[Context]) -> Update:
     announce("writing")
     searches = searches_in(state["searches"])
     step = await (await reasoner(state, runtime)).write(searches, state["hits"])
-    if isinstance(step, Written):
+    if isinstance(step, FinalReply):
         return deliver(state, step, as_query(searches)) | {"hits": []}
     return {"searches": as_calls(step), "hits": []}
 

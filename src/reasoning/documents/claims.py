@@ -1,4 +1,4 @@
-"""Whether the passages that a sentence cites bear out its figures, dates and links."""
+"""Checks a sentence's figures, dates and links against the passages that it cites."""
 
 import re
 from bisect import bisect_left
@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, permutations
 
 from ...text.language import normalized
-from .figures import Amount, Figure, figures, pattern
+from .figures import Figure, FigureValue, figures, pattern
 
 # The more operands, the likelier that a wrong figure is some pair's result by chance.
 _MOST_OPERANDS = 12
@@ -17,7 +17,7 @@ _LONGEST_LIST = 400
 
 
 def unsupported(sentence: str, source: str, stated: str = "") -> list[str]:
-    """The figures, dates and links of `sentence`, as written, that neither `source` nor arithmetic bears out.
+    """Return the figures, dates and links of `sentence` that are not in `source` and can't be computed from it.
 
     `stated` is the answer's earlier, checked sentences, whose figures may be operands.
     """
@@ -44,14 +44,14 @@ def unsupported(sentence: str, source: str, stated: str = "") -> list[str]:
     return list(dict.fromkeys(figure.written for figure in missing if not is_derived(figure)))
 
 
-def borne_out(sentence: str, source: str) -> int:
-    """How many of the sentence's figures the source has."""
+def count_supported(sentence: str, source: str) -> int:
+    """Count the sentence's figures that the source also has."""
     evidence = _Evidence(figures(source))
     return len({figure.start for figure in figures(sentence) if figure.firm and evidence.has(figure)})
 
 
 class _Evidence:
-    """Figures, arranged for look-up."""
+    """A set of figures, indexed for quick look-up."""
 
     def __init__(self, given: Iterable[Figure]) -> None:
         self.keys = {key for figure in given for key in figure.keys}
@@ -68,20 +68,20 @@ class _Evidence:
             if key in self.keys or ((key[0], "any", *key[2:]) in self.keys and self._near("any", int(key[1]), 0)):
                 return True
         return any(
-            self._near("" if dimension else "any", value, slack)
-            or (dimension and self._near(dimension, value * size, slack * size))
-            for value, dimension, size, slack in figure.amounts
+            self._near("" if dimension else "any", value, tolerance)
+            or (dimension and self._near(dimension, value * size, tolerance * size))
+            for value, dimension, size, tolerance in figure.amounts
         )
 
-    def _near(self, dimension: str, value: float, slack: float) -> bool:
-        slack += value * 1e-15  # Floating-point error.
+    def _near(self, dimension: str, value: float, tolerance: float) -> bool:
+        tolerance += value * 1e-15  # Floating-point error.
         values = self.values[dimension]
-        place = bisect_left(values, value - slack)
-        return place < len(values) and values[place] <= value + slack
+        place = bisect_left(values, value - tolerance)
+        return place < len(values) and values[place] <= value + tolerance
 
 
 def _with_counts(text: str) -> list[Figure]:
-    """In English only a plural shows that a number counts things, and so is no price or length of time."""
+    """Find the figures, and mark a number before an English plural as a count, which is not a price or a time."""
     found = figures(text)
     for figure in found:
         plural = pattern("plural").match(text, figure.end)
@@ -94,25 +94,25 @@ def _with_counts(text: str) -> list[Figure]:
 
 
 def _is_operand(figure: Figure) -> bool:
-    """A number that is claimed, or the year of a date."""
+    """Tell whether the figure is a claimed number or the year of a date."""
     return bool(figure.amounts) and (figure.firm or (bool(figure.keys) and figure.amounts[-1].dimension == "months"))
 
 
-def _pairs(operands: list[Figure]) -> Iterator[tuple[Amount, Amount]]:
-    """A figure that is repeated is still one operand."""
-    amounts = dict.fromkeys(figure.amounts[0 if figure.firm else -1]._replace(slack=0) for figure in operands)
+def _pairs(operands: list[Figure]) -> Iterator[tuple[FigureValue, FigureValue]]:
+    """Yield each pair of operands. A repeated figure is one operand."""
+    amounts = dict.fromkeys(figure.amounts[0 if figure.firm else -1]._replace(tolerance=0) for figure in operands)
     return permutations(list(amounts)[-_MOST_OPERANDS:], 2)
 
 
-def _sums(operands: list[Figure]) -> Iterator[Amount]:
-    """And differences. Rounding undoes their floating-point error."""
+def _sums(operands: list[Figure]) -> Iterator[FigureValue]:
+    """Yield the sums and differences. Rounding removes floating-point error."""
     for one, other in _pairs(operands):
         if other.dimension in (one.dimension, ""):
             term = other.value * (other.size / one.size if other.dimension else 1)
             yield from (one._replace(value=round(abs(one.value + sign * term), 6)) for sign in (1, -1))
 
 
-def _products(operands: list[Figure]) -> Iterator[Amount]:
+def _products(operands: list[Figure]) -> Iterator[FigureValue]:
     for one, other in _pairs(operands):
         if one.dimension or not other.dimension:
             product = one.value * other.value * (other.size if other.dimension == "ratio" else 1)
@@ -125,7 +125,7 @@ def _noun(figure: Figure, text: str) -> str:
 
 
 def _lengths(clause: str) -> list[int]:
-    """The length of each list in a clause. Its first and last items run into the words around them."""
+    """Return the length of each list in a clause. Its first and last items include the words around them."""
     items = pattern("separator").split(clause)
     lengths = [2] * (len(items) > 1)
     for item in items[1:-1]:

@@ -20,43 +20,49 @@ _LARGE = 10_000
 Key = tuple[str | int, ...]
 
 
-class Amount(NamedTuple):
-    """One reading of a number. `size` converts it to its dimension's base unit; `slack` is what rounding may hide."""
+class FigureValue(NamedTuple):
+    """One interpretation of a number.
+
+    `size` converts it to its dimension's base unit. `tolerance` is the error that rounding may have caused.
+    """
 
     value: float
     dimension: str = ""
     size: float = 1
-    slack: float = 0
+    tolerance: float = 0
 
 
 @dataclass
 class Figure:
-    """Any one of its amounts or keys bears it out. One that isn't `firm` ("a day") can be evidence, but no claim."""
+    """A number, date or link, which is supported if any of its amounts or keys is.
+
+    A figure that is not `firm`, such as "a day", can support another but needs no support itself.
+    """
 
     start: int
     end: int
-    amounts: list[Amount] = field(default_factory=list)
+    amounts: list[FigureValue] = field(default_factory=list)
     keys: list[Key] = field(default_factory=list)
     firm: bool = True
     written: str = ""
 
 
 def figures(text: str) -> list[Figure]:
-    """The figures in order, with their places in the composed text."""
+    """Return the figures in order, with their positions in the NFC-normalized text."""
     text = normalized(text)
     rest = text.translate(_PLAIN)
     found: list[Figure] = []
-    # Names and idioms are read too, but the numbers inside them claim nothing.
-    quiet = {place for match in pattern("idiom").finditer(rest) for place in range(*match.span())}
-    for read in (_links, _moments, _codes, _names, _fractions, _phrases, _quantities):
-        new, left = list(read(rest)), list(rest)
+    # Names and idioms are found too, but the numbers inside them claim nothing.
+    unclaimed = {place for match in pattern("idiom").finditer(rest) for place in range(*match.span())}
+    for find in (_links, _moments, _codes, _names, _fractions, _phrases, _quantities):
+        new, left = list(find(rest)), list(rest)
         for figure in new:
             figure.written = text[figure.start : figure.end]
             if figure.firm and any(key[0] in ("file", "name") for key in figure.keys):
-                quiet.update(range(figure.start, figure.end))
+                unclaimed.update(range(figure.start, figure.end))
             elif figure.firm:
                 left[figure.start : figure.end] = "\0" * (figure.end - figure.start)
-                figure.firm = read is _links or figure.start not in quiet
+                figure.firm = find is _links or figure.start not in unclaimed
         found += new
         rest = "".join(left)
     return sorted(found, key=lambda figure: figure.start)
@@ -72,14 +78,14 @@ def _compiled(template: str) -> re.Pattern[str]:
 
 
 def _expanded(template: str) -> str:
-    table = words.load("figures")
-    lists = table["values"] | table["multipliers"]
-    lists |= {"particles": table["particles"].split(), "unit_words": _units(), "suffixes": SUFFIXES}
+    spec = words.load("figures")
+    lists = spec["values"] | spec["multipliers"]
+    lists |= {"particles": spec["particles"].split(), "unit_words": _units(), "suffixes": SUFFIXES}
     lists |= {"phrases": _meanings(), "numbers": [*_numbers("values"), *_numbers("multipliers")]}
 
     def term(match: re.Match[str]) -> str:
-        if match[1] in table["terms"]:
-            return f"(?:{_expanded(table['terms'][match[1]])})"
+        if match[1] in spec["terms"]:
+            return f"(?:{_expanded(spec['terms'][match[1]])})"
         return f"(?:{'|'.join(map(re.escape, sorted(lists[match[1]], key=len, reverse=True)))})"
 
     return re.sub(r"\{([a-z_]+)\}", term, template)
@@ -114,7 +120,7 @@ def _meanings() -> dict[str, str]:
 
 
 def _number(text: str) -> tuple[float, float]:
-    """The value of digits, number words and multipliers, and the worth of its last digit."""
+    """Return the value of digits, number words and multipliers, and the place value of the last digit."""
     parts: list[float] = []
     step, last = 1.0, 0.0
     for atom in pattern("atom").findall(text.lower()):
@@ -151,7 +157,7 @@ def _codes(text: str) -> Iterator[Figure]:
 
 
 def _names(text: str) -> Iterator[Figure]:
-    """R1T is claimed as written. Llama-3 may be 라마 3, so only its number is."""
+    """Find names with digits. R1T must match as written; of Llama-3, which may be 라마 3, only the number must."""
     for match in pattern("name").finditer(text):
         yield Figure(*match.span(), keys=[("name", re.sub(r"[\s-]", "", match[0].lower()))], firm=not match["gap"])
 
@@ -160,7 +166,9 @@ def _fractions(text: str) -> Iterator[Figure]:
     for match in pattern("fraction").finditer(text):
         over = _number(match["over"] or match["top"] or match["count"])[0] or 1
         if under := _number(match["under"] or match["bottom"] or match["share"])[0]:
-            yield Figure(*match.span(), [Amount(over / under * 100, "ratio", 0.01), Amount(over / under, "ratio")])
+            yield Figure(
+                *match.span(), [FigureValue(over / under * 100, "ratio", 0.01), FigureValue(over / under, "ratio")]
+            )
 
 
 def _phrases(text: str) -> Iterator[Figure]:
@@ -177,7 +185,7 @@ def _meant(phrase: str) -> list[Figure]:
 
 
 def _moments(text: str) -> Iterator[Figure]:
-    """Dates, times of day and weekdays."""
+    """Find dates, times of day and weekdays."""
     templates = words.load("figures")["moments"]
     whole_day = bool(pattern("day_and_night").search(text))
     taken: set[int] = set()
@@ -187,17 +195,17 @@ def _moments(text: str) -> Iterator[Figure]:
             if start in taken:
                 continue
             taken.update(range(start, end))
-            readings = [_moment(match, whole_day) for match in same]
-            for place in range(max(len(claimed) for claimed, _ in readings)):
-                keys = [key for claimed, _ in readings for key in claimed[min(place, len(claimed) - 1)]]
-                years = [Amount(int(key[1]), "months", 12) for key in keys if key[0] == "year"]
+            interpretations = [_moment(match, whole_day) for match in same]
+            for place in range(max(len(claimed) for claimed, _ in interpretations)):
+                keys = [key for claimed, _ in interpretations for key in claimed[min(place, len(claimed) - 1)]]
+                years = [FigureValue(int(key[1]), "months", 12) for key in keys if key[0] == "year"]
                 yield Figure(start, end, years, keys, kind == "firm")
-            for _, implied in readings:
+            for _, implied in interpretations:
                 yield Figure(start, end, implied.amounts, implied.keys, firm=False)
 
 
 def _moment(match: re.Match[str], whole_day: bool) -> tuple[list[list[Key]], Figure]:
-    """The readings of each thing that a match claims, and all that follows from it."""
+    """Return the interpretations of each thing that a match claims, and the figures that it implies."""
     said = {name: text.lower() for name, text in match.groupdict().items() if text}
     part = {name: int(_number(text)[0]) for name, text in said.items()}
     implied = Figure(*match.span())
@@ -207,7 +215,7 @@ def _moment(match: re.Match[str], whole_day: bool) -> tuple[list[list[Key]], Fig
         length = 0 if last is None else (last - first) % 7
         return [[("weekday", (first + day) % 7)] for day in range(length + 1)], implied
     if "hour" in said:
-        implied.amounts = [Amount(part["hour"], "hour")]
+        implied.amounts = [FigureValue(part["hour"], "hour")]
         minute = 30 if "half_past" in said else part.get("minute", 0)
         return [[("time", hour, minute) for hour in _hours(said, part["hour"], whole_day)]], implied
     year = part.get("year", part.get("short_year", 0))
@@ -217,8 +225,8 @@ def _moment(match: re.Match[str], whole_day: bool) -> tuple[list[list[Key]], Fig
     if not period:
         return [[("year", year)], [("year", year - year % 100 + part.get("last_year", year % 100))]], implied
     days = [part[name] for name in ("day", "last_day") if name in part] or [0]
-    implied.amounts = [Amount(day, "seconds", 86400) for day in days if day and "last_day" in part]
-    implied.amounts += [Amount(day, "day") for day in days if day] + [Amount(year, "months", 12)] * bool(year)
+    implied.amounts = [FigureValue(day, "seconds", 86400) for day in days if day and "last_day" in part]
+    implied.amounts += [FigureValue(day, "day") for day in days if day] + [FigureValue(year, "months", 12)] * bool(year)
     for day in {0, *days, *range(days[0], days[-1])}:
         implied.keys += [(period, each, part[period], day) for each in (year or "any", 0)]
     return [[(period, year, part[period], day)] for day in days], implied
@@ -234,12 +242,12 @@ def _hours(said: dict[str, str], hour: int, whole_day: bool) -> list[int]:
     return [hour] if whole_day or said["hour"].startswith("0") else [hour % 12, hour % 12 + 12]
 
 
-def _in_units(value: float, unit: str | None, slack: float = 0) -> list[Amount]:
-    return [Amount(value, *each, slack) for each in _units().get((unit or "").lower(), [("", 1)])]
+def _in_units(value: float, unit: str | None, tolerance: float = 0) -> list[FigureValue]:
+    return [FigureValue(value, *each, tolerance) for each in _units().get((unit or "").lower(), [("", 1)])]
 
 
 def _quantities(text: str) -> Iterator[Figure]:
-    """Numbers, each with its own unit or that of a heading such as "(million USD)"."""
+    """Find numbers, each with its own unit or that of a heading such as "(million USD)"."""
     headings = [
         match for match in pattern("heading").finditer(text) if match["scale"] or match["unit"] or match["before"]
     ]
@@ -251,15 +259,15 @@ def _quantities(text: str) -> Iterator[Figure]:
         if not (match["number"] or match["numbered"]) or match.start() in inside:
             continue
         amounts = _quantity(match)
-        value, dimension, _, slack = amounts[0]
+        value, dimension, _, tolerance = amounts[0]
         is_open = not dimension or (match["before"] and match["number"][-1].isdecimal())
         if is_open and match.start() in cells:
             # The digits alone may still be quoted, but with no other unit.
             scale, unit = _heading(cells[match.start()])
-            amounts = [*_in_units(value * scale, match["before"] or unit), Amount(value, "cell")]
+            amounts = [*_in_units(value * scale, match["before"] or unit), FigureValue(value, "cell")]
         elif is_open:
             for scale, unit in notes:
-                amounts += _in_units(value * scale, match["before"] or unit, slack * scale)
+                amounts += _in_units(value * scale, match["before"] or unit, tolerance * scale)
         found.append((match, Figure(*match.span(), amounts)))
     _join(text, found)
     return (figure for _, figure in found)
@@ -269,9 +277,9 @@ def _heading(match: re.Match[str]) -> tuple[float, str]:
     return _number(match["scale"] or "1")[0], (match["unit"] or match["before"] or "").lower()
 
 
-def _quantity(match: re.Match[str]) -> list[Amount]:
+def _quantity(match: re.Match[str]) -> list[FigureValue]:
     if match["label"]:
-        return [Amount(_number(match["numbered"])[0], "count")]
+        return [FigureValue(_number(match["numbered"])[0], "count")]
     number, unit = match["number"], match["before"] or match["unit"]
     value, step = _number(number)
     value += 0.5 * bool(match["half"] or match["more"])
@@ -280,30 +288,32 @@ def _quantity(match: re.Match[str]) -> list[Amount]:
         match.string[match.start() : match.end() + 5],
     )
     rough = pattern("about").search(before) or pattern("or_so").search(after)
-    slack = step / 2 if rough else 0
+    tolerance = step / 2 if rough else 0
     # A year is never rounded, and has no separator.
     if value >= _LARGE or (value >= 1000 and not number.isdecimal()):
         while rough and step < value and not value % (step * 10):
             step *= 10
-        slack = min(step * 0.999, value / 4) if rough else min(step / 2, value / 20)
-    amounts = _in_units(value, unit, slack)
+        tolerance = min(step * 0.999, value / 4) if rough else min(step / 2, value / 20)
+    amounts = _in_units(value, unit, tolerance)
     return (
-        [*amounts, Amount(float(number[:-1]), "count")]
+        [*amounts, FigureValue(float(number[:-1]), "count")]
         if not unit and pattern("article").fullmatch(number)
         else amounts
     )
 
 
 def _join(text: str, found: Iterable[tuple[re.Match[str], Figure]]) -> None:
-    """Add the readings that neighbours give each other: 3~5만 원 starts at 3만, and 1시간 30분 is 90 minutes."""
+    """Add values that come from a neighbour: 3~5만 원 starts at 3만, and 1시간 30분 is 90 minutes."""
     for (_, left), (match, right) in pairwise(found):
         first, second, between = left.amounts[0], right.amounts[0], text[left.end : right.start]
         if pattern("range").fullmatch(between) and (digits := re.match(r"[\d,.]*\d", match["number"] or "")):
             scale = second.value / (_number(digits[0])[0] or 1)
             if scale > 1 and first.value * scale < second.value:
-                left.amounts.append((first if first.dimension else second)._replace(value=first.value * scale, slack=0))
+                left.amounts.append(
+                    (first if first.dimension else second)._replace(value=first.value * scale, tolerance=0)
+                )
         elif pattern("compound").fullmatch(between) and first.dimension == second.dimension != "":
             share = second.value * second.size / first.size
-            total = [Amount(first.value + share, first.dimension, first.size)] if share < 1 else []
+            total = [FigureValue(first.value + share, first.dimension, first.size)] if share < 1 else []
             left.amounts += total
             right.amounts += total

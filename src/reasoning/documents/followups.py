@@ -1,4 +1,4 @@
-"""Whether a message follows on from the question before, and what it takes from it."""
+"""Detects follow-up questions, and finds the earlier question that each one needs."""
 
 import re
 
@@ -14,7 +14,8 @@ MAYBE, LIKELY = 0.15, 0.5
 LONGEST_EARLIER = 200
 
 
-def followed(inquiry: Inquiry, message: str) -> Earlier | None:
+def followed_question(inquiry: Inquiry, message: str) -> Earlier | None:
+    """Return the earlier question if the message is a follow-up to it."""
     if not (earlier := last_question(inquiry)):
         return None
     own, patterns = keywords(message), words.load("questions")
@@ -30,7 +31,7 @@ def follow_up_chance(message: str) -> float:
 
 
 def last_question(inquiry: Inquiry) -> Earlier | None:
-    """Small talk in between is passed over. Of a long chain of follow-ups, its subject and its end are kept."""
+    """Return the last query, skipping small talk. A long chain of follow-ups keeps only its start and its end."""
     for past in reversed(inquiry.history):
         # History that a client brought along has no `answer`.
         if query := past.answer.get("query", "") if past.answer else past.question:
@@ -41,7 +42,7 @@ def last_question(inquiry: Inquiry) -> Earlier | None:
 
 
 def _with_other_name(inquiry: Inquiry, earlier: Earlier, names: list[Keyword]) -> Earlier:
-    """ "What about Flex?" is the last question with one name for another, which may be in another file."""
+    """Replace the name in the last question, as "What about Flex?" asks. The answer may be in another file."""
     old = [word for word in keywords(earlier.query) if _is_name(inquiry, word)]
     if not old:
         return earlier
@@ -49,8 +50,8 @@ def _with_other_name(inquiry: Inquiry, earlier: Earlier, names: list[Keyword]) -
 
 
 def _is_name(inquiry: Inquiry, word: Keyword) -> bool:
-    """Hangul has no capitals, but a name that the documents write in Latin letters is known by its sound."""
+    """Tell whether the word is a name. Hangul has no capitals, so it must sound like a name in the documents."""
     if word.text.isascii():
         return word.is_name and word.text[0].isalpha()
-    heard = len(word.text) > 2 and sound_term(word.text)
-    return bool(heard and inquiry.collection.rarity([heard]))
+    sound = len(word.text) > 2 and sound_term(word.text)
+    return bool(sound and inquiry.collection.rarity([sound]))

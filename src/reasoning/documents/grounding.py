@@ -1,4 +1,4 @@
-"""The check of a model's answer, a sentence at a time. The model gives passage numbers; code gives the sources."""
+"""Checks a model's answer one sentence at a time. The model gives passage numbers, and code adds the sources."""
 
 import re
 from collections.abc import Sequence
@@ -17,14 +17,14 @@ from ...search.terms import terms
 from ...settings import settings
 from ...text.language import Language
 from . import prompts
-from .claims import borne_out, unsupported
+from .claims import count_supported, unsupported
 from .layout import Layout, is_row, pieces, with_markers
-from .protocol import Citation, Written
+from .protocol import Citation, FinalReply
 from .replies import body_of, citation, not_found, source_list
 
 MOST_CITATIONS = 5
-# A claim with none of a passage's figures, few of its words and little likeness in meaning is not about it.
-SHARED_WORDS, LEAST_LIKENESS = 0.33, 0.3
+# A claim with none of a passage's figures, few of its words and little similarity in meaning is not about it.
+SHARED_WORDS, LEAST_SIMILARITY = 0.33, 0.3
 MOST_COMPARED = 16
 
 _MARKER = r"[\[【]\d{1,3}(?: ?, ?\d{1,3}){0,9}[\]】]"
@@ -33,14 +33,15 @@ _AFTER_STOP = re.compile(rf"""([.!?。]["'”’)*]{{0,3}})({_MARKERS.pattern})[
 
 
 class CheckedAnswer:
-    """Takes a model's text as it comes, and gives back only what has passed. Its methods block."""
+    """Takes a model's text as it streams, and returns only the sentences that pass. Its methods block."""
 
     def __init__(
-        self, hits: Sequence[Hit], language: Language, *, may_retry: bool, laid_out_for: str | None = None
+        self, hits: Sequence[Hit], language: Language, *, may_retry: bool, layout_words: str | None = None
     ) -> None:
-        """With `may_retry`, a fault before the first good sentence holds back the rest, which may lean on it.
+        """With `may_retry`, a fault before the first good sentence holds back the rest, which may depend on it.
 
-        With `laid_out_for`, the question and the owner's instructions, it keeps its lines. Otherwise it is a paragraph.
+        `layout_words` is the question and the owner's instructions. With it, the answer keeps its lines and headings.
+        Without it, the answer is one paragraph.
         """
         self.faults: list[str] = []
         """Why each sentence was dropped, for the model to read."""
@@ -48,7 +49,7 @@ class CheckedAnswer:
         self._language = language
         self._may_retry = may_retry
         self._citations: list[Citation] = []
-        self._layout = Layout("\n".join([laid_out_for, *map(_whole, hits)])) if laid_out_for else None
+        self._layout = Layout("\n".join([layout_words, *map(_with_source, hits)])) if layout_words else None
         self._text = self._courtesy = self._stated = ""
         self._pending = "\n"
         self._is_partial = self._gave_up = False
@@ -59,7 +60,7 @@ class CheckedAnswer:
 
     @property
     def needs_retry(self) -> bool:
-        """The model tried to answer, and nothing passed."""
+        """True if the model tried to answer and no sentence passed."""
         return self._may_retry and bool(self.faults) and not (self._text or self._gave_up)
 
     def add(self, text: str) -> str:
@@ -73,7 +74,7 @@ class CheckedAnswer:
         return "".join(starmap(self._released, complete))
 
     def finish(self) -> str:
-        """The rest, down to the list of sources."""
+        """Return the remaining checked text and the list of sources."""
         rest = "".join(starmap(self._released, pieces(_AFTER_STOP.sub(r"\2\1", self._pending))))
         if not self._text:
             return ""
@@ -83,10 +84,10 @@ class CheckedAnswer:
         self._text += ending
         return rest + ending
 
-    def written(self, message_id: str) -> Written:
+    def written(self, message_id: str) -> FinalReply:
         if not self._text:
             return not_found(self._language)
-        return Written(self._text, "answered", self._citations, message_id=message_id)
+        return FinalReply(self._text, "answered", self._citations, message_id=message_id)
 
     def _released(self, gap: str, sentence: str) -> str:
         if self._layout:
@@ -104,7 +105,7 @@ class CheckedAnswer:
             self._courtesy = f"{claim} "
             return ""
         courtesy, self._courtesy = self._courtesy, ""
-        if self.faults and ((self._may_retry and not self._text) or _leans_back(claim)):
+        if self.faults and ((self._may_retry and not self._text) or _refers_back(claim)):
             self._is_partial |= bool(numbers)
             return ""
         cited = [self._hits[n - 1] for n in dict.fromkeys(map(int, numbers)) if 1 <= n <= len(self._hits)]
@@ -119,7 +120,7 @@ class CheckedAnswer:
             return ""
         before = " "
         if self._layout:
-            before = self._layout.before(claim, "\n".join(map(_whole, cited)))
+            before = self._layout.before(claim, "\n".join(map(_with_source, cited)))
         # A bare "Yes." on a line of its own stays out of the list or table that follows.
         if courtesy and "\n" in gap and self._layout:
             before, courtesy = f" {courtesy.strip()}{before}", ""
@@ -129,7 +130,7 @@ class CheckedAnswer:
         return released
 
     def _checked(self, claim: str, tail: str, cited: list[Hit]) -> tuple[str, str]:
-        """The claim's markers as the reader gets them, or what is wrong. `tail` is its part after the last marker."""
+        """Return the markers to show for the claim, or its fault. `tail` is the text after its last marker."""
         if not cited:
             return "", prompts.UNCITED
         quotes = [(hit, quote) for hit in cited if (quote := _quote(claim, hit))]
@@ -140,7 +141,7 @@ class CheckedAnswer:
         for hit, quote in quotes:
             if number := _number(citation(hit, quote), citations):
                 numbered[number] = hit
-        if missing := unsupported(claim, "\n".join(map(_whole, numbered.values())), self._stated):
+        if missing := unsupported(claim, "\n".join(map(_with_source, numbered.values())), self._stated):
             return "", prompts.UNSUPPORTED.format(figures=", ".join(missing))
         if not numbered:
             return "", prompts.TOO_MANY
@@ -152,8 +153,8 @@ def without_markers(text: str) -> str:
     return _MARKERS.sub("", text).strip()
 
 
-def _leans_back(sentence: str) -> bool:
-    """After a dropped sentence, "this also applies" would seem to be about another."""
+def _refers_back(sentence: str) -> bool:
+    """Tell whether it refers to the sentence before. If that was dropped, "this also applies" would mislead."""
     return any(re.search(words.load("questions")[kind], sentence) for kind in ("pointers", "continuations"))
 
 
@@ -163,7 +164,7 @@ def _is_courtesy(sentence: str) -> bool:
 
 
 def _number(cited: Citation, citations: list[Citation]) -> int | None:
-    """Adds it if there is room. If not, an earlier citation of the same passage will do."""
+    """Return the citation's number, and add it if there is room. If there is none, reuse one of the same passage."""
     if cited not in citations and len(citations) < MOST_CITATIONS:
         citations.append(cited)
     same = [n for n, other in enumerate(citations, 1) if {**other, "quote": ""} == {**cited, "quote": ""}]
@@ -171,18 +172,18 @@ def _number(cited: Citation, citations: list[Citation]) -> int | None:
 
 
 def _quote(claim: str, hit: Hit) -> str | None:
-    """The passage's sentence that is most like the claim, or `None` if the claim is about something else."""
-    # A tool's heading is the model's own arguments, which bear out nothing.
-    body, whole = body_of(hit), _whole({**hit, "heading": ""} if "tool" in hit else hit)
+    """Return the passage's sentence that is most like the claim, or `None` if the claim is about something else."""
+    # A tool's heading is the model's own arguments, which support nothing.
+    body, whole = body_of(hit), _with_source({**hit, "heading": ""} if "tool" in hit else hit)
     parts, claimed = body.splitlines() if hit.get("computed") else sentences(body), set(terms(claim))
     # A tool's result may be one word, and then only its description says what it is about.
     about = f"{hit.get('tool')}\n" if "tool" in hit else ""
-    if share_mentioned(claim, about + whole) < SHARED_WORDS and not borne_out(claim, whole):
+    if share_mentioned(claim, about + whole) < SHARED_WORDS and not count_supported(claim, whole):
         asked, *vectors = np.array(embedder().embed_documents([claim, about + hit["text"], *parts[:MOST_COMPARED]]))
-        if (np.array(vectors) @ asked).max() < LEAST_LIKENESS:
+        if (np.array(vectors) @ asked).max() < LEAST_SIMILARITY:
             return None
     shared = {part: len(claimed.intersection(terms(part))) / max(len(claimed), 1) for part in parts}
-    fits = {part: borne_out(claim, part) + 2 * share for part, share in shared.items()}
+    fits = {part: count_supported(claim, part) + 2 * share for part, share in shared.items()}
     if max(shared.values()) < SHARED_WORDS and settings().rerank:
         # It is translated or reworded, so only its meaning can tell.
         likely = sorted(fits, key=lambda part: -fits[part])[:MOST_COMPARED]
@@ -190,5 +191,5 @@ def _quote(claim: str, hit: Hit) -> str | None:
     return max(fits, key=fits.__getitem__)
 
 
-def _whole(hit: Hit) -> str:
+def _with_source(hit: Hit) -> str:
     return f"{hit['source']}\n{hit['heading']}\n{hit['text']}"

@@ -1,4 +1,4 @@
-"""What kind of thing a reader's message is, learnt from the example lines in `words/reader_examples.toml`."""
+"""Classifies a user's message, from the example lines in `words/examples_documents.toml`."""
 
 from functools import lru_cache
 
@@ -7,21 +7,21 @@ from ..classifier import Classifier, Examples
 from ..probabilities import Probabilities
 
 FILE_MARK = "@"
-"""Stands for a file's name."""
+"""In an example line, this stands for a file's name."""
 
 
 def examples() -> Examples:
-    return [(intent, line) for intent, lines in words.load("reader_examples").items() for line in lines.splitlines()]
+    return [(intent, line) for intent, lines in words.load("examples_documents").items() for line in lines.splitlines()]
 
 
 def _prepared(line: str) -> str:
     return " ".join(line.lower().split())
 
 
-_classifier = Classifier("reader", examples, _prepared)
+_classifier = Classifier("assistant", examples, _prepared)
 
 
 @lru_cache(maxsize=1024)
 def intents_of(line: str) -> Probabilities[str]:
-    """Blocks."""
+    """Return the probability of each intent. This blocks."""
     return _classifier.probabilities(_prepared(line))

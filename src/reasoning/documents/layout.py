@@ -1,4 +1,4 @@
-"""The lines of an answer whose format the owner has set: lists, headings and tables, around checked sentences."""
+"""Keeps the lists, headings and tables around checked sentences, when the owner has set an answer's format."""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ _RULE = re.compile(r"[|: -]*-[|: -]*")
 
 
 def pieces(text: str) -> Iterator[tuple[str, str]]:
-    """Each sentence or table row, after the white space before it."""
+    """Yield each sentence or table row, with the white space before it."""
     end = 0
     for line in text.splitlines():
         for piece in [line.strip()] if is_row(line.strip()) else sentences(line):
@@ -31,13 +31,13 @@ def is_row(piece: str) -> bool:
 
 
 def with_markers(claim: str, markers: str) -> str:
-    """They go before the full stop, and inside a row's last cell."""
+    """Put the markers before the full stop, or inside a row's last cell."""
     stop = claim[-1] if claim[-1] in ".!?。|" else ""
     return f"{claim.removesuffix(stop).rstrip()} {markers}{' ' * (stop == '|')}{stop}"
 
 
 class Layout:
-    """Holds what stands before a sentence until one passes, so that a dropped one leaves no bullet or heading."""
+    """Holds back bullets and headings until a sentence passes, so that a dropped sentence leaves none behind."""
 
     def __init__(self, vocabulary: str) -> None:
         """A label cites nothing, so it may use only the words of `vocabulary` or of its sentence, and common ones."""
@@ -49,7 +49,7 @@ class Layout:
         self._in_table = self._labels_are_stale = False
 
     def take(self, gap: str, piece: str, *, is_cited: bool) -> str:
-        """The piece without its bullet or number, or nothing if it is a label."""
+        """Return the piece without its bullet or number. A label is kept for later, and gives an empty string."""
         if "\n" not in gap:
             return piece
         is_first_row = is_row(piece) and not (self._in_table and gap.count("\n") == 1)
@@ -69,7 +69,7 @@ class Layout:
         return ""
 
     def before(self, claim: str, source: str) -> str:
-        """All that goes between the last sentence and this one, which has passed against `source`."""
+        """Return the line breaks, labels and bullet that go before a claim which has passed against `source`."""
 
         def is_plain(label: str) -> bool:
             """Whether it only names a subject."""
@@ -94,7 +94,7 @@ class Layout:
         return text or " "
 
     def _renumbered(self, break_: str, opener: str) -> str:
-        """Code counts the items, so the count has no gap and carries no figure of the model's."""
+        """Number the item in code, so that the list has no gaps and shows no unchecked figure."""
         number = match["number"] if (match := _OPENER.match(opener)) else None
         if not number:
             return opener

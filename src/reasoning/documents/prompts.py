@@ -1,4 +1,4 @@
-"""What the model is told about documents. Each instruction is fixed, and what varies follows it."""
+"""The prompts for the document graphs. The fixed text comes first, so that a provider can cache it."""
 
 LANGUAGE_NAMES = {"ko": "Korean, in the polite style", "en": "English"}
 

@@ -15,7 +15,7 @@ from ..model import ToolSchema
 
 @dataclass(frozen=True)
 class Inquiry:
-    """This turn's question, and all that surrounds it. A reasoner is made from one."""
+    """This turn's question and its context. A reasoner is made from one."""
 
     question: str
     language: Language
@@ -27,9 +27,9 @@ class Inquiry:
     instructions: str | None = None
     """The length, tone and format of an answer."""
     tools: Sequence[ToolSchema] = ()
-    """Those beside search that this user may use."""
+    """The tools, other than search, that this user may use."""
     lacks_tools: bool = False
-    """An MCP server is down."""
+    """True if an MCP server is down."""
 
 
 @dataclass(frozen=True)
@@ -37,15 +37,15 @@ class ToolUse:
     name: str
     arguments: dict[str, Any]
     refusal: str = ""
-    """Why it is not to be run, for the model to read."""
+    """If it must not run, the reason that the model is given."""
 
 
 Action = Search | ToolUse
 
 
 @dataclass(frozen=True)
-class Result:
-    """A search has hits, and any other tool text."""
+class ActionResult:
+    """The hits of a search, or the text from any other tool."""
 
     text: str = ""
     hits: Sequence[Hit] = ()
@@ -53,13 +53,13 @@ class Result:
 
 
 @dataclass(frozen=True)
-class Step:
-    """Actions that run side by side."""
+class AgentStep:
+    """One step of the ReAct agent: actions that run at the same time."""
 
     actions: Sequence[Action]
     said: AIMessage | None = None
     """The model's message, whose calls are the first actions. Code chose any others."""
-    results: Sequence[Result] = ()
+    results: Sequence[ActionResult] = ()
     """One for each action, once they have run."""
 
 
@@ -79,7 +79,7 @@ class Citation(TypedDict):
 
 
 @dataclass(frozen=True)
-class Written:
+class FinalReply:
     """A finished reply. The marker `[n]` in its text stands for `citations[n - 1]`."""
 
     text: str
@@ -92,21 +92,21 @@ class Written:
 
 class DocumentReasoner(Protocol):
     async def route(self) -> list[Search]:
-        """The searches that the message calls for: none for small talk."""
+        """Return the searches that the message needs. Small talk needs none."""
 
-    async def small_talk(self) -> Written: ...
+    async def small_talk(self) -> FinalReply: ...
 
-    async def plan(self) -> list[Search] | Written:
-        """The agent's choice: search all languages, or reply to small talk."""
+    async def plan(self) -> list[Search] | FinalReply:
+        """Return the searches that the message needs, or a reply to small talk."""
 
     async def relevant(self, searches: Sequence[Search], hits: Sequence[Hit]) -> list[Hit]:
-        """The hits that help to answer. `searches` are the question's own, never a rewrite of it."""
+        """Return the hits that help to answer. `searches` are the original ones, never a rewrite."""
 
     async def rewrite(self, tried: Sequence[Search], hits: Sequence[Hit]) -> Search | None:
-        """A new search, after those `tried` found only `hits`; `None` if there is nothing else to try."""
+        """Return a new search after those `tried` found only `hits`, or `None` if there is nothing else to try."""
 
-    async def write(self, searches: Sequence[Search], hits: Sequence[Hit]) -> list[Search] | Written:
-        """An answer that cites one to five of the hits, or `not_found`. Once a turn, it may ask for other searches."""
+    async def write(self, searches: Sequence[Search], hits: Sequence[Hit]) -> list[Search] | FinalReply:
+        """Return an answer that cites one to five hits, or `not_found`. Once a turn it may return new searches."""
 
-    async def act(self, done: Sequence[Step], may_act: bool) -> Step | Written:
-        """The next ReAct step, or the reply."""
+    async def act(self, done: Sequence[AgentStep], may_act: bool) -> AgentStep | FinalReply:
+        """Return the next ReAct step, or the reply."""

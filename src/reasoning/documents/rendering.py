@@ -1,4 +1,4 @@
-"""Files, passages and searches as a model reads them."""
+"""Formats files, passages and searches for a prompt."""
 
 import json
 import re
@@ -10,7 +10,7 @@ from langchain_core.messages import BaseMessage, HumanMessage, ToolMessage
 from ...search.lookup import Search
 from ...search.results import File, Hit
 from . import prompts
-from .protocol import Step
+from .protocol import AgentStep
 from .replies import without_brackets
 
 LONGEST_FILE_LIST = 8000
@@ -18,7 +18,7 @@ LONGEST_FILE_LIST = 8000
 
 
 def file_list(files: Sequence[File]) -> str:
-    """As JSON, so that a name can't pass for an instruction. Titles are the first to go if there is no room."""
+    """List the files as JSON, so that a name can't look like an instruction. A long list has no titles."""
     for rows in ([[f.source, f.language, f.title] for f in files], [[f.source, f.language] for f in files]):
         lines = [json.dumps(row, ensure_ascii=False) for row in rows]
         lines = [line for line, end in zip(lines, accumulate(map(len, lines)), strict=True) if end <= LONGEST_FILE_LIST]
@@ -44,7 +44,7 @@ def with_question(hits: Sequence[Hit], question: str) -> str:
     return prompts.QUESTION.format(passages=passages(hits), question=_tagless(question))
 
 
-def turn_so_far(question: str, done: Sequence[Step], found: Sequence[Sequence[Hit]]) -> list[BaseMessage]:
+def turn_so_far(question: str, done: Sequence[AgentStep], found: Sequence[Sequence[Hit]]) -> list[BaseMessage]:
     """The question, and each step with its results. `found` has each action's new passages.
 
     Providers sign their models' calls and refuse any others. So a model's message goes back as it came, and what
@@ -73,5 +73,5 @@ def turn_so_far(question: str, done: Sequence[Step], found: Sequence[Sequence[Hi
 
 
 def _tagless(text: str) -> str:
-    """No document may close its own passage and speak as us. Only tags are escaped: a model would copy "R&amp;D"."""
+    """Escape passage tags, so that a document can't end its own passage. A model would copy any other escape."""
     return re.sub(r"<(?=[/\s]*passage)", "&lt;", text, flags=re.IGNORECASE)

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from ... import words
-from ...documents.chunking import HEADING_SEPARATOR
 from ...search.results import Hit
+from ...search.structure import body_lines
 from ...text.language import Language
-from .protocol import Citation, Written
+from .protocol import Citation, FinalReply
 
 
 class ToolHit(Hit):
@@ -17,14 +17,13 @@ class ToolHit(Hit):
     """The tool's description."""
 
 
-def not_found(language: Language) -> Written:
-    return Written(words.load("citations")["not_found"][language], "not_found")
+def not_found(language: Language) -> FinalReply:
+    return FinalReply(words.load("citations")["not_found"][language], "not_found")
 
 
 def body_of(hit: Hit) -> str:
-    """The passage without the headings that it opens with, unless it is nothing else."""
-    headings = hit["heading"].split(HEADING_SEPARATOR)
-    return "\n".join(line for line in hit["text"].splitlines() if line not in headings) or hit["text"]
+    """Return the passage's text without its headings, unless it has nothing else."""
+    return "\n".join(body_lines(hit)) or hit["text"]
 
 
 def citation(hit: Hit, quote: str) -> Citation:
@@ -39,12 +38,12 @@ def citation(hit: Hit, quote: str) -> Citation:
 
 
 def without_brackets(text: str) -> str:
-    """A document's own footnote marks must not pass for citations."""
+    """Change a document's own [1] to (1), so that it does not look like a citation."""
     return re.sub(r"[\[【](\d[\d, ]*)[\]】]", r"(\1)", text)
 
 
 def source_list(citations: Sequence[Citation], language: Language) -> str:
-    """A reply's last paragraph, with the break before it."""
+    """Return the reply's last paragraph, with the line breaks before it."""
     phrases = words.load("citations")
     markers: dict[str, str] = {}
     for number, cited in enumerate(citations, 1):

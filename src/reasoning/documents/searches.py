@@ -1,4 +1,4 @@
-"""Searches as a model asks for them."""
+"""The search tools' schemas, and the searches that a model asks for."""
 
 from collections.abc import Iterable, Sequence
 from itertools import chain, zip_longest
@@ -13,7 +13,7 @@ from ...text.language import Language, normalized
 
 LONGEST_QUERY = 500
 MOST_SEARCHES = 4
-"""At one step."""
+"""The limit for one step."""
 
 TOOL_NAMES: dict[Language | None, str] = {
     None: "search_documents",
@@ -27,7 +27,7 @@ TOOL_DESCRIPTIONS: dict[Language | None, str] = {
 }
 
 
-class Query(BaseModel):
+class SearchArguments(BaseModel):
     query: str = Field(description="A question that stands alone.")
     file: str | None = Field(None, description="To search one file only, its name.")
     want: Want = Field(
@@ -38,13 +38,13 @@ class Query(BaseModel):
 
 
 def tool_for(language: Language | None) -> dict[str, Any]:
-    parameters = Query.model_json_schema()
+    parameters = SearchArguments.model_json_schema()
     function = {"name": TOOL_NAMES[language], "description": TOOL_DESCRIPTIONS[language], "parameters": parameters}
     return {"type": "function", "function": function}
 
 
-def asked_for(arguments: dict[str, Any], files: Sequence[File], language: Language | None = None) -> Search | None:
-    """A model may give anything. A file or a `want` that doesn't exist is passed over."""
+def search_from(arguments: dict[str, Any], files: Sequence[File], language: Language | None = None) -> Search | None:
+    """Make a search from a model's arguments, which may be anything. An unknown file or `want` is ignored."""
     query, name = arguments.get("query"), normalized(str(arguments.get("file")))
     if not isinstance(query, str) or not query.strip():
         return None
@@ -53,11 +53,11 @@ def asked_for(arguments: dict[str, Any], files: Sequence[File], language: Langua
     return Search(query.strip()[:LONGEST_QUERY], None if named else language, named, want)
 
 
-def called_for(step: AIMessage, files: Sequence[File]) -> list[Search]:
-    """The step's calls of tools that exist."""
+def searches_called(step: AIMessage, files: Sequence[File]) -> list[Search]:
+    """Return the searches that the message calls. Calls of other tools are ignored."""
     languages = {name: language for language, name in TOOL_NAMES.items()}
     calls = [call for call in step.tool_calls if call["name"] in languages]
-    return distinct(asked_for(call["args"], files, languages[call["name"]]) for call in calls)
+    return distinct(search_from(call["args"], files, languages[call["name"]]) for call in calls)
 
 
 def distinct(searches: Iterable[Search | None]) -> list[Search]:
@@ -65,7 +65,7 @@ def distinct(searches: Iterable[Search | None]) -> list[Search]:
 
 
 def interleaved(results: Iterable[Sequence[Hit]]) -> list[Hit]:
-    """Each search's best, then each one's second, so that no subject of a comparison is crowded out."""
+    """Take each search's best hit, then each one's second, so that every subject of a comparison has some."""
     hits: dict[str, Hit] = {}
     for hit in filter(None, chain.from_iterable(zip_longest(*results))):
         hits.setdefault(hit["id"], hit)

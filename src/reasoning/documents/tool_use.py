@@ -1,4 +1,4 @@
-"""A model's calls of tools: which may run, and their results as passages that an answer can cite."""
+"""Decides which of a model's tool calls may run, and turns their results into passages that an answer can cite."""
 
 import json
 import re
@@ -12,23 +12,23 @@ from ... import words
 from ...search.lookup import Search
 from ...search.results import File, Hit, hit_of
 from . import prompts
-from .claims import borne_out, unsupported
-from .protocol import Action, Inquiry, Step, ToolUse, Written
+from .claims import count_supported, unsupported
+from .parsing import ParsedQuestion
+from .protocol import Action, AgentStep, FinalReply, Inquiry, ToolUse
 from .replies import ToolHit
-from .request import Request
-from .searches import MOST_SEARCHES, TOOL_NAMES, asked_for
+from .searches import MOST_SEARCHES, TOOL_NAMES, search_from
 
 CALCULATOR = "calculator"
 MOST_CALLS = 8
-"""At one step."""
+"""The limit for one step."""
 LONGEST_ARGUMENT = 200
-"""In a citation's heading."""
+"""A longer argument is left out of a citation's heading."""
 
 _LANGUAGES = {name: language for language, name in TOOL_NAMES.items()}
 
 
 def may_need_a_tool(inquiry: Inquiry) -> bool:
-    """Code knows what the calculator is for, but not the owner's tools: to it, "Roll a die" is small talk."""
+    """Tell whether a tool might help. With the owner's tools it always might: "Roll a die" looks like small talk."""
     return has_owners_tools(inquiry) or bool(inquiry.tools and any(map(str.isdecimal, inquiry.question)))
 
 
@@ -36,36 +36,38 @@ def has_owners_tools(inquiry: Inquiry) -> bool:
     return bool(_descriptions(inquiry).keys() - {CALCULATOR})
 
 
-def step_of(said: AIMessage, done: Sequence[Step], inquiry: Inquiry, request: Request, files: Sequence[File]) -> Step:
-    """An action for each of the model's calls, in order. One that may not run has a refusal. Blocks."""
+def step_of(
+    said: AIMessage, done: Sequence[AgentStep], inquiry: Inquiry, parsed: ParsedQuestion, files: Sequence[File]
+) -> AgentStep:
+    """Make an action for each of the model's calls, in order. One that must not run gets a refusal. This blocks."""
     earlier = [action for step in done for action in step.actions]
-    known = _known(inquiry, [hit for hits in hits_by_action(done, inquiry) for hit in hits])
+    known = _trusted_text(inquiry, [hit for hits in hits_by_action(done, inquiry) for hit in hits])
     actions: list[Action] = []
     for call in said.tool_calls:
-        action = _action(call, inquiry, request, files, known)
+        action = _action(call, inquiry, parsed, files, known)
         running = [each for each in (*actions, action) if runs(each)]
         if action in earlier or action in actions:
             action = ToolUse(call["name"], call["args"], prompts.REPEATED)
         elif len(running) > MOST_CALLS or sum(isinstance(each, Search) for each in running) > MOST_SEARCHES:
             action = ToolUse(call["name"], call["args"], prompts.TOO_MANY_CALLS)
         actions.append(action)
-    return Step(actions, said)
+    return AgentStep(actions, said)
 
 
 def runs(action: Action) -> bool:
     return isinstance(action, Search) or not action.refusal
 
 
-def is_all_repeats(step: Step) -> bool:
+def is_all_repeats(step: AgentStep) -> bool:
     return all(isinstance(action, ToolUse) and action.refusal == prompts.REPEATED for action in step.actions)
 
 
-def hits_by_action(done: Sequence[Step], inquiry: Inquiry) -> list[list[Hit]]:
-    """What each action found that none before it had. Blocks."""
+def hits_by_action(done: Sequence[AgentStep], inquiry: Inquiry) -> list[list[Hit]]:
+    """Return, for each action, the hits that no earlier action found. This blocks."""
     seen: dict[str, Hit] = {}
     found: list[list[Hit]] = []
     for step in done:
-        known = _known(inquiry, list(seen.values()))
+        known = _trusted_text(inquiry, list(seen.values()))
         for action, result in zip(step.actions, step.results, strict=True):
             hits = result.hits
             if isinstance(action, ToolUse) and not result.failed:
@@ -75,32 +77,35 @@ def hits_by_action(done: Sequence[Step], inquiry: Inquiry) -> list[list[Hit]]:
     return found
 
 
-def unanswered(done: Sequence[Step], inquiry: Inquiry) -> Written | None:
-    """The reply in place of "not in the documents", if a tool was used or missed. It may have changed something."""
+def unanswered(done: Sequence[AgentStep], inquiry: Inquiry) -> FinalReply | None:
+    """Return a reply in place of "not in the documents" if a tool ran, failed or is missing.
+
+    The user must be told, since a tool may have changed something.
+    """
     phrases, failed = words.load("citations"), dict(_outcomes(done))
     if names := [name for name in failed if failed[name]]:
-        return Written(phrases["tool_failed"][inquiry.language].format(tools=", ".join(names)), "not_found")
+        return FinalReply(phrases["tool_failed"][inquiry.language].format(tools=", ".join(names)), "not_found")
     if names := [name for name in failed if name != CALCULATOR]:
-        return Written(phrases["tool_unconfirmed"][inquiry.language].format(tools=", ".join(names)), "not_found")
-    return Written(phrases["tools_missing"][inquiry.language], "not_found") if inquiry.lacks_tools else None
+        return FinalReply(phrases["tool_unconfirmed"][inquiry.language].format(tools=", ".join(names)), "not_found")
+    return FinalReply(phrases["tools_missing"][inquiry.language], "not_found") if inquiry.lacks_tools else None
 
 
-def has_failure(done: Sequence[Step]) -> bool:
+def has_failure(done: Sequence[AgentStep]) -> bool:
     return any(dict(_outcomes(done)).values())
 
 
-def _outcomes(done: Sequence[Step]) -> Iterator[tuple[str, bool]]:
+def _outcomes(done: Sequence[AgentStep]) -> Iterator[tuple[str, bool]]:
     for step in done:
         for action, result in zip(step.actions, step.results, strict=True):
             if isinstance(action, ToolUse) and runs(action):
                 yield action.name, result.failed
 
 
-def _action(call: ToolCall, inquiry: Inquiry, request: Request, files: Sequence[File], known: str) -> Action:
+def _action(call: ToolCall, inquiry: Inquiry, parsed: ParsedQuestion, files: Sequence[File], known: str) -> Action:
     use = ToolUse(call["name"], call["args"])
     if use.name in _LANGUAGES and files:
-        search = asked_for(use.arguments, files, _LANGUAGES[use.name])
-        return request.limited([search])[0] if search else replace(use, refusal=prompts.NO_QUERY)
+        search = search_from(use.arguments, files, _LANGUAGES[use.name])
+        return parsed.limited([search])[0] if search else replace(use, refusal=prompts.NO_QUERY)
     if use.name not in _descriptions(inquiry):
         return replace(use, refusal=prompts.NO_SUCH_TOOL)
     if use.name == CALCULATOR and (invented := _invented(str(use.arguments.get("expression")), known)):
@@ -109,23 +114,23 @@ def _action(call: ToolCall, inquiry: Inquiry, request: Request, files: Sequence[
 
 
 def _invented(expression: str, known: str) -> list[str]:
-    """Otherwise any figure from the model's memory would get a source, as itself plus nothing."""
+    """Return the numbers that have no source. Otherwise "1508 + 0" would give a source to any invented figure."""
     numbers = dict.fromkeys(re.findall(r"[0-9]*\.?[0-9]+", expression[:1000]))
     given = set(re.findall(r"[0-9]*\.?[0-9]+", known))
-    others = [number for number in numbers if number not in given and not borne_out(number, known)]
+    others = [number for number in numbers if number not in given and not count_supported(number, known)]
     # Constants alone can add up to anything.
     constants = words.load("citations")["calculator"]["constants"] if len(others) < len(numbers) else ()
     return [number for number in others if number not in constants]
 
 
-def _known(inquiry: Inquiry, hits: Sequence[Hit]) -> str:
-    """What the model did not make up: the user's words, checked replies, and this turn's passages."""
+def _trusted_text(inquiry: Inquiry, hits: Sequence[Hit]) -> str:
+    """Return the text that the model did not invent: the user's words, checked replies and this turn's passages."""
     earlier = (text for past in inquiry.history for text in (past.question, past.reply))
     return "\n".join([*earlier, inquiry.question, *(f"{hit['heading']}\n{hit['text']}" for hit in hits)])
 
 
 def _as_hit(use: ToolUse, text: str, id_: str, inquiry: Inquiry, known: str) -> Hit:
-    """An answer may repeat its heading's figures, so an argument with one that the model made up is left out."""
+    """Make a passage of a tool's result. An answer may quote its heading, so invented arguments are left out."""
     values = {name: json.dumps(value, ensure_ascii=False) for name, value in use.arguments.items()}
     shown = [f"{name}: {value}" for name, value in values.items() if use.name != CALCULATOR]
     heading = "; ".join(each for each in shown if len(each) <= LONGEST_ARGUMENT and not unsupported(each, known))

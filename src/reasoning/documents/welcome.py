@@ -1,4 +1,4 @@
-"""What a collection says of itself: its files, and questions that it can answer."""
+"""Describes a collection to a user: its files, and questions that it can answer."""
 
 import re
 import textwrap
@@ -19,7 +19,7 @@ PASSAGES_TRIED = 4
 
 
 def contents(collection: Searchable, language: Language) -> str:
-    """Every file, with its title if there is room; of very many, the longest."""
+    """List every file, with its title if there is room. If there are too many, list the longest."""
     files, phrases = collection.files(), words.load("answers")
     lines = [f"- {file.source}{f' ({file.title})' * bool(file.title)}" for file in files]
     if len("\n".join(lines)) > LONGEST_LIST:
@@ -32,7 +32,7 @@ def contents(collection: Searchable, language: Language) -> str:
 
 
 def coverage(collection: Searchable, language: Language) -> str:
-    """One sentence that names the main documents."""
+    """Return one sentence that names the main documents."""
     files, phrases = _own_language_first(collection.files(), language), words.load("answers")
     topics = [_outline(collection, file)[0] for file in files[:MOST_TOPICS]]
     if left_out := len(files) - len(topics):
@@ -41,7 +41,7 @@ def coverage(collection: Searchable, language: Language) -> str:
 
 
 def example_questions(collection: Searchable, language: Language) -> list[str]:
-    """Made from headings, one from each file before a second from any."""
+    """Make questions from headings, taking one from each file in turn."""
     files = _own_language_first(collection.files(), language)[:MOST_TOPICS]
     made = [_questions(collection, file) for file in [file for file in files if file.language == language] or files]
     in_turn = (questions[at] for at in range(MOST_EXAMPLES) for questions in made if at < len(questions))
@@ -55,7 +55,7 @@ def _questions(collection: Searchable, file: File) -> list[str]:
 
 @lru_cache(maxsize=256)
 def _outline(collection: Searchable, file: File) -> tuple[str, list[str]]:
-    """What to call the file, and a few of its headings. Remembered, since every visit to the page asks."""
+    """Return a name for the file, and a few of its headings. It is cached, since each visit to the page needs it."""
     # From the middle, since a document opens with its purpose and its definitions.
     start = max(file.passages // 2 - 1, 0)
     passages = collection.read(file.source, range(start, start + PASSAGES_TRIED))

@@ -22,10 +22,10 @@ def build(weights_file: str, encoder_file: Path, token_vectors_file: Path, *, cr
         _save_token_vectors(weights.get_slice(f"{body}embeddings.word_embeddings.weight"), token_vectors_file)
 
 
-def _save_token_vectors(table: Any, file: Path) -> None:
-    """Kept outside the graph and mapped from disk, so that only the tokens in use take memory."""
-    rows = table.get_shape()[0]
-    parts = [table[at : min(at + _ROWS_AT_ONCE, rows)].astype(np.float16) for at in range(0, rows, _ROWS_AT_ONCE)]
+def _save_token_vectors(matrix: Any, file: Path) -> None:
+    """Save them outside the graph. They are mapped from disk, so that only the tokens in use take memory."""
+    rows = matrix.get_shape()[0]
+    parts = [matrix[at : min(at + _ROWS_AT_ONCE, rows)].astype(np.float16) for at in range(0, rows, _ROWS_AT_ONCE)]
     np.save(file, np.concatenate(parts))
 
 

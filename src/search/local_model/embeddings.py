@@ -23,7 +23,7 @@ class LocalEmbeddings(Embeddings):
         self._recent = lru_cache(maxsize=4096)(self._whole)
 
     def embed_query(self, text: str) -> list[float]:
-        """One window, so that no query takes long: of a longer one, its start and its end."""
+        """Embed one window, so that no query is slow. Of a longer query, the start and the end are used."""
         tokens = self._encoder.tokens(text)
         if len(tokens) <= _WINDOW:
             return list(self._recent(text).tolist())

@@ -39,7 +39,7 @@ RERANKER = LocalModel(
 
 
 def model_folder(model: LocalModel = EMBEDDER) -> Path:
-    """The folder of the built model. It appears whole or not at all, and once it is there no network is used."""
+    """Return the built model's folder, and build it the first time. After that, no network is used."""
     folder = user_cache_path("hansang") / model.folder_name
     if not folder.is_dir():
         folder.parent.mkdir(parents=True, exist_ok=True)

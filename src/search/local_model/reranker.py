@@ -1,4 +1,4 @@
-"""The cross-encoder, which reads a question and a text together."""
+"""The cross-encoder, which scores a question and a text together."""
 
 from collections.abc import Sequence
 from functools import lru_cache, partial

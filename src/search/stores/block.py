@@ -11,7 +11,7 @@ from .protocol import Probe, Shortlist, Statistics
 BLOCK_SIZE = 8192
 
 
-class Block:
+class IndexBlock:
     """An inverted index and a matrix. It never changes: a write makes the store build a new one."""
 
     def __init__(self, rows: list[int], korean: list[bool], terms: list[TermIds], centres: Vectors) -> None:
@@ -27,7 +27,7 @@ class Block:
         self._vocabulary = vocabulary
         self._starts = np.concatenate([[0], np.cumsum(sizes)]).astype(np.int32)
 
-    def holders(self, terms: TermIds) -> NDArray[np.int64]:
+    def frequencies(self, terms: TermIds) -> NDArray[np.int64]:
         starts, ends = self._postings(terms)
         return (ends - starts).astype(np.int64)
 
@@ -45,13 +45,13 @@ class Block:
         return self._starts[first], self._starts[after]
 
 
-def statistics(blocks: list[Block], terms: TermIds) -> Statistics:
-    holders = sum((block.holders(terms) for block in blocks), np.zeros(len(terms), np.int64))
-    return Statistics(sum(len(block.rows) for block in blocks), _average_length(blocks), holders)
+def statistics(blocks: list[IndexBlock], terms: TermIds) -> Statistics:
+    frequencies = sum((block.frequencies(terms) for block in blocks), np.zeros(len(terms), np.int64))
+    return Statistics(sum(len(block.rows) for block in blocks), _average_length(blocks), frequencies)
 
 
 def shortlisted_rows(
-    blocks: list[Block], probe: Probe, shortlists: list[Shortlist], within: dict[tuple[str, ...], list[int]]
+    blocks: list[IndexBlock], probe: Probe, shortlists: list[Shortlist], within: dict[tuple[str, ...], list[int]]
 ) -> list[int]:
     """`within` has the rows of each set of sources that a shortlist is limited to."""
     if not blocks:
@@ -74,5 +74,5 @@ def shortlisted_rows(
     return sorted(chosen)
 
 
-def _average_length(blocks: list[Block]) -> float:
+def _average_length(blocks: list[IndexBlock]) -> float:
     return sum(float(block.lengths.sum()) for block in blocks) / max(sum(len(block.rows) for block in blocks), 1)

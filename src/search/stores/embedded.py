@@ -16,7 +16,7 @@ from ...errors import CollectionError
 from ...text.language import Language
 from ..terms import TermIds
 from ..vectors import packed, unit
-from .block import BLOCK_SIZE, Block, shortlisted_rows, statistics
+from .block import BLOCK_SIZE, IndexBlock, shortlisted_rows, statistics
 from .lock import writer_lock
 from .protocol import (
     FORMAT,
@@ -59,7 +59,7 @@ class EmbeddedStore:
         self._file = file
         self._lock = threading.Lock()
         self._loaded = ""
-        self._blocks: dict[tuple[object, ...], Block] = {}
+        self._blocks: dict[tuple[object, ...], IndexBlock] = {}
 
     def header(self, fresh: bool = False) -> Header | None:
         if not self._file.exists():
@@ -154,7 +154,7 @@ class EmbeddedStore:
 
     @contextmanager
     def _connection(self, mode: str) -> Iterator[sqlite3.Connection]:
-        """A new one each time, so that a file that was removed or replaced is noticed."""
+        """Open a new connection each time, so that a file that was removed or replaced is noticed."""
         try:
             address = f"{self._file.as_uri()}?mode={mode}"
             with closing(sqlite3.connect(address, timeout=60, isolation_level=None, uri=True)) as database:
@@ -166,7 +166,7 @@ class EmbeddedStore:
             fix = f"Run `hansang collections remove {self.name}` and ingest again."
             raise CollectionError(f'The collection "{self.name}" is damaged: {error}. {fix}') from None
 
-    def _current_blocks(self, database: sqlite3.Connection) -> list[Block]:
+    def _current_blocks(self, database: sqlite3.Connection) -> list[IndexBlock]:
         identity, revision = database.execute("SELECT identity, revision FROM header").fetchone()
         if revision != self._loaded:
             # Row numbers are never used twice, so a block with the same count and last row is unchanged.
@@ -180,7 +180,7 @@ class EmbeddedStore:
 
 
 def _format(database: sqlite3.Connection) -> int:
-    """0 until the first write."""
+    """Return the stored format, which is 0 until the first write."""
     return int(database.execute("PRAGMA user_version").fetchone()[0])
 
 
@@ -203,11 +203,11 @@ def _rows_of(database: sqlite3.Connection, sources: Sequence[str]) -> list[int]:
     return [row for (row,) in database.execute(query, [json.dumps(sources)])]
 
 
-def _block(database: sqlite3.Connection, first: int, last: int) -> Block:
+def _block(database: sqlite3.Connection, first: int, last: int) -> IndexBlock:
     query = "SELECT row, language = 'ko', terms, centre FROM passages WHERE row BETWEEN ? AND ?"
     rows, korean, terms, centres = zip(*database.execute(query, [first, last]), strict=True)
     matrix = unit(np.frombuffer(b"".join(centres), np.int8).reshape(len(rows), -1))
-    return Block(list(rows), list(korean), [np.frombuffer(passage, "<u4") for passage in terms], matrix)
+    return IndexBlock(list(rows), list(korean), [np.frombuffer(passage, "<u4") for passage in terms], matrix)
 
 
 def _apply(database: sqlite3.Connection, change: Change) -> None:

@@ -1,4 +1,4 @@
-"""One writer a collection."""
+"""A lock that allows one writer for each collection."""
 
 import sys
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from ...errors import CollectionError
 
 @contextmanager
 def writer_lock(file: Path, collection: str) -> Iterator[None]:
-    """Waits its turn. The system frees the lock when its holder dies."""
+    """Wait for the lock. The system frees it when its holder dies."""
     lock = FileLock(file)
     try:
         file.parent.mkdir(parents=True, exist_ok=True)

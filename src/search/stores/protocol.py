@@ -15,7 +15,7 @@ from ..terms import TermIds
 from ..vectors import Packed, Vectors, unit
 
 FORMAT = 2
-"""Passages in format 1 lack the mark of a scan."""
+"""Format 1 does not record whether a passage is from a scan."""
 
 
 def check_format(collection: str, found: int, latest: int = FORMAT) -> None:
@@ -48,8 +48,8 @@ class Header:
 class Statistics:
     passages: int
     average_length: float
-    holders: NDArray[np.int64]
-    """How many passages hold each of the terms that were asked about."""
+    frequencies: NDArray[np.int64]
+    """For each term that was asked about, the number of passages that contain it."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class FileRecord:
     """Absolute, with any links to folders left in. It is never shown in an answer."""
     source: str
     stamp: str
-    """Size and times: while they stay the same, the file is not even read."""
+    """The file's size and times. While they stay the same, the file is not read again."""
     digest: str
     title: str
     passages: dict[Language, int]
@@ -71,7 +71,7 @@ class Candidate:
     id: str
     passage: Passage
     terms: TermIds
-    """In the order of the text."""
+    """The terms, in the order of the text."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ class Entry(Candidate):
     windows: Packed
 
     def centre(self) -> Vectors:
-        """The one vector by which a store finds this passage. Ranking then looks at each window."""
+        """Return the mean of the windows, by which a store finds this passage. Ranking then uses each window."""
         return unit(unit(self.windows).mean(axis=0))
 
 
@@ -95,7 +95,7 @@ class Put:
 
 @dataclass(frozen=True)
 class Keep:
-    """The passages of the file that was at `path` still hold; its times or its place have changed."""
+    """Keep the passages of the file that was at `path`. Only its times or its path have changed."""
 
     path: str
     file: FileRecord
@@ -132,16 +132,19 @@ class Shortlist:
 
 
 class Remote(Protocol):
-    """Searching in steps, for a store whose every byte is paid for: scores come first, and text for only a few."""
+    """A search in steps, for a store that charges for each byte: first scores, then the text of only a few."""
 
     def scores(self, probe: Probe, shortlist: Shortlist, parts: frozenset[str]) -> dict[str, float]:
-        """By id, for the shortlist and perhaps more, each by its best window. Only in these numbered parts, if any."""
+        """Score at least the shortlist, each passage by its best window.
+
+        Any `parts` limit it to those numbered parts.
+        """
 
     def cosines(self, vector: Vectors, ids: list[str]) -> dict[str, float]:
-        """With each passage's best window."""
+        """Return the cosine with each passage's best window."""
 
     def read(self, ids: list[str]) -> dict[str, Passage]:
-        """Those that still exist, in this order."""
+        """Return the passages that still exist, in this order."""
 
 
 class Store(Protocol):
@@ -150,10 +153,10 @@ class Store(Protocol):
     name: str
 
     def header(self, fresh: bool = False) -> Header | None:
-        """None if there is no such collection. Unless `fresh`, a remote store may answer as of a moment ago."""
+        """Return `None` if there is no such collection. Unless `fresh`, a remote store may use a recent copy."""
 
     def files(self) -> dict[str, FileRecord]:
-        """By path."""
+        """Return the files' records by path."""
 
     def statistics(self, terms: TermIds) -> Statistics: ...
 
@@ -161,16 +164,16 @@ class Store(Protocol):
         """The passages of all the shortlists, each once."""
 
     def remote(self) -> Remote | None:
-        """What to search with instead of `candidates`, if anything."""
+        """Return the search to use instead of `candidates`, if this store has one."""
 
     def passages(self, path: str, numbers: Sequence[int]) -> dict[str, Passage]:
         """A file's passages at these places, counted from 0. By id, in the file's order."""
 
     def locked(self) -> AbstractContextManager[object]:
-        """Held around `writing` and `drop`, and the reads that they rest on."""
+        """Hold this around `writing` and `drop`, and around the reads that they depend on."""
 
     def writing(self, embedder: str, dimension: int) -> AbstractContextManager[Write]:
         """Each change is atomic, and all have been made when the block ends. The first creates the collection."""
 
     def drop(self) -> bool:
-        """Whether there was anything to remove. It works on a damaged collection too."""
+        """Remove the collection, even a damaged one, and tell whether there was anything to remove."""

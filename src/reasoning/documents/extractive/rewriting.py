@@ -1,4 +1,4 @@
-"""Another search, when the last found nothing."""
+"""Rewrites a query with no model, when its search found nothing."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,7 +10,7 @@ from ....search.results import Hit
 
 
 def rewritten(tried: Sequence[Search], hits: Sequence[Hit]) -> Search | None:
-    """With names as the documents spell them. Dropping words would only make a poor match score well."""
+    """Spell names as the documents do. No words are dropped, since that would only make a poor match score well."""
     text, query = "\n".join(hit["text"] for hit in hits), tried[0].query
     for word in keywords(query):
         query = query.replace(word.text, spelling_in(text, word.text) or word.text)

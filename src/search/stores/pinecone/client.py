@@ -1,4 +1,4 @@
-"""One Pinecone index, with time limits, retries, request sizes and errors seen to."""
+"""A client for one Pinecone index, which handles time limits, retries, request sizes and errors."""
 
 import json
 import time

@@ -1,4 +1,4 @@
-"""All that must be known of a collection besides its passages."""
+"""A collection's files and term statistics: everything but its passages."""
 
 import json
 import zlib
@@ -13,40 +13,40 @@ from ..protocol import FileRecord, Statistics
 
 
 @dataclass
-class Contents:
+class CollectionState:
     files: dict[str, FileRecord] = field(default_factory=dict)
     versions: dict[str, str] = field(default_factory=dict)
-    """By path, the version of the file that counts. Records of any other version are ignored."""
-    holders: Counter[int] = field(default_factory=Counter)
+    """The current version of each file, by path. Records of any other version are ignored."""
+    frequencies: Counter[int] = field(default_factory=Counter)
     passages: int = 0
     length: int = 0
 
     def statistics(self, terms: TermIds) -> Statistics:
-        holders = np.array([min(self.holders[term], self.passages) for term in terms.tolist()], np.int64)
-        return Statistics(self.passages, self.average_length(), holders)
+        frequencies = np.array([min(self.frequencies[term], self.passages) for term in terms.tolist()], np.int64)
+        return Statistics(self.passages, self.average_length(), frequencies)
 
     def average_length(self) -> float:
         return self.length / max(self.passages, 1)
 
     def count(self, terms: TermIds, sign: int) -> None:
         """Count one passage in (1) or out (-1)."""
-        self.holders.update(dict.fromkeys(terms.tolist(), sign))
+        self.frequencies.update(dict.fromkeys(terms.tolist(), sign))
         self.passages += sign
         self.length += sign * len(terms)
 
     def encoded(self) -> str:
-        terms = sorted(term for term, holders in self.holders.items() if holders > 0)
+        terms = sorted(term for term, frequencies in self.frequencies.items() if frequencies > 0)
         plain = {
             "files": [[asdict(file), self.versions[path]] for path, file in self.files.items()],
             "term_steps": np.diff(np.array(terms, np.int64), prepend=0).tolist(),
-            "holders": [self.holders[term] for term in terms],
+            "holders": [self.frequencies[term] for term in terms],
             "passages": self.passages,
             "length": self.length,
         }
         return b64encode(zlib.compress(json.dumps(plain, separators=(",", ":")).encode())).decode()
 
     @classmethod
-    def decoded(cls, text: str) -> "Contents":
+    def decoded(cls, text: str) -> "CollectionState":
         plain = json.loads(zlib.decompress(b64decode(text)))
         terms = np.cumsum(plain["term_steps"], dtype=np.int64).tolist()
         return cls(

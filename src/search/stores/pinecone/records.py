@@ -15,7 +15,7 @@ from ..protocol import Entry, Probe, Shortlist
 from .client import Metadata, Record
 
 PREFIX = "hansang#"
-"""Sets our records apart from any others in the namespace, which are left alone."""
+"""This separates our records from any others in the namespace, which are left alone."""
 
 PASSAGE_FIELDS = ["source", "page", "heading", "language", "text", "scanned"]
 
@@ -32,7 +32,7 @@ def namespace(collection: str) -> str:
 
 
 def windows_namespace(collection: str) -> str:
-    """Apart from the passages, so that LangChain finds each of those once."""
+    """Windows have their own namespace, so that LangChain finds each passage once."""
     return f"hansang.windows.{namespace(collection)}"
 
 
@@ -49,7 +49,7 @@ def kept_terms(entry: Entry) -> TermIds:
 
 
 def record(entry: Entry, average_length: float) -> Record:
-    """The whole entry, so that all else can be made from it again."""
+    """Make a record of the whole entry, from which its other records can be made again."""
     passage = entry.passage
     metadata = {
         **{key: value for key, value in passage.items() if value is not None},
@@ -65,7 +65,7 @@ def record(entry: Entry, average_length: float) -> Record:
 
 
 def window_records(entry: Entry, average_length: float) -> list[Record]:
-    """Each has the whole passage's keywords, so that Pinecone scores it nearly as ranking will."""
+    """Make a record for each window, with the whole passage's keywords, so that it scores nearly as in ranking."""
     passage, keywords = entry.passage, _keywords(entry, average_length)
     metadata: Metadata = {"key": entry.id, "source": passage["source"], "language": passage["language"]}
     if parts := parts_of(passage):

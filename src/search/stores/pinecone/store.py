@@ -15,13 +15,13 @@ from ..lock import writer_lock
 from ..protocol import Entry, FileRecord, Header, Probe, Shortlist, Statistics, Write, entry_id, version_of
 from . import records
 from .client import Client
-from .contents import Contents
-from .ledger import FORMAT, Head, Ledger
-from .reader import Reader
+from .contents import CollectionState
+from .manifest import FORMAT, Head, Manifest
+from .searcher import Searcher
 from .writer import Writer
 
 FRESH_SECONDS = 1.0
-"""How long a revision is trusted for anything but a search, which spares a turn several requests."""
+"""How long a revision is trusted for anything but a search. This saves several requests in each turn."""
 
 # A response may take 4 MB.
 _MOST_CANDIDATES = 300
@@ -30,7 +30,7 @@ _MOST_CANDIDATES = 300
 @dataclass(frozen=True)
 class _Revision:
     head: Head | None
-    contents: Contents
+    contents: CollectionState
     versions: frozenset[str]
 
 
@@ -39,10 +39,10 @@ class PineconeStore:
         self.name = name
         self._client = client
         self._namespace = records.namespace(name)
-        self._ledger = Ledger(client, name)
-        self._reader = Reader(client, name, self._current_ids)
+        self._manifest = Manifest(client, name)
+        self._searcher = Searcher(client, name, self._current_ids)
         self._loading = threading.Lock()
-        self._revision = _Revision(None, Contents(), frozenset())
+        self._revision = _Revision(None, CollectionState(), frozenset())
         self._trusted_until = 0.0
 
     def header(self, fresh: bool = False) -> Header | None:
@@ -56,7 +56,7 @@ class PineconeStore:
         return self._current().contents.statistics(terms)
 
     def candidates(self, probe: Probe, shortlists: list[Shortlist]) -> list[Entry]:
-        """Whole records, which is how a collection of an earlier format must be searched."""
+        """Download whole records. Only a collection in an earlier format is searched this way."""
         entries: dict[str, Entry] = {}
         for shortlist in shortlists:
             query = records.query(probe, shortlist, {"hansang": {"$eq": True}})
@@ -66,17 +66,17 @@ class PineconeStore:
         current = self._current_ids(entries)
         return [entry for entry in entries.values() if entry.id in current]
 
-    def remote(self) -> Reader | None:
+    def remote(self) -> Searcher | None:
         head = self._current().head
-        return self._reader if head and head.format == FORMAT else None
+        return self._searcher if head and head.format == FORMAT else None
 
     def passages(self, path: str, numbers: Sequence[int]) -> dict[str, Passage]:
         version = self._current().contents.versions.get(path)
-        return self._reader.read([entry_id(version, number) for number in sorted(numbers)] if version else [])
+        return self._searcher.read([entry_id(version, number) for number in sorted(numbers)] if version else [])
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Orders the writers of this machine; `Writer` deals with those of others."""
+        """Lock out this machine's other writers. `Writer` deals with those of other machines."""
         with writer_lock(user_cache_path("hansang") / "pinecone" / f"{self.name}.lock", self.name):
             try:
                 yield
@@ -98,27 +98,27 @@ class PineconeStore:
     def drop(self) -> bool:
         if not self._client.exists():
             return False
-        existed = self._ledger.withdraw()
+        existed = self._manifest.remove_head()
         ids = self._client.ids(self._namespace, records.PREFIX)
         self._client.delete(self._namespace, ids)
         windows = records.windows_namespace(self.name)
         self._client.delete(windows, self._client.ids(windows))
-        self._ledger.discard_all_but(None)
+        self._manifest.discard_all_but(None)
         return existed or bool(ids)
 
     def _current_ids(self, ids: Collection[str]) -> set[str]:
-        # Strangers may belong to a revision that has just been published.
-        strangers = any(version_of(id_) not in self._revision.versions for id_ in ids)
-        versions = self._current(fresh=strangers).versions
+        # Unknown ids may belong to a revision that has just been published.
+        has_unknown = any(version_of(id_) not in self._revision.versions for id_ in ids)
+        versions = self._current(fresh=has_unknown).versions
         return {id_ for id_ in ids if version_of(id_) in versions}
 
     def _current(self, fresh: bool = False) -> _Revision:
         if fresh or time.monotonic() >= self._trusted_until:
             # Asked outside the lock, so that in an outage searches fail side by side and not one after another.
-            head = self._ledger.head()
+            head = self._manifest.head()
             with self._loading:
                 if head != self._revision.head:
-                    head, contents = self._ledger.latest()
+                    head, contents = self._manifest.latest()
                     self._revision = _Revision(head, contents, frozenset(contents.versions.values()))
                 self._trusted_until = time.monotonic() + FRESH_SECONDS
         return self._revision

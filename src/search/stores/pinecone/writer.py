@@ -1,4 +1,4 @@
-"""Changing a collection in Pinecone so that each file is replaced at one stroke."""
+"""Changes a collection in Pinecone so that each file is replaced atomically."""
 
 import time
 import uuid
@@ -8,8 +8,8 @@ from ....errors import CollectionError
 from ..protocol import Change, Entry, Keep, Put, Remove, entry_id, version_of
 from . import records
 from .client import Client, wait_until
-from .contents import Contents
-from .ledger import FORMAT, Head, Ledger
+from .contents import CollectionState
+from .manifest import FORMAT, Head, Manifest
 
 CHECKPOINT_SECONDS = 30
 """At most this much work is lost to a crash."""
@@ -24,11 +24,11 @@ class Writer:
         self._embedder, self._dimension = embedder, dimension
         self._namespace = records.namespace(collection)
         self._windows = records.windows_namespace(collection)
-        self._ledger = Ledger(client, collection)
-        self._after_a_crash = bool(self._ledger.claimant())
+        self._manifest = Manifest(client, collection)
+        self._after_a_crash = bool(self._manifest.claimant())
         self._token = ""
         self._head: Head | None = None
-        self._contents = Contents()
+        self._contents = CollectionState()
         # Ids, by namespace.
         self._unconfirmed: defaultdict[str, list[str]] = defaultdict(list)
         self._superseded: defaultdict[str, list[str]] = defaultdict(list)
@@ -49,24 +49,24 @@ class Writer:
             self._publish()
 
     def finish(self) -> None:
-        if (head := self._ledger.head()) and head.format < FORMAT:
+        if (head := self._manifest.head()) and head.format < FORMAT:
             self._begin()
         if self._unpublished_since:
             self._publish()
         if self._after_a_crash:
-            self._sweep()
+            self._delete_leftovers()
         if self._token:
-            self._ledger.release()
+            self._manifest.release()
 
     def _begin(self) -> None:
         """Of two machines that write at once, the later goes on and the earlier stops."""
         if self._token:
             return
         self._token = uuid.uuid4().hex
-        self._ledger.claim(self._token, self._dimension)
-        self._head, self._contents = self._ledger.latest()
+        self._manifest.claim(self._token, self._dimension)
+        self._head, self._contents = self._manifest.latest()
         if self._head and self._head.header.embedder != self._embedder:
-            raise self._overtaken()
+            raise self._conflict_error()
         if self._head and self._head.format < FORMAT:
             self._upgrade()
 
@@ -119,36 +119,36 @@ class Writer:
             self._unconfirmed[namespace] += [record["id"] for record in made[-1:]]
 
     def _publish(self) -> None:
-        head = self._ledger.stage(self._contents, self._embedder, self._dimension)
+        head = self._manifest.stage(self._contents, self._embedder, self._dimension)
         wait_until(self._all_visible, "Pinecone doesn't show the new passages")
         self._check_claim()
-        self._ledger.publish(head)
+        self._manifest.publish(head)
         for namespace, ids in self._superseded.items():
             self._client.delete(namespace, ids)
         if self._head:
-            self._ledger.discard(self._head)
+            self._manifest.discard(self._head)
         self._unconfirmed.clear()
         self._superseded.clear()
         self._head, self._unpublished_since = head, None
 
     def _all_visible(self) -> bool:
-        """A namespace applies writes in order, so the last record of each write speaks for the rest."""
+        """Check the last record of each write, which is enough since a namespace applies writes in order."""
         return all(len(self._client.fetch(namespace, ids)) == len(ids) for namespace, ids in self._unconfirmed.items())
 
-    def _sweep(self) -> None:
+    def _delete_leftovers(self) -> None:
         """Delete what a writer that died left behind."""
         self._begin()
         current = set(self._contents.versions.values())
         for namespace, prefix in ((self._namespace, records.PREFIX), (self._windows, None)):
             ids = self._client.ids(namespace, prefix)
             self._check_claim()
-            strays = [id_ for id_ in ids if version_of(id_.removeprefix(records.PREFIX)) not in current]
-            self._client.delete(namespace, strays)
-        self._ledger.discard_all_but(self._head)
+            leftovers = [id_ for id_ in ids if version_of(id_.removeprefix(records.PREFIX)) not in current]
+            self._client.delete(namespace, leftovers)
+        self._manifest.discard_all_but(self._head)
 
     def _check_claim(self) -> None:
-        if self._ledger.claimant() != self._token or self._ledger.head() != self._head:
-            raise self._overtaken()
+        if self._manifest.claimant() != self._token or self._manifest.head() != self._head:
+            raise self._conflict_error()
 
-    def _overtaken(self) -> CollectionError:
+    def _conflict_error(self) -> CollectionError:
         return CollectionError(f'Another machine is writing "{self._collection}". Run this again when it has finished.')

@@ -1,4 +1,4 @@
-"""Whether the best passage is worth showing, and whether it surely answers. docs/answers.md gives the method."""
+"""Decides whether the best passage is worth showing, and whether it surely answers. See docs/answers.md."""
 
 from collections.abc import Sequence
 
@@ -9,15 +9,15 @@ from ....search.reranking import strength
 from ....search.results import Hit
 from ..followups import follow_up_chance
 from ..intents import intents_of
+from ..parsing import LIKELY, has_cue
 from ..protocol import Inquiry
-from ..request import LIKELY, has_cue
 
 # A passage is shown if its strength, plus these, reaches `CLOSE`.
 MISSING_NOUN, MOST_MISSING = -2, 4
 OTHER_LANGUAGE = -4
-"""In place of the missing nouns, which can't be counted there."""
+"""This replaces `MISSING_NOUN` for a passage in the other language, where nouns can't be matched."""
 FOLLOW_UP = 6
-"""Times the chance that it is one: a follow-up has few words of its own to match."""
+"""This is multiplied by the chance that it is a follow-up, which has few words of its own to match."""
 NAMED_FILE = 3
 CLOSE = -1.5
 
@@ -39,7 +39,7 @@ def is_close(inquiry: Inquiry, search: Search, hits: Sequence[Hit]) -> bool:
 
 
 def is_sure(inquiry: Inquiry, search: Search, hits: Sequence[Hit]) -> bool:
-    """Only for a question that was understood whole: it stands alone, and the passage has all its nouns."""
+    """Tell whether the question stands alone, and the best passage has all its nouns and is clearly the best."""
     best, *others = hits
     if search.earlier or search.want not in ("matches", "totals") or best.get("computed"):
         return False
@@ -52,12 +52,14 @@ def is_sure(inquiry: Inquiry, search: Search, hits: Sequence[Hit]) -> bool:
 
 
 def asks_for_totals(search: Search, hit: Hit) -> bool:
-    """Words such as "most" usually mean a limit that the table itself states, so the column must be named too."""
+    """Tell whether the question asks for this computed hit.
+
+    It must name the column, since words such as "most" usually mean a limit that the table itself states.
+    """
     if not hit.get("computed"):
         return False
-    column = hit["text"].partition(", ")[0]
     is_meant = intents_of(search.query)["totals"] >= LIKELY or has_cue(search.query, "sums")
-    return is_meant and any(mentions(search.query, column))
+    return is_meant and any(mentions(search.query, hit.get("column", "")))
 
 
 def _missing_nouns(search: Search, hit: Hit) -> int:

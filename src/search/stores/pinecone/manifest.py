@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from ....errors import CollectionError
 from ..protocol import Header, check_format
 from .client import Client, Metadata, any_vector, wait_until
-from .contents import Contents
+from .contents import CollectionState
 from .records import namespace
 
 FORMAT = 3
@@ -33,7 +33,7 @@ def collection_names(client: Client) -> list[str]:
     return [head["name"] for head in heads.values()]
 
 
-class Ledger:
+class Manifest:
     def __init__(self, client: Client, collection: str) -> None:
         self._client = client
         self._collection = collection
@@ -48,22 +48,22 @@ class Ledger:
         header = Header(found["embedder"], int(found["dimension"]), found["revision"])
         return Head(header, int(found["parts"]), int(found["format"]))
 
-    def latest(self) -> tuple[Head | None, Contents]:
+    def latest(self) -> tuple[Head | None, CollectionState]:
         for pause in _PAUSES:
             time.sleep(pause)
             if not (head := self.head()):
-                return None, Contents()
+                return None, CollectionState()
             ids = self._part_ids(head)
             parts = self._client.fetch(NAMESPACE, ids)
             # Parts are missing if a newer revision has replaced this one meanwhile.
             if len(parts) == len(ids):
-                return head, Contents.decoded("".join(parts[id_]["data"] for id_ in ids))
+                return head, CollectionState.decoded("".join(parts[id_]["data"] for id_ in ids))
         raise CollectionError(
             f'Records of the collection "{self._collection}" are missing from Pinecone. '
             f"If this lasts, run `hansang collections remove {self._collection}` and ingest again."
         )
 
-    def stage(self, contents: Contents, embedder: str, dimension: int) -> Head:
+    def stage(self, contents: CollectionState, embedder: str, dimension: int) -> Head:
         text = contents.encoded()
         parts = [{"data": text[at : at + _PART_LENGTH]} for at in range(0, len(text), _PART_LENGTH)]
         head = Head(Header(embedder, dimension, uuid.uuid4().hex), len(parts))
@@ -78,7 +78,7 @@ class Ledger:
         wait_until(lambda: self.head() == head, "Pinecone doesn't show a write")
 
     def claimant(self) -> str | None:
-        """The writer that is at work, or that died at work."""
+        """Return the token of the writer that is working, or that died before it finished."""
         found = self._record(self._claim)
         return str(found["writer"]) if found else None
 
@@ -95,8 +95,8 @@ class Ledger:
         kept = self._part_ids(head) if head else []
         self._client.delete(NAMESPACE, set(self._client.ids(NAMESPACE, self._parts)) - set(kept))
 
-    def withdraw(self) -> bool:
-        """End the collection, and say whether there was one."""
+    def remove_head(self) -> bool:
+        """End the collection, and tell whether it existed."""
         existed = bool(self._record(self._head))
         self._client.delete(NAMESPACE, [self._head, self._claim])
         wait_until(lambda: not self._head_record(), "Pinecone still shows the collection")

@@ -16,8 +16,8 @@ _WINDOWS_A_PASSAGE = 6
 _MOST_MATCHES = 10_000
 
 
-class Reader:
-    """`current` gives those of some ids that belong to the collection as it stands."""
+class Searcher:
+    """Implements `Remote`. `current` keeps the ids that belong to the collection's current revision."""
 
     def __init__(self, client: Client, collection: str, current: Callable[[Collection[str]], set[str]]) -> None:
         self._client, self._current = client, current

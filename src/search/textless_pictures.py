@@ -3,22 +3,22 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from ..documents.tesseract import NO_WORDS
-from ..errors import DocumentError
+from ..documents import tesseract
+from ..errors import NoTextError
 from ..settings import settings
 from .files import Found
 
 
 @contextmanager
-def unless_wordless(file: Found) -> Iterator[None]:
-    """Around the reading of a picture. Its digest has the reader's version, so a later reader tries it again."""
+def skip_if_textless(file: Found) -> Iterator[None]:
+    """Wrap the reading of a picture. Its digest has the file reader's version, so a new version tries it again."""
     mark = settings().home.expanduser() / "wordless-pictures" / file.digest().replace(":", "-")
     if mark.exists():
-        raise DocumentError(f"{file.source}: it is a picture. {NO_WORDS}")
+        raise NoTextError(f"{file.source}: it is a picture. {tesseract.NO_WORDS}")
     try:
         yield
-    except DocumentError as error:
-        if str(error).endswith(NO_WORDS):
+    except NoTextError:
+        if not tesseract.install_hint():
             with suppress(OSError):  # With Pinecone, nothing else needs the folder to be writable.
                 mark.parent.mkdir(parents=True, exist_ok=True)
                 mark.touch()

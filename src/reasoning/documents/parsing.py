@@ -1,4 +1,4 @@
-"""What a message asks for, as far as code can tell. With a model too, this is tried first."""
+"""Parses a user's message with no chat model. Both reasoners start with this."""
 
 import re
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from ...search.query import shortened
 from ...search.results import Earlier, File, Hit
 from ...search.terms import terms
 from ..probabilities import Probabilities
-from .followups import followed, last_question
+from .followups import followed_question, last_question
 from .intents import FILE_MARK, intents_of
 from .protocol import Inquiry
 
@@ -21,11 +21,11 @@ CHAT = ("greeting", "thanks", "goodbye", "about_you", "remark", "contents")
 SURE, LIKELY = 0.95, 0.5
 MOST_NAMED, MOST_SENTENCES = 5, 4
 _HIDDEN = "\ue000"
-"""Stands for a file's name in a message, which may have an @ of its own."""
+"""This replaces a file's name in a message. `FILE_MARK` can't, since the message may have an @ of its own."""
 
 
 @dataclass(frozen=True)
-class Request:
+class ParsedQuestion:
     search: Search
     """What to search for, if it is a question."""
     intents: Probabilities[str]
@@ -33,7 +33,7 @@ class Request:
     """The files that the message names."""
 
     def limited(self, searches: Sequence[Search]) -> list[Search]:
-        """A model's searches stay in the named files, whether or not it says so."""
+        """Limit a model's searches to the files that the user named."""
         return [
             replace(one, files=self.named, language=None) if self.named and not one.files else one for one in searches
         ]
@@ -48,16 +48,16 @@ class Request:
         return max(CHAT, key=self.intents.__getitem__)
 
 
-def request_of(inquiry: Inquiry) -> Request:
-    """Blocks."""
+def parse_question(inquiry: Inquiry) -> ParsedQuestion:
+    """Find the message's intents, the files that it names and the search that it needs. This blocks."""
     files, message = inquiry.collection.files(), _without_pleasantries(shortened(inquiry.question))
     named, masked = _named_files(message, files)
     has_words = named or any(map(str.isalnum, masked))
     intents = intents_of(masked.replace(_HIDDEN, FILE_MARK)) if has_words else Probabilities(remark=1.0)
     query = re.sub(rf"{_HIDDEN}\w*", "", masked).strip() if named else message
-    earlier = None if named else followed(inquiry, message)
+    earlier = None if named else followed_question(inquiry, message)
     search = Search(
-        query or message, files=_still_named(inquiry, earlier, files) if earlier else named, earlier=earlier
+        query or message, files=_files_named_earlier(inquiry, earlier, files) if earlier else named, earlier=earlier
     )
     want = _wanted(message, intents)
     if want in ("overview", "opening") and not named:
@@ -65,12 +65,12 @@ def request_of(inquiry: Inquiry) -> Request:
             search = Search(message, files=meant)
         elif want == "overview":
             want = "matches"  # It is a subject that is to be summarised, and an ordinary search finds that.
-    return Request(replace(search, want=want), intents, named)
+    return ParsedQuestion(replace(search, want=want), intents, named)
 
 
-def first_hits(inquiry: Inquiry, request: Request) -> list[Hit]:
-    """Blocks. The collection remembers them for the search tool."""
-    return look_up(inquiry.collection, request.search, inquiry.top_k)
+def first_hits(inquiry: Inquiry, parsed: ParsedQuestion) -> list[Hit]:
+    """Search for the user's own words. This blocks. The collection caches the hits for the search tool."""
+    return look_up(inquiry.collection, parsed.search, inquiry.top_k)
 
 
 def _chat_chance(intents: Probabilities[str]) -> float:
@@ -78,7 +78,7 @@ def _chat_chance(intents: Probabilities[str]) -> float:
 
 
 def _without_pleasantries(message: str) -> str:
-    """A remark before a question would make the whole message sound like one."""
+    """Remove sentences of small talk, which would make a question look like small talk too."""
     parts = sentences(message)
     if not 1 < len(parts) <= MOST_SENTENCES:
         return message
@@ -98,7 +98,7 @@ def has_cue(message: str, *kinds: str) -> bool:
 
 
 def _named_files(message: str, files: Sequence[File]) -> tuple[tuple[str, ...], str]:
-    """The files that the message names, and the message with a mark for each."""
+    """Return the files that the message names, and the message with `_HIDDEN` in place of each name."""
     named: dict[str, list[str]] = {}
     lowered = message.lower()
     for file in files:
@@ -115,8 +115,8 @@ def _named_files(message: str, files: Sequence[File]) -> tuple[tuple[str, ...], 
     return tuple(dict.fromkeys(sources)), message
 
 
-def _still_named(inquiry: Inquiry, earlier: Earlier, files: Sequence[File]) -> tuple[str, ...]:
-    """A follow-up stays in the files that the question which began its subject named."""
+def _files_named_earlier(inquiry: Inquiry, earlier: Earlier, files: Sequence[File]) -> tuple[str, ...]:
+    """Return the files that were named in the question which a follow-up continues."""
     for past in inquiry.history:
         if earlier.query.startswith(past.answer.get("query") or _HIDDEN):
             return _named_files(shortened(past.question), files)[0]
@@ -124,7 +124,7 @@ def _still_named(inquiry: Inquiry, earlier: Earlier, files: Sequence[File]) -> t
 
 
 def _described_files(inquiry: Inquiry, message: str, files: Sequence[File]) -> tuple[str, ...]:
-    """Those whose names or titles have most of the message's words. With no such words, the one under discussion."""
+    """Return the files whose names or titles best match the message, or else the file that was last cited."""
     about_files = set(terms(words.load("questions")["about_files"]))
     wanted = [word.terms for word in keywords(message) if not word.terms & about_files]
     if not wanted:

@@ -1,4 +1,4 @@
-"""The reply with no model: the best passage under its heading, with the likeliest sentence marked."""
+"""Writes the reply with no model: the best passage under its heading, with its best sentence in bold."""
 
 import textwrap
 from collections.abc import Sequence
@@ -12,12 +12,12 @@ from ....search.lookup import Search
 from ....search.results import Hit
 from ....search.structure import without_number
 from ....text.language import Language
-from ..protocol import Inquiry, Written
+from ..protocol import FinalReply, Inquiry
 from ..replies import body_of, citation, source_list, without_brackets
-from .judging import asks_for_totals, is_sure
-from .marking import likeliest
+from .confidence import asks_for_totals, is_sure
+from .highlighting import best_sentence
 
-LONGEST_REPLY, LONGEST_HEADING, LONGEST_SECTIONS, LEAST_ROOM = 900, 120, 150, 200
+LONGEST_REPLY, LONGEST_HEADING, LONGEST_SECTIONS, SHORTEST_EXCERPT = 900, 120, 150, 200
 CLEAR_LEAD = 1.5
 """How far the marked sentence must be ahead of the next, for a sure reply."""
 
@@ -30,7 +30,7 @@ class _Sentence:
     """The line that introduces its list."""
 
 
-def shown(inquiry: Inquiry, search: Search, hits: Sequence[Hit]) -> Written:
+def passage_reply(inquiry: Inquiry, search: Search, hits: Sequence[Hit]) -> FinalReply:
     if hits[0].get("computed") and not asks_for_totals(search, hits[0]):
         hits = hits[1:]
     hit, language = hits[0], inquiry.language
@@ -42,16 +42,16 @@ def shown(inquiry: Inquiry, search: Search, hits: Sequence[Hit]) -> Written:
         for number, (line, lead_in) in enumerate(zip(lines, lead_ins(lines), strict=True))
         for text in ([line] if hit.get("computed") else sentences(line))
     ]
-    marked, lead = (0, 0.0) if search.want == "overview" else likeliest(search, hit, [part.text for part in parts])
+    marked, lead = (0, 0.0) if search.want == "overview" else best_sentence(search, hit, [part.text for part in parts])
     sure = lead >= CLEAR_LEAD and is_sure(inquiry, search, hits)
     opening = words.load("answers")["found"][language] if sure else _unsure_opening(search, hits, language)
     heading = HEADING_SEPARATOR.join(hit["heading"].split(HEADING_SEPARATOR)[-2:])[-LONGEST_HEADING:]
     cited = citation(hit, parts[marked].text)
     top = "\n".join(filter(None, [f"{opening}\n", without_brackets(heading)]))
     bottom = f" [1]{source_list([cited], language)}"
-    room = max(LONGEST_REPLY - len(top) - len(bottom) - len("\n“”"), LEAST_ROOM)
+    room = max(LONGEST_REPLY - len(top) - len(bottom) - len("\n“”"), SHORTEST_EXCERPT)
     text = f"{top}\n“{without_brackets(_excerpt(parts, marked, room))}”{bottom}"
-    return Written(text, "answered", [cited], closest=not sure)
+    return FinalReply(text, "answered", [cited], closest=not sure)
 
 
 def _unsure_opening(search: Search, hits: Sequence[Hit], language: Language) -> str:
@@ -65,7 +65,7 @@ def _unsure_opening(search: Search, hits: Sequence[Hit], language: Language) -> 
 
 
 def _excerpt(parts: Sequence[_Sentence], marked: int, room: int) -> str:
-    """All of the passage if it fits. Otherwise the marked sentence, its list's lead-in, and what is nearest."""
+    """Return as much as fits: first the marked sentence, then its list's lead-in, then its neighbours."""
     lead_in = [at for at, part in enumerate(parts) if part.line == parts[marked].lead_in]
     nearest = sorted(range(len(parts)), key=lambda at: abs(at - marked - 0.4))
     chosen = {marked}
