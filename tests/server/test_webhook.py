@@ -138,7 +138,7 @@ def test_an_address_with_no_usable_secret_is_a_settings_error(secret):
 def test_on_postgres_a_call_is_passed_on_once_and_an_order_outlives_a_crash(receiver):
     settings = {"HANSANG_ORDER_WEBHOOK_URL": f"{receiver.url}/hush", "HANSANG_ORDER_WEBHOOK_SECRET": SECRET}
     with deployment("aegra", **settings) as server, restaurant_on(server) as restaurant:
-        called = restaurant.talk("7", "Please call the staff")
+        called = restaurant.talk("7", "Call a waiter")
         assert "I've called our staff" in called["messages"][-1]["content"]
         receiver.answer = lambda payload: 503
         restaurant.talk("7", "One japchae, please", "Send the order", "Yes")

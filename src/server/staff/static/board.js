@@ -1,6 +1,6 @@
 // The list of tickets, kept still for whoever is using it.
 
-import { byId, el, fill } from "../../chat/dom.js";
+import { byId, el, pauseTaps, redraw } from "../../chat/dom.js";
 import { language } from "../../chat/strings.js";
 import { ageText, ticketParts } from "./ticket.js";
 
@@ -8,7 +8,6 @@ const IN_USE_MS = 10_000;
 /** Longer than it takes to see that something has moved, and to hold a finger back. */
 const SETTLING_MS = 700;
 
-const drawn = new WeakMap();
 let lastUse = { at: performance.now() };
 
 for (const type of ["pointerdown", "pointermove", "keydown", "wheel"]) {
@@ -17,7 +16,7 @@ for (const type of ["pointerdown", "pointermove", "keydown", "wheel"]) {
 
 export const isInUse = () => performance.now() - lastUse.at < IN_USE_MS;
 
-export const ignoreTaps = (element) => element.animate({ pointerEvents: ["none", "none"] }, SETTLING_MS);
+export const ignoreTaps = (element) => pauseTaps(element, SETTLING_MS);
 
 const topOf = (card) => card.querySelector(".actions").getBoundingClientRect().top;
 
@@ -42,12 +41,8 @@ export function showTickets(list, tickets, change) {
 
 function cardOf(list, ticket, change) {
   const card = list.children.namedItem(ticket.id) ?? el("li", { id: ticket.id });
-  const wanted = JSON.stringify([language, { ...ticket, received: null }]);
-  if (drawn.get(card) !== wanted) {
-    drawn.set(card, wanted);
-    card.className = `card ticket ${ticket.kind} ${ticket.state}`;
-    ignoreTaps(fill(card, ticketParts(ticket, change)));
-  }
+  card.className = `card ticket ${ticket.kind} ${ticket.state}`;
+  redraw(card, [language, { ...ticket, received: null }], () => (ignoreTaps(card), ticketParts(ticket, change)));
   return card;
 }
 
