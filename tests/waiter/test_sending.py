@@ -304,6 +304,16 @@ async def test_staff_count_as_called_only_once_a_screen_has_the_call():
     assert [call.note for call in await table.stored("call")] == ["Could we get some napkins?"]
 
 
+@pytest.mark.parametrize(
+    "line", ["Please call the staff", "Can someone come over, quickly please", "직원 좀 빨리 불러 주세요"]
+)
+async def test_whoever_calls_the_staff_is_told_the_outcome(line):
+    table = Table()
+    async with table.staff_screen():
+        answer = await table.say(line)
+    assert len(await table.stored("call")) == 1 and any(s in answer["text"] for s in ("I've called", "불렀어요"))
+
+
 async def test_an_emergency_alerts_the_staff_once_and_claims_it_only_when_they_have_it():
     table = Table()
     first = await table.say("My friend ate shrimp and her throat is closing")

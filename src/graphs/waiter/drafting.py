@@ -15,6 +15,7 @@ from ...reasoning.waiter.understanding.unexplained_foods import dishes_mentioned
 from ...settings import settings
 from ...tools.order_review import on_the_menu, review_order
 from ...tools.sending import news, with_reminder
+from ...tools.staff import call_staff
 from ...tools.waiter import run, with_warnings
 from ..shared.state import Update
 from .state import State, update
@@ -115,10 +116,14 @@ def _question_first(state: State, turn: TurnContext, plan: c.Plan) -> Draft | No
         isinstance(step, c.OrderChange | c.AskPrice | c.ShowOrder) for step in plan.commands
     )
     if state.danger == "likely" or (state.danger == "possible" and not (is_judged or is_explained or plan.is_chosen)):
-        go_on = tuple(command for command in plan.commands if not isinstance(command, c.Chat | c.NoteNeed))
+        go_on = tuple(
+            command for command in plan.commands if not isinstance(command, c.Chat | c.NoteNeed | c.CallStaff)
+        )
         yes = c.Choice(label=say("tap_emergency"), commands=(c.Emergency(),), answer="yes")
         no = c.Choice(label=say("tap_all_well"), commands=go_on or (c.Chat(about="agree"),), answer="no")
-        return asking(say("if_unwell"), say("ask_unwell"), [yes, no])
+        # The call has been stored whatever the answer will be.
+        text = call_staff(c.CallStaff(), turn).text if c.CallStaff() in plan.commands else say("if_unwell")
+        return asking(text, say("ask_unwell"), [yes, no])
     if _is_in_another_language(state):
         choices = [choice(turn, c.Find()), choice(turn, c.ListSections())]
         return asking(paragraph(say("cannot_read"), say("if_unwell")), say("ask_wish"), choices)

@@ -35,7 +35,7 @@ from .state import Sent, State, update
 LONGEST_VISIT = timedelta(hours=12)
 """Older tickets are another meal's, in a thread that the guest came back to."""
 RECEIPT_WAIT, RECEIPT_POLL = 3, 0.2
-"""Seconds. The staff screen and the webhook each look for new tickets once a second."""
+"""Seconds. The staff screen and the webhook each look for new tickets twice a second."""
 ALERT_WAIT = 2
 """Seconds that the reply to an emergency waits for the store."""
 LONGEST_NOTE = 500
