@@ -76,7 +76,7 @@ def _progress() -> Iterator[Callable[..., None]]:
         bar.update(task, completed=done, total=total, description=escape(doing))
         if bar.disable and time.monotonic() - logged > _SECONDS_BETWEEN_LINES:
             logged = time.monotonic()
-            err.print(f"{doing}: {int(done)} of {int(total)} files")
+            err.print(f"{doing}: {int(done)} of {int(total)} files, {done / (total or 1):.0%}")
 
     with Progress(console=err, transient=True, disable=not err.is_terminal, refresh_per_second=4) as bar:
         task = bar.add_task("Indexing", total=None)

@@ -6,6 +6,7 @@ turns would wait for both, and a file that crashed its reader would end them.
 
 import json
 import os
+import signal
 import subprocess
 import sys
 from collections.abc import Callable
@@ -20,7 +21,7 @@ from ..settings import settings
 from .receiving import Sent, receive, source_from
 from .updating import Report
 
-LOW_PRIORITY = 15
+LOW_PRIORITY = 10
 
 
 @dataclass
@@ -80,6 +81,8 @@ def _run(files: list[Sent], collection: str, on_step: Callable[[Step], object]) 
         for line in process.stdout:
             state = _STATE.validate_json(line)
             on_step(state.step)
+    if process.returncode in (-signal.SIGINT, -signal.SIGTERM):
+        state.error = "The server was stopped while it was reading the files. Upload them again."
     return state
 
 

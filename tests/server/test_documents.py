@@ -135,10 +135,8 @@ def test_both_instances_take_uploads_at_once_and_answer_from_a_change_at_their_n
     assert all("8 dollars" in answer and "3 dollars" not in answer for answer in answers())
 
     paths = [file["path"] for file in instances[0].get(f"/owner/documents/{name}").json()["files"]]
-    assert instances[0].post(f"/owner/documents/{name}/forget", json={"paths": paths}).json() == [
-        "parking.txt",
-        "pool.txt",
-    ]
+    removed = instances[0].post(f"/owner/documents/{name}/forget", json={"paths": paths}).json()
+    assert sorted(removed) == ["parking.txt", "pool.txt"]
     assert answers() == ["", ""]
 
 

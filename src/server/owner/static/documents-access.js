@@ -64,7 +64,7 @@ export function accessCard(element, path, { name, readers }, onSaved) {
 function memberLinks({ id, groups }) {
   const member = el("input", { required: "", maxlength: 200, pattern: ".*\\S.*", autocapitalize: "none" });
   const boxes = groups.map((value, at) => choice("checkbox", { name: "group", value, checked: at ? undefined : "" }, value));
-  const issued = el("div", { role: "status" });
+  const issued = el("div", { class: "stack", role: "status" });
   const issue = async () => {
     const chosen = new FormData(form).getAll("group");
     if (!chosen.length) return notify(words().choose_a_group, { failed: true });

@@ -58,7 +58,7 @@ export async function show(element) {
 
   // The collection may be damaged, and the others must stay within reach.
   const contents = await attempt(() => api(pathOf(name)));
-  if (name !== chosen) return;
+  if (name !== chosen || !element.isConnected) return;
   fill(element, chooser, contents && el("div", { class: "documents" }, files, access));
   if (!contents) return;
   showFilesAgain = () => attempt(async () => showFiles(await api(pathOf(name))));
