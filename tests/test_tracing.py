@@ -6,11 +6,14 @@ import subprocess
 import sys
 import time
 import uuid
+from functools import cache
 
 import pytest
 from langgraph_sdk import get_sync_client
 from langsmith import Client
+from langsmith.utils import get_env_var
 
+from hansang import trace_scores
 from hansang.tracing import tracing_is_on
 from tests.support.cli import hansang_process
 from tests.support.deployment import KEY, deployment
@@ -61,6 +64,26 @@ def run_script(**settings):
     assert done.stdout == "answered\n", done.stderr
 
 
+def rate(client, thread, rating):
+    reply = client.threads.get_state(thread)["values"]["messages"][-1]["id"]
+    client.http.post("/chat/feedback", json={"thread_id": thread, "message_id": reply, "rating": rating})
+
+
+def check_ratings(client, thread, endpoint):
+    """A rating lands on the turn's trace, is replaced and withdrawn there, and never waits for LangSmith."""
+    endpoint.answering.clear()
+    rate(client, thread, "up")
+    assert endpoint.feedback == {}
+    endpoint.answering.set()
+    assert endpoint.scores_become([1])
+    [given] = endpoint.feedback.values()
+    assert (given["key"], given["run_id"]) == ("user_score", endpoint.finished_root()["id"])
+    assert given["extend_trace_retention"] is False
+    for rating, scores in (("down", [0]), ("none", [])):
+        rate(client, thread, rating)
+        assert endpoint.scores_become(scores)
+
+
 def labels(run):
     return {key: run["extra"]["metadata"].get(key) for key in ("graph", "mode", "language", "thread_id")}
 
@@ -108,10 +131,12 @@ def test_text_is_hidden_in_a_program_that_sets_up_its_own_tracing(langsmith):
 
 
 @pytest.mark.integration
-def test_aegra_traces_with_only_a_key_and_hides_the_text(langsmith):
+def test_aegra_traces_with_only_a_key_hides_the_text_and_sends_ratings(langsmith):
     with deployment("aegra", 1, **keyed(langsmith), HANSANG_HIDE_TRACE_TEXT="true") as server:
-        server.say(KEY, server.new_thread(KEY), QUESTION, "router_rag")
+        thread = server.new_thread(KEY)
+        server.say(KEY, thread, QUESTION, "router_rag")
         root = langsmith.finished_root()
+        check_ratings(server.sdk(), thread, langsmith)
 
     assert labels(root)["graph"] == "router_rag" and "급여" not in json.dumps(langsmith.runs, ensure_ascii=False)
 
@@ -148,10 +173,12 @@ def test_no_byte_leaves_a_script_or_a_server_that_has_a_key_and_a_switch_off(lan
     run_script(**keyed(langsmith), LANGSMITH_TRACING_V2="false", LANGCHAIN_TRACING="true")
     with dev_server(**keyed(langsmith), LANGCHAIN_TRACING_V2="false") as url:
         client = get_sync_client(url=url, api_key=None)
+        thread = client.threads.create()["thread_id"]
         for line in ("I'm allergic to shrimp", "What's good?", "Thanks"):
-            assert client.runs.wait(None, "waiter", input=said(line))["answer"]
+            assert client.runs.wait(thread, "waiter", input=said(line))["answer"]
+            rate(client, thread, "down")
 
-    assert not langsmith.runs
+    assert not langsmith.runs and not [path for path in langsmith.paths if path.startswith(("/sessions", "/feedback"))]
 
 
 @pytest.mark.integration
@@ -192,18 +219,38 @@ def test_a_failing_langsmith_does_not_fail_the_turn(langsmith):
 
 
 @pytest.mark.integration
-def test_the_server_traces_and_one_setting_keeps_all_text_out(langsmith, model):
+def test_the_server_traces_and_sends_ratings_and_one_setting_keeps_all_text_out(langsmith, model):
     model.will("비밀스러운 급여는 21일에 지급합니다 [1].")
     with dev_server(**keyed(langsmith), HANSANG_HIDE_TRACE_TEXT="true") as url:
         client = get_sync_client(url=url, api_key=None)
         thread = client.threads.create()["thread_id"]
         list(client.runs.stream(thread, "router_rag", input=said(QUESTION), stream_mode="messages-tuple"))
         root = langsmith.finished_root()
+        check_ratings(client, thread, langsmith)
 
     assert labels(root) == {"graph": "router_rag", "mode": "generative", "language": "ko", "thread_id": thread}
     assert {"llm", "retriever"} <= {run["run_type"] for run in langsmith.runs.values()}
     sent = json.dumps(langsmith.runs, ensure_ascii=False)
     assert not [word for word in ("급여", "21일", "비밀스러운") if word in sent]
+
+
+def test_a_rating_that_langsmith_refused_is_logged_and_the_next_one_makes_up_for_it(langsmith, monkeypatch, caplog):
+    for name, value in keyed(langsmith).items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setattr(trace_scores, "_waiting", cache(trace_scores._waiting.__wrapped__))
+    monkeypatch.setattr("langsmith.utils.get_env_var", get_env_var.__wrapped__)
+    monkeypatch.setattr(trace_scores, "get_tracer_project", lambda: "tables")
+    id_, trace = uuid.uuid4(), {"id": str(uuid.uuid4()), "start": "2027-03-02T12:00:00+00:00"}
+
+    trace_scores.send_score(trace_scores.Score(id_, trace, 1, is_new=True))
+    for _ in range(300):
+        if "was not sent" in caplog.text:
+            break
+        time.sleep(0.1)
+    langsmith.runs[trace["id"]] = {"session_name": "tables"}
+    trace_scores.send_score(trace_scores.Score(id_, trace, 0, is_new=False))
+
+    assert "was not sent" in caplog.text and langsmith.scores_become([0])
 
 
 @pytest.mark.live

@@ -1,4 +1,4 @@
-"""A loopback stand-in for LangSmith's trace ingestion, which decodes what it receives."""
+"""A loopback stand-in for LangSmith's ingestion of traces and feedback, which decodes what it receives."""
 
 import email
 import json
@@ -6,6 +6,9 @@ import threading
 import time
 from collections import defaultdict
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qs, urlsplit
+
+PROJECT_ID = "5f0c7a52-9d3e-4b1a-8c64-2e7b91d0a3f8"
 
 
 class TraceEndpoint(ThreadingHTTPServer):
@@ -13,6 +16,7 @@ class TraceEndpoint(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.status, self.paths, self.runs = status, [], defaultdict(dict)
+        self.feedback = {}
         self.answering = threading.Event()
         self.answering.set()
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
@@ -25,6 +29,13 @@ class TraceEndpoint(ThreadingHTTPServer):
             time.sleep(0.1)
         raise AssertionError(f"no finished trace arrived; requests: {self.paths}")
 
+    def scores_become(self, wanted):
+        for _ in range(300):
+            if [given["score"] for given in list(self.feedback.values())] == wanted:
+                return True
+            time.sleep(0.1)
+        return False
+
     def handle_error(self, request, client_address):
         """A client may hang up on an endpoint that keeps it waiting."""
 
@@ -36,7 +47,11 @@ class TraceEndpoint(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        self._send({"version": "0.12.0"} if self.path == "/info" else [])
+        url = urlsplit(self.path)
+        names = parse_qs(url.query).get("name", []) if url.path == "/sessions" else []
+        known = [name for name in names if any(r.get("session_name") == name for r in list(self.server.runs.values()))]
+        project = {"id": PROJECT_ID, "tenant_id": PROJECT_ID, "reference_dataset_id": None}
+        self._send({"version": "0.12.0"} if self.path == "/info" else [{**project, "name": name} for name in known])
 
     def do_POST(self):
         body = self.rfile.read(int(self.headers["Content-Length"]))
@@ -46,12 +61,26 @@ class _Handler(BaseHTTPRequestHandler):
                 _, run_id, *field = part.get_param("name", header="content-disposition").split(".")
                 value = json.loads(part.get_payload(decode=True))
                 self.server.runs[run_id].update({field[0]: value} if field else value)
-        self._send({})
+        if self.path == "/feedback":
+            given = json.loads(body)
+            if not (given.get("session_id") == PROJECT_ID and given.get("run_id") in self.server.runs):
+                return self._send({}, 404)
+            self.server.feedback[given["id"]] = given
+        return self._send({})
 
-    def _send(self, body):
+    def do_PATCH(self):
+        changes = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if given := self.server.feedback.get(self.path.removeprefix("/feedback/")):
+            given.update(changes)
+        self._send({}, None if given else 404)
+
+    def do_DELETE(self):
+        self._send({}, None if self.server.feedback.pop(self.path.removeprefix("/feedback/"), None) else 404)
+
+    def _send(self, body, status=None):
         self.server.paths.append(self.path)
         self.server.answering.wait()
-        self.send_response(self.server.status)
+        self.send_response(status or self.server.status)
         self.send_header("Content-Type", "application/json")
         self.end_headers()
         self.wfile.write(json.dumps(body).encode())

@@ -7,8 +7,8 @@ from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
+from langchain_core.messages import convert_to_messages
 from langgraph_sdk.client import LangGraphClient
-from langgraph_sdk.errors import NotFoundError
 
 from ....graphs.shared.messages import merged
 from ... import engine
@@ -23,17 +23,13 @@ WRITES = """
 
 async def messages_of(thread_ids: list[str], client: LangGraphClient) -> dict[str, list[Message]]:
     """Of each thread that is still there."""
-    if not engine.is_aegra():
-        threads = await client.threads.search(ids=thread_ids, limit=len(thread_ids), select=["thread_id", "values"])
-        return {thread["thread_id"]: _messages_in(thread["values"]) for thread in threads}
-    found = await _replayed(thread_ids)
-    for thread_id in set(thread_ids) - found.keys():
-        with suppress(NotFoundError):
-            found[thread_id] = _messages_in((await client.threads.get_state(thread_id))["values"])
-    return found
+    if engine.is_aegra():
+        return await _from_the_log(thread_ids)
+    threads = await client.threads.search(ids=thread_ids, limit=len(thread_ids), select=["thread_id", "values"])
+    return {thread["thread_id"]: _messages_in(thread["values"]) for thread in threads}
 
 
-async def _replayed(thread_ids: list[str]) -> dict[str, list[Message]]:
+async def _from_the_log(thread_ids: list[str]) -> dict[str, list[Message]]:
     """Aegra's API gives one thread a request, which is far too slow for a busy day. So read its checkpointer's log."""
     database = import_module("aegra_api.core.database").db_manager
     async with database.get_engine().connect() as connection:
@@ -44,13 +40,11 @@ async def _replayed(thread_ids: list[str]) -> dict[str, list[Message]]:
 def _merged(rows: Sequence[tuple[str, str, bytes]], serde: Any) -> dict[str, list[Message]]:
     writes = defaultdict(list)
     for thread_id, kind, blob in rows:
-        writes[thread_id].append(serde.loads_typed((kind, blob)))
-    found: dict[str, list[Message]] = {}
-    for thread_id, written in writes.items():
-        # An input that was refused is in the log too. The engine knows what became of it.
+        write = serde.loads_typed((kind, blob))
+        # The log also holds inputs that were refused for being no messages.
         with suppress(ValueError, TypeError, KeyError, NotImplementedError):
-            found[thread_id] = [dict(message) for message in merged([], written)]
-    return found
+            writes[thread_id].append(convert_to_messages(write if isinstance(write, list) else [write]))
+    return {thread_id: list(map(dict, merged([], written))) for thread_id, written in writes.items()}
 
 
 def _messages_in(values: Any) -> list[Message]:

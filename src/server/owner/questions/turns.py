@@ -37,7 +37,7 @@ class Turn(BaseModel):
 
 def needs_runs(messages: Sequence[Message]) -> bool:
     """Only its run tells the time of a question with no reply, or with one that keeps no record of its turn."""
-    return not all(_about(reply).get("turn") for _, reply in _pairs(messages))
+    return not all(_kept(reply, "turn") for _, reply in _pairs(messages))
 
 
 def turns_in(messages: Sequence[Message], runs: Sequence[Run], last_used: datetime) -> list[Turn]:
@@ -46,8 +46,7 @@ def turns_in(messages: Sequence[Message], runs: Sequence[Run], last_used: dateti
     run_of = {id_: run for run in newest_first for id_, _ in said_in(run)}
     turns = []
     for question, reply in _pairs(messages):
-        run, about = run_of.get(question["id"]), _about(reply)
-        record, answer = about.get("turn") or {}, about.get("answer") or {}
+        run, record, answer = run_of.get(question["id"]), _kept(reply, "turn"), _kept(reply, "answer")
         has_failed = reply is None and run is not None and run["status"] in ("error", "timeout")
         turns.append(
             Turn(
@@ -82,8 +81,9 @@ def _problem(answer: Mapping[str, Any], heard: object) -> Problem | None:
     return "closest" if answer.get("closest") else _BY_STATUS.get(answer.get("status"))
 
 
-def _about(reply: Message | None) -> Mapping[str, Any]:
-    return (reply or {}).get("response_metadata") or {}
+def _kept(reply: Message | None, name: str) -> dict[str, Any]:
+    kept = ((reply or {}).get("response_metadata") or {}).get(name)
+    return kept if isinstance(kept, dict) else {}
 
 
 def _text(message: Message) -> str:
