@@ -65,8 +65,8 @@ def store() -> str:
 def scans() -> str:
     """Tesseract is optional, so its absence is no failure."""
     installed = ", ".join(tesseract.languages() or ())
-    if lack := tesseract.install_hint():
-        return f"not read{installed and f' (Tesseract has only {installed})'}. {lack}"
+    if hint := tesseract.install_hint():
+        return f"not read{installed and f' (Tesseract has only {installed})'}. {hint}"
     return f"read by Tesseract, in Korean and English. It has: {installed}"
 
 

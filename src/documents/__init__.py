@@ -1,4 +1,4 @@
-"""Files to passages."""
+"""Reads files and splits them into passages."""
 
 from .reading import (
     PICTURE_SUFFIXES,

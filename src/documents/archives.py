@@ -1,4 +1,4 @@
-"""Office files are zip archives, and a small one can unpack to more than the machine holds."""
+"""Guards against zip bombs. Office files are zip archives, and a small one can unpack to a huge size."""
 
 import io
 import zipfile
@@ -9,7 +9,7 @@ _CHUNK = 1 << 20
 
 
 def check_archive(data: bytes, limit: int) -> None:
-    """Raises `ValueError` for a zip archive that is damaged or unpacks to over `limit` bytes. Other data passes."""
+    """Raise `ValueError` if a zip archive is damaged or unpacks to over `limit` bytes. Other data is accepted."""
     if not data.startswith(b"PK\x03\x04") and not zipfile.is_zipfile(io.BytesIO(data)):
         return
     try:
@@ -26,7 +26,7 @@ def check_archive(data: bytes, limit: int) -> None:
 
 
 def _check_stated_size(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> None:
-    # An archive can understate a size. zipfile stops at the stated one and other readers don't, so look past it.
+    # An archive can state too small a size. zipfile stops there but other libraries don't, so read past it.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise ValueError("it is compressed in a way that office programs don't use")
     left = member.file_size

@@ -1,112 +1,98 @@
-"""Styled text to blocks: what word processors' files, slides and web pages have in common."""
+"""Builds blocks from styled text. The readers of Word, Hangul, PowerPoint and HTML files share it."""
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import groupby
 
 from .. import words
 from .blocks import Block, Unread
-from .text_styles import in_font, lowered, superscript
+from .text_styles import PLAIN, SUPERSCRIPT_DIGITS, TextStyle, decode_symbol_font, subscript_digits, superscript
 
 PAGE_NUMBER = "\N{OBJECT REPLACEMENT CHARACTER}"
-"""Stands for a page number in a header or a footer."""
+"""A placeholder for the page number in a header or a footer."""
 GAP = "\N{INVISIBLE SEPARATOR}"
-"""Stands between two boxes of text. It is a space if two numbers or words would otherwise run together."""
-_JOINED = re.compile(rf"(?<=[^\W⁰¹²³⁴-⁹]){GAP}+(?=[^\W⁰¹²³⁴-⁹])")
-_NO_SUPERSCRIPT = re.compile(r"\d{3}|.{16}")
+"""A placeholder between two boxes of text. It becomes a space if two numbers or words would otherwise join."""
+_JOINED = re.compile(rf"(?<=[^\W{SUPERSCRIPT_DIGITS}]){GAP}+(?=[^\W{SUPERSCRIPT_DIGITS}])")
+_TOO_LONG_FOR_SUPERSCRIPT = re.compile(r"\d{3}|.{16}")
 ONLY_PICTURES = Unread("it holds only pictures, such as scanned pages. Save it as a PDF, whose scans are read.")
 
 
-@dataclass(frozen=True)
-class Look:
-    removed: bool = False
-    """Struck out, deleted or hidden."""
-    height: int = 0
-    """1 for a superscript, and -1 for a subscript."""
-    bold: bool = False
-    font: str = ""
-
-
-PLAIN = Look()
-
-
-class Note(Block):
+class NoteBlock(Block):
     """A line of a footnote or an endnote."""
 
 
-class Item(Block):
+class NumberedBlock(Block):
     """A line that begins with an automatic number."""
 
 
-class Flow:
-    """Takes text piece by piece, and adds to `blocks` at the end of each paragraph."""
+class BlockBuilder:
+    """Collects text piece by piece, and adds to `blocks` at the end of each paragraph."""
 
     def __init__(self, page: int | None = None) -> None:
         self.page = page
         self.blocks: list[Block] = []
         self.label = ""
-        """An automatic number, which waits for the next paragraph that has text."""
-        self._pieces: list[tuple[str, Look]] = []
+        """An automatic number, which is put before the next paragraph that has text."""
+        self._pieces: list[tuple[str, TextStyle]] = []
         self._attached: list[Block] = []
         self._has_removed = False
 
-    def add(self, text: str, look: Look = PLAIN) -> None:
-        if look.removed:
+    def add(self, text: str, text_style: TextStyle = PLAIN) -> None:
+        if text_style.removed:
             self._has_removed |= bool(text.strip())
         elif text:
-            self._pieces.append((in_font(text, look.font), look))
+            self._pieces.append((decode_symbol_font(text, text_style.font), text_style))
 
     def attach(self, blocks: Iterable[Block]) -> None:
-        """What is anchored in a paragraph, such as a text box, comes after it."""
+        """Add blocks that are anchored in this paragraph, such as a text box. They come after it."""
         self._attached += blocks
 
     def add_note(self, mark: str, blocks: list[Block], marked: bool = False) -> None:
-        """`marked` says that the text has the mark already."""
+        """Add a footnote or an endnote. `marked` is true if the paragraph's text already has the mark."""
         mark = mark.strip("()[]<> ")
         shown = superscript(mark)
         if re.match("[A-Za-z가-힣]", shown):
             shown = superscript(f"({mark})")
         if not marked:
-            before, look = self._pieces[-1] if self._pieces else ("", PLAIN)
-            touches = look.height > 0 or (before[-1:].isdigit() and not before[-1].isdecimal())
-            self.add(" " * touches + shown, Look(bold=True))
+            before, text_style = self._pieces[-1] if self._pieces else ("", PLAIN)
+            touches = text_style.height > 0 or (before[-1:].isdigit() and not before[-1].isdecimal())
+            self.add(" " * touches + shown, TextStyle(bold=True))
         for number, block in enumerate(blocks):
             text = block.text if number else f"{shown} {block.text.removeprefix(shown).lstrip()}"
-            self._attached.append(Note(text, self.page))
+            self._attached.append(NoteBlock(text, self.page))
 
     @property
     def is_bold(self) -> bool:
-        return all(look.bold for text, look in self._pieces if text.strip())
+        return all(text_style.bold for text, text_style in self._pieces if text.strip())
 
     @property
     def text(self) -> str:
         """The paragraph so far."""
-        # People shrink a whole line by raising it, and then nothing in it stands above the rest.
-        is_level = len({look.height for text, look in self._pieces if text.strip()}) < 2
+        # People make a whole line a superscript only to shrink it, so that is plain text.
+        is_level = len({text_style.height for text, text_style in self._pieces if text.strip()}) < 2
         parts = [""]
         for height, pieces in groupby(self._pieces, lambda piece: 0 if is_level else piece[1].height):
             text = "".join(text for text, _ in pieces)
             if height > 0:
                 # An amount or a phrase was only moved up to line up with its neighbours.
-                text = f"{GAP}{text}{GAP}" if _NO_SUPERSCRIPT.search(text) else superscript(text)
-            elif height and parts[-1][-1:].isdigit():  # People search for H2O, so only a number needs keeping apart.
-                text = lowered(text)
+                text = f"{GAP}{text}{GAP}" if _TOO_LONG_FOR_SUPERSCRIPT.search(text) else superscript(text)
+            elif height and parts[-1][-1:].isdigit():  # People search for H2O, so lower it only after a number.
+                text = subscript_digits(text)
             parts.append(text)
         return _JOINED.sub(" ", "".join(parts)).replace(GAP, "").strip()
 
     def end(self, level: int = 0) -> None:
-        """A heading is one block, and other text is a block for each line."""
+        """End the paragraph. A heading becomes one block, and other text becomes a block for each line."""
         if text := self.text:
             first, *rest = [text] if level else filter(str.strip, text.splitlines())
-            self.blocks.append((Item if self.label else Block)(self.label + first, self.page, level))
+            self.blocks.append((NumberedBlock if self.label else Block)(self.label + first, self.page, level))
             self.blocks += [Block(line, self.page) for line in rest]
             self.label = ""
         self.blocks += self._attached
         self._pieces, self._attached, self._has_removed = [], [], False
 
     def end_numbered(self, label: str, level: int = 0) -> None:
-        """A number may be all that a cell shows, but it goes with its text when that is struck out."""
+        """End a numbered paragraph. An empty one keeps its number, unless its text was removed."""
         if label and not self._has_removed and not self.text:
             self.add(label)
         else:
@@ -115,8 +101,8 @@ class Flow:
         self.label = ""
 
 
-def running_text(blocks: Iterable[Block]) -> Iterator[Block]:
-    """Each distinct line of the headers and footers once, without page numbers."""
+def header_footer_blocks(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Yield each distinct line of the headers and footers once, without page numbers."""
     numbering = re.compile(words.load("numbering")["page_number"].replace("@", PAGE_NUMBER))
     lines: dict[str, int | None] = {}
     for block in blocks:
@@ -125,7 +111,7 @@ def running_text(blocks: Iterable[Block]) -> Iterator[Block]:
     return (Block(text, page) for text, page in lines.items() if text)
 
 
-def embedded(count: int, place: str = "it") -> Iterator[Unread]:
+def embedded_object_warnings(count: int, place: str = "it") -> Iterator[Unread]:
     if count:
         objects = f"{count} embedded objects that aren't" if count > 1 else "an embedded object that isn't"
         yield Unread(f"{place} holds {objects} read. Paste the content in as text, or add it as a file of its own.")

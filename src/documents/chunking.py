@@ -1,4 +1,4 @@
-"""Blocks to passages: never across a heading or a page, and between sentences wherever there are any."""
+"""Splits blocks into passages. A passage never crosses a heading or a page, and ends at a sentence if it can."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -15,7 +15,7 @@ from .sentences import sentences
 
 USUAL_LENGTH = 700
 LONGEST = 1000
-"""A passage may run to this, to keep a paragraph whole or to take in a short remainder."""
+"""A passage may be this long, to keep a paragraph whole or to include a short remainder."""
 SHORT = 150
 HEADING_SEPARATOR = " > "
 
@@ -25,12 +25,12 @@ _INVISIBLE = re.compile(
 )
 
 
-def cut(blocks: Iterable[Block], source: str) -> list[Passage]:
-    """A passage has a line for each cleaned block. A section's first passage begins with its heading."""
+def split_into_passages(blocks: Iterable[Block], source: str) -> list[Passage]:
+    """Each block becomes a line of a passage. A section's first passage begins with its heading."""
     passages: list[Passage] = []
-    for heading, section in _sections(_with_divisions(blocks)):
+    for heading, section in _sections(_detect_headings(blocks)):
         for (page, scanned), on_page in groupby(section, lambda block: (block.page, block.scanned)):
-            for text in _packed([piece for block in on_page for piece in _pieces(block.text)]):
+            for text in _pack([piece for block in on_page for piece in _split_paragraph(block.text)]):
                 language = language_of(text, default=passages[-1]["language"] if passages else language_of(source))
                 passages.append(Passage(source=source, page=page, heading=heading, language=language, text=text))
                 if scanned:
@@ -38,16 +38,16 @@ def cut(blocks: Iterable[Block], source: str) -> list[Passage]:
     return passages
 
 
-def cleaned(blocks: Iterable[Block]) -> Iterator[Block]:
-    """Those with a letter or a digit, without what can't be seen."""
+def clean_blocks(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Remove invisible characters, and drop blocks that have no letter or digit."""
     for block in blocks:
         text = " ".join(normalized(_INVISIBLE.sub("", block.text)).split())
         if any(map(str.isalnum, text)):
             yield replace(block, text=text, level=block.level if len(text) <= LONGEST_HEADING else 0)
 
 
-def _with_divisions(blocks: Iterable[Block]) -> Iterator[Block]:
-    """Chapters, articles and an FAQ's questions become headings, which most files show by wording alone."""
+def _detect_headings(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Turn chapters, articles and FAQ questions into headings. Most files mark them only by wording."""
     patterns = [re.compile(pattern) for pattern in words.load("documents")["divisions"]]
     for block in blocks:
         for level, pattern in enumerate(patterns, MINOR_HEADING + 1):
@@ -61,7 +61,7 @@ def _with_divisions(blocks: Iterable[Block]) -> Iterator[Block]:
 
 
 def _sections(blocks: Iterable[Block]) -> Iterator[tuple[str, list[Block]]]:
-    """Each run of text with the headings just above it, and the path of headings that leads to it."""
+    """Yield each section's path of headings and its blocks. The blocks begin with the section's own headings."""
     path: list[Block] = []
     section: list[Block] = []
     for block in blocks:
@@ -75,15 +75,15 @@ def _sections(blocks: Iterable[Block]) -> Iterator[tuple[str, list[Block]]]:
         yield HEADING_SEPARATOR.join(heading.text for heading in path), section
 
 
-def _pieces(paragraph: str) -> Iterator[str]:
-    """The paragraph, or if it is too long, parts of about equal length."""
+def _split_paragraph(paragraph: str) -> Iterator[str]:
+    """Split a paragraph that is too long into parts of about equal length."""
     if len(paragraph) <= LONGEST - SHORT:
         yield paragraph
         return
     share = len(paragraph) / ceil(len(paragraph) / USUAL_LENGTH)
     start = end = 0
     for sentence in sentences(paragraph):
-        for part in _within_length(sentence):
+        for part in _split_long_sentence(sentence):
             next_end = paragraph.index(part, end) + len(part)
             if end > start and (next_end - start > LONGEST - SHORT or (end + next_end) / 2 - start > share):
                 yield paragraph[start:end].strip()
@@ -92,13 +92,13 @@ def _pieces(paragraph: str) -> Iterator[str]:
     yield paragraph[start:].strip()
 
 
-def _within_length(sentence: str) -> list[str]:
-    """Text with no sentence ends is cut at spaces, and text with no spaces anywhere."""
+def _split_long_sentence(sentence: str) -> list[str]:
+    """Split a very long sentence at spaces, or anywhere if it has no spaces."""
     return re.findall(rf"\S.{{0,{USUAL_LENGTH - 1}}}(?= |$)|\S{{{USUAL_LENGTH}}}", sentence)
 
 
-def _packed(pieces: list[str]) -> list[str]:
-    """A label stays with the line under it, and a list that runs on has its lead-in again."""
+def _pack(pieces: list[str]) -> list[str]:
+    """Join pieces into passages. A label stays with the next line, and a continued list repeats its lead-in."""
     groups: list[list[int]] = []
     length = 0
     for at, piece in enumerate(pieces):

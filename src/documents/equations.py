@@ -1,4 +1,4 @@
-"""Equations as one line of text in which fractions and powers stay apart: `(a+b)/2`, `10⁵`, `x^(n+1)`."""
+"""Writes an equation as one line of text that keeps its fractions and powers: `(a+b)/2`, `10⁵`, `x^(n+1)`."""
 
 import re
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from .. import words
 from ..errors import DocumentError
-from .text_styles import lowered, raised
+from .text_styles import subscript_digits, superscript_digits
 
 DEEPEST = 100
 _TERM = re.compile(r"[\d.,]+%?|[^\W\d]+|\([^()]*\)|.?")
@@ -26,14 +26,14 @@ def _fraction(top: str, bottom: str) -> str:
 def _scripts(base: str, below: str = "", above: str = "") -> str:
     below, above = below.strip(), above.strip()
     if below:
-        base += lowered(below) if below.isdecimal() else f"_{_term(below)}" + " " * (not above)
+        base += subscript_digits(below) if below.isdecimal() else f"_{_term(below)}" + " " * (not above)
     if above:
-        base += raised(above) if re.fullmatch(r"[-−+]?\d+", above) else f"^{_term(above)} "
+        base += superscript_digits(above) if re.fullmatch(r"[-−+]?\d+", above) else f"^{_term(above)} "
     return base
 
 
 def _base(text: str) -> str:
-    """A power of a fraction needs brackets, and other bases bring their own."""
+    """Put brackets around a fraction that is the base of a power. Other bases already have theirs."""
     return _term(text) if "/" in text else text.strip()
 
 
@@ -42,12 +42,12 @@ def _root(radicand: str, degree: str = "") -> str:
 
 
 def _plain(text: str) -> str:
-    """Mathematical italics become the letters that people type."""
+    """Replace mathematical italic letters with the ordinary letters that people type."""
     return re.sub("[ℎ\U0001d400-\U0001d7ff]", lambda letter: normalize("NFKC", letter[0]), text)
 
 
 def office_math(element: Element, is_removed: Callable[[Element], bool] = lambda run: False) -> str:
-    """An equation of Word or PowerPoint (OMML)."""
+    """Convert a Word or PowerPoint equation (OMML)."""
     if element.tag == "t":
         return _plain(element.text or "")
     if element.tag in ("del", "moveFrom") or element.tag.endswith("Pr") or (element.tag == "r" and is_removed(element)):
@@ -79,7 +79,7 @@ def office_math(element: Element, is_removed: Callable[[Element], bool] = lambda
 
 
 def mathml(tag: str, parts: list[str]) -> str:
-    """One element of MathML, given the text of each of its children."""
+    """Convert one MathML element, given the text of each of its children."""
     first, second, third = [*parts, "", "", ""][:3]
     forms: dict[str, Callable[[], str]] = {
         "mfrac": lambda: _fraction(first, second),
@@ -104,10 +104,10 @@ def mathml(tag: str, parts: list[str]) -> str:
 
 
 def hangul_script(script: str) -> str:
-    """An equation of the Hangul word processor, which is typed as in `{a+b} over 2 TIMES x^2`."""
+    """Convert an equation of the Hangul word processor, such as `{a+b} over 2 TIMES x^2`."""
     tokens = _SCRIPT_TOKEN.findall(script)[::-1]
     text = ""
-    while tokens:  # A stray closing brace ends no equation.
+    while tokens:  # An extra closing brace must not end the equation.
         text += _script_group(tokens, 0)
     return text
 

@@ -1,4 +1,4 @@
-"""Sizes past which a file is refused. Each is well above what a real document needs."""
+"""Size limits for files. Each is well above what a real document needs."""
 
 MAX_FILE_BYTES = 200_000_000
 MAX_TEXT_BYTES = 20_000_000

@@ -1,11 +1,11 @@
-"""Tables whose cells reach across rows and columns."""
+"""Turns tables with merged cells into blocks."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, product
 
 from ..errors import DocumentError
-from .block_builder import Note
+from .block_builder import NoteBlock
 from .blocks import Block
 from .limits import MAX_CELLS
 from .sentences import CELL_SEPARATOR
@@ -15,7 +15,7 @@ LONGEST_DATA_CELL = 600
 
 
 @dataclass(frozen=True)
-class Cell:
+class TableCell:
     blocks: list[Block]
     row: int
     column: int = 0
@@ -24,31 +24,36 @@ class Cell:
     columns: int = 1
 
 
-def cell_blocks(cells: Iterable[Cell], page: int | None = None, headed: bool = False) -> Iterator[Block]:
-    """A block a row, and then the notes that the cells refer to."""
+def cell_blocks(cells: Iterable[TableCell], page: int | None = None, has_header: bool = False) -> Iterator[Block]:
+    """Return a block for each row, and then the footnotes that the cells refer to."""
     cells = list(cells)
     blocks = chain.from_iterable(cell.blocks for cell in cells)
-    # A box around some text, or a frame for the whole page, is no table.
+    # A box around some text, or a frame for the whole page, is not a table.
     if len({cell.row for cell in cells}) == len(cells) or any(map(_is_frame, cells)):
         return blocks
-    return chain(table_blocks(_grid(cells), page, headed), (block for block in blocks if isinstance(block, Note)))
+    return chain(
+        table_blocks(_grid(cells), page, has_header), (block for block in blocks if isinstance(block, NoteBlock))
+    )
 
 
-def _is_frame(cell: Cell) -> bool:
-    """Long, with paragraphs or a table in it. Tables in merged cells would otherwise double the text at each level."""
+def _is_frame(cell: TableCell) -> bool:
+    """Whether the cell only lays out the page: it is long, and holds paragraphs or a table.
+
+    Nested tables in merged cells would otherwise double the text at each level.
+    """
     length = 0
-    for count, block in enumerate((block for block in cell.blocks if not isinstance(block, Note)), 1):
+    for count, block in enumerate((block for block in cell.blocks if not isinstance(block, NoteBlock)), 1):
         length += len(block.text) + 1
         if length > LONGEST_DATA_CELL and (count > 3 or CELL_SEPARATOR in block.text):
             return True
     return False
 
 
-def _text(cell: Cell) -> str:
-    return " ".join(block.text for block in cell.blocks if not isinstance(block, Note))
+def _text(cell: TableCell) -> str:
+    return " ".join(block.text for block in cell.blocks if not isinstance(block, NoteBlock))
 
 
-def _grid(cells: list[Cell]) -> list[list[str]]:
+def _grid(cells: list[TableCell]) -> list[list[str]]:
     height = max(cell.row for cell in cells) + 1
     places: dict[tuple[int, int], str] = {}
     width = row = column = 0

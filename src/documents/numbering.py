@@ -1,4 +1,4 @@
-"""Automatic numbers, which a file doesn't store: they are counted as it is shown."""
+"""Computes automatic list numbers. A file doesn't store them, because a word processor counts them on display."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -14,19 +14,19 @@ _ROMAN |= {10: "x", 9: "ix", 5: "v", 4: "iv", 1: "i"}
 
 
 @dataclass(frozen=True)
-class Level:
+class ListLevel:
     template: str = ""
     """Such as `%1.%2`, where `%1` is the number of the first level."""
     style: str = "decimal"
     start: int = 1
     restarts_after: int = 99
-    """Only an item of the first so many levels starts this one again."""
+    """Only an item in this many top levels restarts the count of this level."""
     all_digits: bool = False
-    """Under Article II comes 2.1."""
+    """True if every number in the label is written in digits, so that Article II has the item 2.1."""
 
 
 class ListCounter:
-    """Where one list has got to, at each level from 0."""
+    """Keeps the current number of one list at each level. Levels count from 0."""
 
     def __init__(self) -> None:
         self._numbers: dict[int, int] = {}
@@ -34,9 +34,9 @@ class ListCounter:
     def restart(self, depth: int) -> None:
         self._numbers.pop(depth, None)
 
-    def next_label(self, levels: Mapping[int, Level], depth: int) -> str:
-        """Counts an item, and gives its label with a space after it."""
-        level, numbers = levels.get(depth, Level()), self._numbers
+    def next_label(self, levels: Mapping[int, ListLevel], depth: int) -> str:
+        """Count an item, and return its label with a space after it."""
+        level, numbers = levels.get(depth, ListLevel()), self._numbers
         numbers[depth] = numbers.get(depth, level.start - 1) + 1
         for other, each in levels.items():
             if other < depth:
@@ -46,23 +46,23 @@ class ListCounter:
 
         def number(place: re.Match[str]) -> str:
             at = int(place[1]) - 1
-            shown = levels.get(at, Level())
-            return written(numbers.get(at, shown.start), "decimal" if level.all_digits else shown.style)
+            shown = levels.get(at, ListLevel())
+            return format_number(numbers.get(at, shown.start), "decimal" if level.all_digits else shown.style)
 
         label = re.sub(r"%(10|[1-9])", number, level.template).strip()
         return label and f"{label} "
 
 
 def bullet_label(bullet: str) -> str:
-    return f"{bullet} " if bullet and bullet in words.load("numbering")["telling_bullets"] else ""
+    return f"{bullet} " if bullet and bullet in words.load("numbering")["meaningful_bullets"] else ""
 
 
 def is_number_style(style: str) -> bool:
     return style in _styles()
 
 
-def written(number: int, style: str) -> str:
-    """The number in a style such as `lowerRoman`, or in digits if the style isn't known or has no such number."""
+def format_number(number: int, style: str) -> str:
+    """Write the number in a style such as `lowerRoman`, or in digits if that style can't write it."""
     return _styles().get(style, str)(number) if 0 < number <= _LARGEST_SPELLED else str(number)
 
 
@@ -80,11 +80,11 @@ def _styles() -> dict[str, Callable[[int], str]]:
         "ordinal": _ordinal,
         "none": lambda number: "",
     }
-    table = words.load("numbering")
+    word_file = words.load("numbering")
     return (
-        {name: rules[rule] for rule, names in table["rules"].items() for name in names}
-        | {name: partial(_in_tens, digits) for digits, names in table["tens"].items() for name in names}
-        | {name: partial(_listed, items.split()) for items, names in table["lists"].items() for name in names}
+        {name: rules[rule] for rule, names in word_file["rules"].items() for name in names}
+        | {name: partial(_in_tens, digits) for digits, names in word_file["tens"].items() for name in names}
+        | {name: partial(_listed, items.split()) for items, names in word_file["lists"].items() for name in names}
     )
 
 
@@ -97,13 +97,13 @@ def _roman(number: int) -> str:
 
 
 def _letters(number: int) -> str:
-    """After z come aa and bb."""
+    """Count in letters. After z come aa and bb."""
     rounds, letter = divmod(number - 1, 26)
     return ascii_lowercase[letter] * (rounds + 1)
 
 
 def _columns(number: int) -> str:
-    """After z come aa and ab."""
+    """Count as spreadsheet columns do. After z come aa and ab."""
     return _columns((number - 1) // 26) + ascii_lowercase[(number - 1) % 26] if number else ""
 
 

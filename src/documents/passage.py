@@ -6,7 +6,7 @@ from ..text.language import Language
 
 
 class Passage(TypedDict):
-    """Plain JSON, since threads store it."""
+    """A passage is plain JSON, because threads store it."""
 
     source: str
     """The file's path from the ingested folder, with forward slashes, in NFC."""

@@ -1,4 +1,4 @@
-"""Choosing a file's reader, and naming the cause when it can't be read."""
+"""Chooses the reader for a file, and explains why if the file can't be read."""
 
 from collections.abc import Callable, Iterator
 from importlib import import_module
@@ -7,12 +7,12 @@ from pathlib import Path
 from ..errors import DocumentError, NoTextError
 from . import tesseract
 from .blocks import Block, Unread
-from .chunking import cleaned, cut
+from .chunking import clean_blocks, split_into_passages
 from .limits import MAX_CHARACTERS, MAX_FILE_BYTES, MAX_TEXT_BYTES
 from .passage import Passage
 
 READER_VERSION = 3
-"""Raise it when the same file would give other passages, so that the next ingest reads every file again."""
+"""Increase it when the same file would give other passages, so that the next ingest reads every file again."""
 WITH_OCR = "+ocr"
 
 _TEXT_FORMATS = {
@@ -45,25 +45,25 @@ PICTURE_SUFFIXES = frozenset(_PICTURE_FORMATS)
 
 
 def reader_version(path: Path) -> str:
-    """Installing Tesseract changes what PDFs and pictures give, too."""
+    """Return the version of this file's reader. For PDFs and pictures it also says whether OCR is installed."""
     may_be_scanned = path.suffix.lower() in {".pdf", *PICTURE_SUFFIXES}
     return f"{READER_VERSION}{WITH_OCR}" if may_be_scanned and not tesseract.install_hint() else str(READER_VERSION)
 
 
 def read_passages(path: Path, source: str, warn: Callable[[str], object] = lambda message: None) -> list[Passage]:
-    """The file's passages, at least one, or a `DocumentError`. `warn` is told of any part that gave no text.
+    """Return the file's passages, at least one, or raise `DocumentError`.
 
-    Both kinds of message begin with `source`.
+    `warn` is called for each part that could not be read. Errors and warnings begin with `source`.
     """
-    return cut(read_blocks(path, warn, source), source)
+    return split_into_passages(read_blocks(path, warn, source), source)
 
 
 def read_blocks(path: Path, warn: Callable[[str], object] = lambda message: None, source: str = "") -> list[Block]:
-    """As `read_passages`, but not yet cut. Messages begin with `source`, or else with the file's name."""
+    """As `read_passages`, but return whole blocks. Messages begin with `source`, or else with the file's name."""
     source = source or path.name
     unread: list[str] = []
     try:
-        blocks = list(cleaned(_blocks(path, unread)))
+        blocks = list(clean_blocks(_blocks(path, unread)))
     except DocumentError as error:
         raise DocumentError(f"{source}: {error}") from error
     except OSError as error:

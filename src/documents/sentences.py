@@ -1,30 +1,31 @@
-"""Sentences, in Korean and English: the unit that passages are cut between and that answers quote."""
+"""Splits Korean and English text into sentences. Passages end between sentences, and answers quote them."""
 
 import re
 from collections.abc import Iterator
 
 from .. import words
+from .text_styles import SUPERSCRIPT_DIGITS
 
 CELL_SEPARATOR = " | "
 LONGEST_WHOLE_ROW = 400
 
 _BREAK = re.compile(
-    r"""[.!?]["'”’)\]]{0,3}[⁰¹²³⁴-⁹]{0,3}(?=\s)  # a stop, perhaps with a footnote mark, before a space
+    rf"""[.!?]["'”’)\]]{{0,3}}[{SUPERSCRIPT_DIGITS}]{{0,3}}(?=\s)  # end punctuation, any footnote mark, then a space
     | (?<=[다요죠까])[.!?](?=[가-힣<\[①-⑳])  # Korean is often typed with no space after one
     | [。！？]
-    | \s(?=[•∙▪■●◦]\s)  # a list run into one line
+    | \s(?=[•∙▪■●◦]\s)  # a list written on one line
     """,
     re.VERBOSE,
 )
-# The stop belongs to a quotation inside a sentence that goes on.
-_QUOTED_IN_PASSING = re.compile(r"""["'”’] (?:[a-z]|이?라[고는]|[은는을를이가와과] )""")
+# The punctuation ends a quotation, but the sentence around it continues.
+_INNER_QUOTATION = re.compile(r"""["'”’] (?:[a-z]|이?라[고는]|[은는을를이가와과] )""")
 _INITIALS = re.compile(r"(?:[A-Za-z]\.)*[A-Z]|(?:[a-z]\.)+[a-z]")
 _LIST_NUMBER = re.compile(r"\W*(?:[\d.]+|\w|[IVXivx]+)")
 _NEAR, _LONGEST_ASIDE = 24, 200
 
 
 def sentences(text: str) -> list[str]:
-    """Each is a verbatim part of the text. A line break ends one, and a table row is one."""
+    """Return the sentences exactly as written. A line break ends a sentence, and a table row is one sentence."""
     return [sentence for line in text.splitlines() for part in _parts(line) if (sentence := part.strip())]
 
 
@@ -33,7 +34,7 @@ def _parts(line: str) -> Iterator[str]:
     if CELL_SEPARATOR not in line or len(line) > LONGEST_WHOLE_ROW:
         for stop in _BREAK.finditer(line):
             before = line[max(start, stop.start() - _NEAR) : stop.start()]
-            if _is_in_brackets(line, stop.end()) or _QUOTED_IN_PASSING.match(line, stop.end() - 1):
+            if _is_in_brackets(line, stop.end()) or _INNER_QUOTATION.match(line, stop.end() - 1):
                 continue
             if stop[0] != "." or _is_full_stop(before, line[stop.end() : stop.end() + _NEAR].lstrip()):
                 yield line[start : stop.end()]

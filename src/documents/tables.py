@@ -1,4 +1,4 @@
-"""Tables to lines that can be searched and quoted alone, such as `Region: Asia | Meals: 60,000`."""
+"""Turns table rows into lines that can be searched and quoted alone, such as `Region: Asia | Meals: 60,000`."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,18 +18,22 @@ _YEAR = re.compile(r"(?:19|20)\d\d\D*|\d\d?(?:월|분기|학년|차)")
 
 
 def table_blocks(
-    grid: Iterable[Sequence[str]], page: int | None = None, headed: bool = False, merges: bool = True
+    grid: Iterable[Sequence[str]], page: int | None = None, has_header: bool = False, merges: bool = True
 ) -> Iterator[Block]:
-    """A block a row. `headed` says that a header is expected, and `merges` that a merged cell fills all its places."""
+    """Yield a block for each row.
+
+    `has_header` says that a header is expected. `merges` says that a merged cell is repeated in each position it
+    covers.
+    """
     tidy = cache(lambda cell: " ".join(cell.split()))  # One merged cell may fill thousands of places.
-    for rows in _tables(list(map(tidy, row)) for row in grid):
-        titles, header, body = _parts(rows, headed)
+    for rows in _split_tables(list(map(tidy, row)) for row in grid):
+        titles, header, body = _parts(rows, has_header)
         yield from (Block(CELL_SEPARATOR.join(_distinct(title)), page) for title in titles)
         yield from (Block(_labelled(row, header, merges), page) for row in body if row != header)
 
 
-def _tables(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    """A sheet may hold one table under another: after an empty row, words stand where there were only numbers."""
+def _split_tables(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    """Split a sheet into tables. A new one starts after an empty row, if a column of numbers has a word."""
     table: list[Row] = []
     for run in (list(run) for filled, run in groupby(rows, any) if filled):
         first = next((number for number, row in enumerate(run[:-1]) if len(_distinct(row)) > 1), None)
@@ -40,28 +44,28 @@ def _tables(rows: Iterable[Row]) -> Iterator[list[Row]]:
     yield from [table] if table else []
 
 
-def _parts(rows: list[Row], headed: bool) -> tuple[list[Row], Row, list[Row]]:
-    """The titles above the table, its header if it has one, and its body."""
+def _parts(rows: list[Row], has_header: bool) -> tuple[list[Row], Row, list[Row]]:
+    """Return the title rows above the table, its header if it has one, and its body."""
     widths = [0 if _is_banner(row) else sum(map(bool, row)) for row in rows[:MOST_TITLE_ROWS]]
     # A header's corner cell is often blank, and a title fills less of its row than that.
     start = next((n for n, width in enumerate(widths) if 2 * (width + _has_blank_corner(rows[n])) > max(widths)), 0)
     titles, (header, *body) = rows[:start], rows[start:]
-    if not body or max(widths) < 2 or not _is_header(header, body, headed):
+    if not body or max(widths) < 2 or not _is_header(header, body, has_header):
         return titles, [], rows[start:]
-    if len(body) > 1 and _is_second_tier(header, body):
+    if len(body) > 1 and _has_second_header_row(header, body):
         return titles, [" ".join(_distinct(pair)) for pair in zip_longest(header, body[0], fillvalue="")], body[1:]
-    if _has_merged(header) and not headed:  # A form, with each label beside its value.
+    if _has_merged(header) and not has_header:  # A form, with each label beside its value.
         return titles, [], rows[start:]
     return titles, header, body
 
 
-def _is_header(row: Row, body: list[Row], headed: bool) -> bool:
+def _is_header(row: Row, body: list[Row], has_header: bool) -> bool:
     if any(len(cell) > LONGEST_COLUMN_HEADING for cell in row):
         return False
     numbers = [cell for cell in row if _NUMBER.fullmatch(cell) and not _YEAR.fullmatch(cell)]
-    if any(not (headed and cell[-1].isalpha()) for cell in numbers):  # A size, as in 16oz, may head a column.
+    if any(not (has_header and cell[-1].isalpha()) for cell in numbers):  # A size, as in 16oz, may head a column.
         return False
-    if headed or len(row) > 2:
+    if has_header or len(row) > 2:
         return True
     # Two columns are as often a list of names and values, where every row is alike.
     usual = words.load("documents")["column_headings"]
@@ -75,8 +79,8 @@ def _heads_numbers(row: Row, others: list[Row]) -> bool:
     return any(len(heading) > 1 and all(map(_NUMBER.fullmatch, cells)) for heading, *cells in columns)
 
 
-def _is_second_tier(header: Row, body: list[Row]) -> bool:
-    """Under a heading merged across columns come the headings of each."""
+def _has_second_header_row(header: Row, body: list[Row]) -> bool:
+    """Whether a heading merged across columns has a row of subheadings under it."""
     return _has_merged(header) and (body[0][0] in ("", header[0]) or _heads_numbers(body[0], body[1:3]))
 
 

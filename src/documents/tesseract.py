@@ -1,4 +1,4 @@
-"""Running Tesseract, the OCR program, where it is installed."""
+"""Runs Tesseract, the OCR program, if it is installed."""
 
 import os
 import shutil
@@ -22,7 +22,7 @@ INSTALL = (
 )
 
 
-class Token(NamedTuple):
+class OcrToken(NamedTuple):
     """A word, or in Korean a part of one."""
 
     text: str
@@ -34,7 +34,7 @@ class Token(NamedTuple):
 
 
 def languages() -> tuple[str, ...] | None:
-    """Those that it has data for, or `None` if it is not installed."""
+    """Return the languages that Tesseract has data for, or `None` if it is not installed."""
     program = shutil.which("tesseract")
     return _languages(program) if program else None
 
@@ -48,17 +48,17 @@ def _languages(program: str) -> tuple[str, ...]:
 
 
 def install_hint() -> str:
-    """What must be installed before scans can be read, if anything."""
+    """Say what must be installed before scans can be read. Return "" if nothing is missing."""
     installed = languages()
     if installed is None:
-        return f"Such text is passed over until you install Tesseract, for OCR. {INSTALL}"
+        return f"Such text is skipped until you install Tesseract, for OCR. {INSTALL}"
     missing = " and ".join(language for language in LANGUAGES if language not in installed)
-    return missing and f"Such text is passed over until you install Tesseract's OCR data for {missing}. {INSTALL}"
+    return missing and f"Such text is skipped until you install Tesseract's OCR data for {missing}. {INSTALL}"
 
 
-def read(pictures: "list[Image]", language: str, are_lines: bool) -> list[list[Token]]:
-    """The tokens in each picture, which holds one line or else a block of them."""
-    found: list[list[Token]] = [[] for _ in pictures]
+def read(pictures: "list[Image]", language: str, are_lines: bool) -> list[list[OcrToken]]:
+    """Return the tokens in each picture. A picture holds one line if `are_lines`, or else a block of lines."""
+    found: list[list[OcrToken]] = [[] for _ in pictures]
     if not pictures:
         return found
     with TemporaryDirectory() as folder:
@@ -68,16 +68,16 @@ def read(pictures: "list[Image]", language: str, are_lines: bool) -> list[list[T
         for switch in ("preserve_interword_spaces", "tessedit_create_tsv", "tessedit_create_txt"):
             options += ["-c", f"{switch}=1"]
         _run("tesseract", str(pages), str(output), *options)
-        table, text = (output.with_suffix(suffix).read_text("utf-8", "replace") for suffix in (".tsv", ".txt"))
+        tsv, text = (output.with_suffix(suffix).read_text("utf-8", "replace") for suffix in (".tsv", ".txt"))
     end = 0
-    for row in table.split("\n")[1:-1]:
+    for row in tsv.split("\n")[1:-1]:
         _, page, block, paragraph, line, _, *box, confidence, word = row.split("\t")
         if word := word.strip():
-            # The table has each Korean syllable as a word. Only the plain text shows where the spaces are.
+            # The TSV output has each Korean syllable as a word. Only the plain text shows where the spaces are.
             start = max(text.find(word, end), end)
             left, top, width, height = map(int, box)
             area = left, top, left + width, top + height
-            found[int(page) - 1].append(Token(word, start > end, float(confidence), (block, paragraph, line), area))
+            found[int(page) - 1].append(OcrToken(word, start > end, float(confidence), (block, paragraph, line), area))
             end = start + len(word)
     return found
 

@@ -1,4 +1,4 @@
-"""Joining lines that were broken only to fit a page."""
+"""Joins lines that were wrapped only to fit a page."""
 
 import re
 from collections import Counter
@@ -7,6 +7,8 @@ from functools import cached_property
 from itertools import pairwise
 from math import log
 
+from .text_styles import SUPERSCRIPT_DIGITS
+
 BULLETS = "•∙·▪●◦❍❑❒❖⬧⧫⬥➢■□○◇◆"
 _ITEM = re.compile(
     rf"""\s*(?: [-*+–]\s | [{BULLETS}▶▷▹►※☞✓✔☐☑☒①-⑳]
@@ -14,9 +16,10 @@ _ITEM = re.compile(
     | 제\d+조(?:의\d+)?\( )""",
     re.VERBOSE,
 )
-_SENTENCE_END = re.compile(r"""[.!?:。]["'”’)\]>⁰¹²³⁴-⁹]*$""")
+_SENTENCE_END = re.compile(rf"""[.!?:。]["'”’)\]>{SUPERSCRIPT_DIGITS}]*$""")
 _SYLLABLE_PAIR = re.compile("[가-힣](?=( ?)[가-힣])")
-STUDIED_CHARACTERS = 100_000
+SAMPLED_CHARACTERS = 100_000
+LONGEST_LABEL = 60
 
 
 def ends_sentence(line: str) -> bool:
@@ -27,16 +30,26 @@ def starts_item(line: str) -> bool:
     return bool(_ITEM.match(line))
 
 
-class Spacing:
-    """A line may break inside a word, in Korean with no hyphen. The rest of the document shows what its words are."""
+def is_label(line: str) -> bool:
+    """Whether the line may be a title or a term: short, and not a sentence, a list item or a `name: value` pair."""
+    return len(line) <= LONGEST_LABEL and not (ends_sentence(line) or starts_item(line) or ": " in line)
+
+
+class LineJoiner:
+    """Joins wrapped lines with or without a space.
+
+    A line may break inside a word, and Korean uses no hyphen there. The spacing in the rest of the document decides.
+    """
 
     def __init__(self, lines: Sequence[str]) -> None:
         self._lines = lines
 
-    def joined(self, lines: Sequence[str]) -> str:
-        return "".join(self._ended(left, right.lstrip()) for left, right in pairwise(lines)) + lines[-1].strip()
+    def join(self, lines: Sequence[str]) -> str:
+        return (
+            "".join(self._with_separator(left, right.lstrip()) for left, right in pairwise(lines)) + lines[-1].strip()
+        )
 
-    def _ended(self, line: str, following: str) -> str:
+    def _with_separator(self, line: str, following: str) -> str:
         if hyphenated := re.search(r"(\w+)-$", line[-40:]):
             head, tail = hyphenated[1].lower(), re.split(r"\W", following)[0]
             is_compound = not tail.islower() or (self._words[tail] > 1 and not self._words[head + tail])
@@ -50,9 +63,9 @@ class Spacing:
         return Counter(word for line in self._lines for word in re.findall(r"\w+", line.lower()))
 
     @cached_property
-    def _seen(self) -> Counter[tuple[str, bool]]:
-        """How often each context of two syllables has a space between them, and how often not."""
-        text = "\n".join(self._lines)[:STUDIED_CHARACTERS]
+    def _space_counts(self) -> Counter[tuple[str, bool]]:
+        """Count how often each context of syllables has a space in it, and how often it has none."""
+        text = "\n".join(self._lines)[:SAMPLED_CHARACTERS]
         return Counter(
             (context, bool(pair[1]))
             for pair in _SYLLABLE_PAIR.finditer(text)
@@ -61,14 +74,14 @@ class Spacing:
 
     @cached_property
     def _breaks_words(self) -> bool:
-        """Most programs wrap only at spaces, and then a break that looks otherwise is a wrong guess."""
+        """Whether this document breaks lines inside words. Most programs wrap only at spaces."""
         odds = [self._odds_of_space(a, b) for a, b in pairwise(self._lines) if len(a) > 20 and _is_hangul(a, b)]
         spaced = sum(line.endswith(" ") for line in self._lines)
         return sum(odd < 0 for odd in odds) > 0.3 * (len(odds) + spaced)
 
     def _odds_of_space(self, left: str, right: str) -> float:
-        seen = self._seen
-        return sum(log((seen[c, True] + 0.2) / (seen[c, False] + 0.2)) for c in _contexts(left, right))
+        counts = self._space_counts
+        return sum(log((counts[c, True] + 0.2) / (counts[c, False] + 0.2)) for c in _contexts(left, right))
 
 
 def _is_hangul(left: str, right: str) -> bool:

@@ -9,12 +9,13 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from ..documents.text_styles import SUPERSCRIPT_DIGITS
 from .loanwords import sound
 
 TermIds = NDArray[np.uint32]
 
 _UNSPACED = "가-힣ぁ-ヿ一-鿿"
-_NOTE_MARK = re.compile(r"(?<=\d)(?=[⁰¹²³⁴-⁹])")  # NFKC would make 251 of 25¹.
+_NOTE_MARK = re.compile(rf"(?<=\d)(?=[{SUPERSCRIPT_DIGITS}])")  # NFKC would make 251 of 25¹.
 _TOKEN = re.compile(rf"([{_UNSPACED}]+)|(\d+(?:[.,]\d+)*)|([^\W\d_{_UNSPACED}]+)")
 _LONGEST_WORD = 40
 

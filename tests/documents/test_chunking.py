@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hansang.documents.blocks import Block
-from hansang.documents.chunking import LONGEST, cleaned, cut
+from hansang.documents.chunking import LONGEST, clean_blocks, split_into_passages
 from hansang.documents.sentences import sentences
 
 PIECES = ["가나다", "word", "Word", ". ", "다.", " ", "\n", "? ", "(", ")", " | ", "3", "•", "x" * 400, "긴 문장 " * 60]
@@ -26,7 +26,7 @@ def letters(text):
         ["Name: Kim | Note: Away. Back soon."],
     ],
 )
-def test_sentences_end_only_where_a_reader_would_end_them(expected):
+def test_sentences_end_only_where_a_person_would_end_them(expected):
     assert sentences(" ".join(expected)) == expected
 
 
@@ -43,20 +43,23 @@ def test_sentences_are_verbatim_and_lose_nothing(text):
 
 @given(st.lists(st.builds(Block, prose, st.sampled_from([None, 1, 2]), st.integers(0, 2)), max_size=8))
 def test_passages_keep_every_letter_in_order_within_the_length_limit(blocks):
-    texts = [passage["text"] for passage in cut(cleaned(blocks), "a.txt")]
+    texts = [passage["text"] for passage in split_into_passages(clean_blocks(blocks), "a.txt")]
     assert letters("".join(texts)) == letters("".join(block.text for block in blocks))
     assert all(0 < len(text) <= LONGEST for text in texts)
 
 
 def test_a_long_paragraph_is_cut_between_sentences_into_even_parts():
-    texts = [p["text"] for p in cut([Block(" ".join(f"Rule number {n} applies here." for n in range(56)))], "a")]
+    texts = [
+        p["text"]
+        for p in split_into_passages([Block(" ".join(f"Rule number {n} applies here." for n in range(56)))], "a")
+    ]
     assert all(text.startswith("Rule") and text.endswith("here.") for text in texts)
     assert len(texts) == 3
     assert min(map(len, texts)) > 400
 
 
 def test_hangul_with_no_spaces_is_still_cut():
-    assert max(len(passage["text"]) for passage in cut([Block("가나다" * 5000)], "a")) <= LONGEST
+    assert max(len(passage["text"]) for passage in split_into_passages([Block("가나다" * 5000)], "a")) <= LONGEST
 
 
 def test_a_passage_knows_its_headings_page_and_language():
@@ -67,7 +70,7 @@ def test_a_passage_knows_its_headings_page_and_language():
         Block("주차", 2, 2),
         Block("무료입니다.", 2),
     ]
-    assert [(p["heading"], p["page"], p["language"], p["text"]) for p in cut(blocks, "a")] == [
+    assert [(p["heading"], p["page"], p["language"], p["text"]) for p in split_into_passages(blocks, "a")] == [
         ("Guide > Fees", 1, "en", "Guide\nFees\nTen won."),
         ("Guide > 주차", 2, "ko", "주차\n무료입니다."),
     ]
@@ -79,16 +82,19 @@ def test_articles_of_a_regulation_are_headings_but_references_to_them_are_not():
         Block("제7조(연차) 연차는 15일로 한다."),
         Block("제7조(연차)에 따른 휴가는 유급이다."),
     ]
-    assert [passage["heading"] for passage in cut(blocks, "a")] == ["제2장 휴가 > 제7조(연차)"]
+    assert [passage["heading"] for passage in split_into_passages(blocks, "a")] == ["제2장 휴가 > 제7조(연차)"]
 
 
 def test_invisible_characters_are_removed():
-    assert cut(cleaned([Block("co\u00adop\ufffeer\u200bate \uf0b7now\x01")]), "a")[0]["text"] == "cooperate now"
+    assert (
+        split_into_passages(clean_blocks([Block("co\u00adop\ufffeer\u200bate \uf0b7now\x01")]), "a")[0]["text"]
+        == "cooperate now"
+    )
 
 
 def test_each_question_of_an_faq_heads_its_own_passage():
     lines = ["Do you take cheques?", "No.", "Q. 주차 되나요? A. 네.", "Region: Asia | Open: yes?"]
-    passages = cut(map(Block, lines), "faq.txt")
+    passages = split_into_passages(map(Block, lines), "faq.txt")
     assert [(passage["heading"], passage["text"]) for passage in passages] == [
         ("Do you take cheques?", "Do you take cheques?\nNo."),
         ("Q. 주차 되나요?", "Q. 주차 되나요?\nA. 네.\nRegion: Asia | Open: yes?"),
@@ -98,10 +104,10 @@ def test_each_question_of_an_faq_heads_its_own_passage():
 @given(st.lists(st.integers(3, 40), min_size=5, max_size=30))
 def test_a_glossarys_term_stays_with_its_definition(lengths):
     lines = [line for n, length in enumerate(lengths) for line in (f"Term {n}", f"It means {'that ' * length}.")]
-    assert all(passage["text"].endswith(".") for passage in cut(map(Block, lines), "terms.txt"))
+    assert all(passage["text"].endswith(".") for passage in split_into_passages(map(Block, lines), "terms.txt"))
 
 
 def test_a_list_that_runs_over_several_passages_has_its_lead_in_in_each():
     lines = ["These are not allowed on board:", *(f"{n}. A thing that is sharp, heavy or wet" for n in range(1, 60))]
-    passages = cut(map(Block, lines), "rules.txt")
+    passages = split_into_passages(map(Block, lines), "rules.txt")
     assert len(passages) > 2 and all(passage["text"].startswith(lines[0]) for passage in passages)

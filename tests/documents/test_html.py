@@ -12,13 +12,13 @@ def test_markdown_loses_its_marks_and_keeps_its_structure(read):
     assert passages[1]["text"].split("\n") == ["Travel", "Meals", "See the rates.", *ROWS, "# code"]
 
 
-def test_a_web_page_gives_only_what_a_reader_sees(lines):
+def test_a_web_page_gives_only_what_a_visitor_sees(lines):
     page = """<title>Help</title><style>p{}</style><nav>Home</nav><script>track()</script><p hidden>old</p>
     <div>Open <b>dai</b>ly &amp; late<br>Closed in May<!-- note --></div><ul><li>Tea<li>Cake</ul>"""
     assert lines("a.html", page) == ["Help", "Open daily & late", "Closed in May", "Tea", "Cake"]
 
 
-def test_merged_cells_speak_for_every_row_and_column_that_they_reach(lines):
+def test_merged_cells_apply_to_every_row_and_column_that_they_reach(lines):
     page = """<table><tr><th rowspan=2>Zone<th colspan=2>Fare<tr><th>Adult<th>Child
     <tr><td rowspan=2>North<td>10<td>5<tr><td>12<td>6</table>"""
     assert lines("a.html", page) == [

@@ -4,10 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hansang.documents.block_builder import PAGE_NUMBER, Flow, Look, running_text
+from hansang.documents.block_builder import PAGE_NUMBER, BlockBuilder, header_footer_blocks
 from hansang.documents.blocks import Block
 from hansang.documents.equations import hangul_script
-from hansang.documents.numbering import written
+from hansang.documents.numbering import format_number
+from hansang.documents.text_styles import TextStyle
 
 seeded = settings(derandomize=True, deadline=None, max_examples=100)
 
@@ -28,7 +29,7 @@ seeded = settings(derandomize=True, deadline=None, max_examples=100)
     ],
 )
 def test_a_number_is_written_in_its_style_or_else_in_digits(number, style, text):
-    assert written(number, style) == text
+    assert format_number(number, style) == text
 
 
 @pytest.mark.parametrize(
@@ -57,14 +58,14 @@ def test_no_hangul_equation_loses_a_digit(tokens):
 @seeded
 @given(st.integers(0, 999), st.integers(0, 999), st.integers(0, 99), st.sampled_from([1, -1]))
 def test_neither_a_struck_nor_a_shifted_number_joins_the_one_beside_it(old, new, shifted, height):
-    flow = Flow()
-    flow.add(str(old), Look(removed=True))
-    flow.add(str(new))
-    flow.add(str(shifted), Look(height=height))
-    assert re.findall("[0-9]+", flow.text) == [str(new)]
+    builder = BlockBuilder()
+    builder.add(str(old), TextStyle(removed=True))
+    builder.add(str(new))
+    builder.add(str(shifted), TextStyle(height=height))
+    assert re.findall("[0-9]+", builder.text) == [str(new)]
 
 
 @pytest.mark.parametrize("numbering", ["@", "- @ -", "| Page @ of @", "@ / @", "@쪽", "(p. @)", "페이지 @/@"])
 def test_a_footer_loses_its_page_number_and_keeps_its_other_numbers(numbering):
     footer = Block(f"Rev. 3 {numbering}".replace("@", PAGE_NUMBER))
-    assert [block.text for block in running_text([footer])] == ["Rev. 3"]
+    assert [block.text for block in header_footer_blocks([footer])] == ["Rev. 3"]

@@ -74,7 +74,7 @@ def test_a_line_end_hyphen_stays_only_in_a_compound(draw, lines, rotated):
     ]
 
 
-def test_korean_words_broken_across_lines_are_mended(draw, lines):
+def test_korean_words_broken_across_lines_are_joined(draw, lines):
     text = (
         "회원은 도서관 열람실에서 자료를 빌릴 수 있으며 도서관 열람실에서 빌린 자료를 기한까지 반납하여야 하고 " * 4
         + "끝난다."
@@ -89,7 +89,7 @@ def test_a_running_header_is_kept_once_and_page_numbers_never(draw, lines):
     assert lines("a.pdf") == ["Club handbook", *bodies]
 
 
-def test_a_sentence_that_runs_overleaf_stays_whole_on_the_page_where_it_began(draw, read):
+def test_a_sentence_that_continues_on_the_next_page_stays_whole_on_the_page_where_it_began(draw, read):
     draw(["Members who return an instrument late must pay a charge of"], ["two dollars a day. Cash is not taken."])
     assert [(passage["page"], passage["text"][-22:]) for passage in read("a.pdf")] == [
         (1, " of two dollars a day."),

@@ -12,8 +12,8 @@ from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.pdfmetrics import registerFont, stringWidth
 
 from hansang.documents import read_blocks
-from hansang.documents.formats.pdf.reading_order import flows
-from hansang.documents.formats.pdf.words import Word
+from hansang.documents.formats.pdf.reading_order import regions
+from hansang.documents.formats.pdf.words import PdfWord
 from tests.support.pdf_files import drawing, shown, write_raw
 
 KOREAN_FONT = "HYSMyeongJo-Medium"
@@ -211,8 +211,8 @@ def test_a_sideways_table_keeps_its_rows_and_its_place(tmp_path, lines, angle, r
 @settings(max_examples=150, deadline=None)
 @given(st.lists(st.tuples(st.integers(0, 12), st.integers(0, 25), st.sampled_from([*PROSE, "12.50", "•", "a", ""]))))
 def test_ordering_loses_no_word_and_doubles_none(places):
-    words = [Word(text, 40 * x, 40 * x + 2 * len(text), 7 * y, 8 + x % 3) for x, y, text in places]
-    assert sorted(id(word) for flow in flows(words) for word in flow) == sorted(map(id, words))
+    words = [PdfWord(text, 40 * x, 40 * x + 2 * len(text), 7 * y, 8 + x % 3) for x, y, text in places]
+    assert sorted(id(word) for region in regions(words) for word in region) == sorted(map(id, words))
 
 
 def prose_page(canvas, size):

@@ -103,7 +103,7 @@ def test_a_field_that_is_never_closed_hides_nothing_after_its_paragraph(shown):
     assert shown(paragraph('<w:r><w:fldChar w:fldCharType="begin"/></w:r>'), paragraph("Open daily")) == ["Open daily"]
 
 
-def test_lists_count_on_restart_and_pass_over_deleted_items(shown):
+def test_lists_count_on_restart_and_skip_deleted_items(shown):
     numbering = lists(level(0, "%1."), level(1, "%1.%2", "ganada"), level(2, "(%3)", "lowerRoman"))
     deleted = item(f"<w:del>{run('x')}</w:del>", more="<w:rPr><w:del/></w:rPr>")
     body = [item("A"), item("B", 1), item("C", 2), item("D", 1), deleted, item("E", 0, 2), item("F", 1)]

@@ -205,7 +205,7 @@ async def test_a_server_that_is_down_is_named(provider, ask):
         await ask(PROMPT)
 
 
-async def test_a_body_that_stops_short_is_put_down_to_the_connection(provider, ask, monkeypatch):
+async def test_a_body_that_stops_short_is_blamed_on_the_connection(provider, ask, monkeypatch):
     handler = HANDLERS[provider.name]
     start = handler._start
     monkeypatch.setattr(handler, "_start", lambda self, *sent: start(self, *sent[:2], {"Content-Length": "99999"}))
@@ -315,14 +315,14 @@ async def test_bedrock_forces_the_call_where_the_model_allows_it(provider, name,
 
 
 @only("bedrock")
-async def test_a_bedrock_model_that_cannot_stream_is_heard_whole(provider):
+async def test_a_bedrock_model_that_cannot_stream_is_received_whole(provider):
     provider.will("Yes, it is.")
 
     assert (await ChatModel("mistral.mistral-large-2407-v1:0").say_to(ignore, PROMPT, [TOOL])).text == "Yes, it is."
 
 
 @only("ollama")
-async def test_ollama_gets_an_output_cap_room_for_the_prompt_and_sight_of_the_schema(provider):
+async def test_ollama_gets_an_output_cap_room_for_the_prompt_and_the_schema(provider):
     provider.will({"yes": True})
 
     await ChatModel().decide(Verdict, PROMPT)

@@ -1,1 +1,1 @@
-"""A module or a package for each format, with `read(path)`. One is imported only when a file needs it."""
+"""Each format has a module or package with `read(path)`. It is imported only when a file needs it."""

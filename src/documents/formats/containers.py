@@ -1,4 +1,4 @@
-"""What the office formats share: each is a zip archive or an OLE file, opened by another project's parser."""
+"""Checks shared by the office formats. Each is a zip archive or an OLE file, which a library parses."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -30,7 +30,7 @@ def check_container(data: bytes, most_unpacked: int) -> None:
 
 @contextmanager
 def parsing(kind: str) -> Iterator[None]:
-    """A parser may raise anything at damaged input, and one bad file must not stop the others."""
+    """Turn any parser error into `DocumentError`. Damaged input can cause any error, and must not stop other files."""
     try:
         yield
     except DocumentError:

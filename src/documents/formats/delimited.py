@@ -1,4 +1,4 @@
-"""A CSV file is one table."""
+"""Reads a CSV or TSV file as one table."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,4 +11,4 @@ from .text import text_of
 
 def read(path: Path) -> Iterator[Block]:
     text = text_of(path)
-    return table_blocks(delimited_rows(text, separator_of(text)[0]), headed=True, merges=False)
+    return table_blocks(delimited_rows(text, separator_of(text)[0]), has_header=True, merges=False)

@@ -1,4 +1,4 @@
-"""What Word and PowerPoint draw alike: the text of shapes, SmartArt and charts."""
+"""Reads the text of shapes, SmartArt and charts, which Word and PowerPoint store in the same way."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -6,23 +6,23 @@ from contextlib import suppress
 from xml.etree.ElementTree import Element
 
 from ... import words
-from ..block_builder import PAGE_NUMBER, Flow, Look
+from ..block_builder import PAGE_NUMBER, BlockBuilder
 from ..blocks import Block
 from ..equations import office_math
-from ..numbering import Level, ListCounter, bullet_label
+from ..numbering import ListCounter, ListLevel, bullet_label
 from ..spreadsheets import Worksheet
-from ..spreadsheets.numbers import Numbers
+from ..spreadsheets.numbers import NumberFormatter
 from ..tables import table_blocks
-from ..text_styles import in_font, private_in_font
+from ..text_styles import TextStyle, decode_private_use, decode_symbol_font
 from .package import Package, attribute
 
 _BULLETS = ("buNone", "buAutoNum", "buChar", "buBlip")
 
 
 def text_blocks(body: Element, page: int | None, inherited: Sequence[Element] = ()) -> list[Block]:
-    """`inherited` holds the list styles of the shape's layout and master, nearest first."""
-    flow = Flow(page)
-    lists: dict[int, tuple[Level, ListCounter]] = {}
+    """Read a shape's text. `inherited` holds the list styles of its layout and master, nearest first."""
+    builder = BlockBuilder(page)
+    lists: dict[int, tuple[ListLevel, ListCounter]] = {}
     styles = [*body.findall("lstStyle"), *inherited]
     for paragraph in body.iterfind("p"):
         depth = int(attribute(paragraph, "pPr", "lvl", "0"))
@@ -30,64 +30,64 @@ def text_blocks(body: Element, page: int | None, inherited: Sequence[Element] = 
             *paragraph.findall("pPr"),
             *(each for style in styles for each in style.findall(f"lvl{depth + 1}pPr")),
         ]
-        _add_runs(paragraph, flow, [each for setting in settings[::-1] for each in setting.findall("defRPr")])
+        _add_runs(paragraph, builder, [each for setting in settings[::-1] for each in setting.findall("defRPr")])
         # An empty paragraph has no number, and doesn't interrupt a list.
         if any(text.text for text in paragraph.iter("t")):
-            flow.label = _label(settings, depth, lists)
-        flow.end()
-        flow.label = ""
-    return flow.blocks
+            builder.label = _label(settings, depth, lists)
+        builder.end()
+        builder.label = ""
+    return builder.blocks
 
 
-def _add_runs(parent: Element, flow: Flow, defaults: list[Element]) -> None:
+def _add_runs(parent: Element, builder: BlockBuilder, defaults: list[Element]) -> None:
     for child in parent:
         if child.tag in ("r", "fld"):
-            look, symbols = _look([*defaults, *child.findall("rPr")])
+            text_style, symbols = _text_style([*defaults, *child.findall("rPr")])
             text = PAGE_NUMBER if child.get("type") == "slidenum" else child.findtext("t", "")
-            flow.add(private_in_font(text, symbols), look)
+            builder.add(decode_private_use(text, symbols), text_style)
         elif child.tag == "br":
-            flow.add(" ")
+            builder.add(" ")
         elif child.tag in ("oMath", "oMathPara"):
-            flow.add(office_math(child, lambda run: _look(run.findall("rPr"))[0].removed))
+            builder.add(office_math(child, lambda run: _text_style(run.findall("rPr"))[0].removed))
         else:
-            _add_runs(child, flow, defaults)
+            _add_runs(child, builder, defaults)
 
 
-def _look(settings: list[Element]) -> tuple[Look, str]:
-    """The look, and the font of symbols, where a later setting overrides an earlier one."""
+def _text_style(settings: list[Element]) -> tuple[TextStyle, str]:
+    """Return the text style and the symbol font. A later setting overrides an earlier one."""
     values = {key: value for each in settings for key, value in each.items()}
     fonts = {font.tag: font.get("typeface", "") for each in settings for font in each}
     baseline = float(values.get("baseline", "0").rstrip("%"))
     struck = values.get("strike", "noStrike") != "noStrike"
-    return Look(struck, (baseline > 0) - (baseline < 0), font=fonts.get("latin", "")), fonts.get("sym", "")
+    return TextStyle(struck, (baseline > 0) - (baseline < 0), font=fonts.get("latin", "")), fonts.get("sym", "")
 
 
-def _label(settings: list[Element], depth: int, lists: dict[int, tuple[Level, ListCounter]]) -> str:
-    """A list runs on past deeper paragraphs, and ends at any other."""
+def _label(settings: list[Element], depth: int, lists: dict[int, tuple[ListLevel, ListCounter]]) -> str:
+    """Return the paragraph's bullet or number. A list continues past deeper paragraphs, and ends at any other."""
     bullet = next((each for setting in settings for each in setting if each.tag in _BULLETS), Element(""))
     for deeper in [other for other in lists if other > depth]:
         del lists[deeper]
     if bullet.tag != "buAutoNum":
         lists.pop(depth, None)
         font = next(filter(None, (attribute(setting, "buFont", "typeface") for setting in settings)), "")
-        return bullet_label(in_font(bullet.get("char", ""), font))
+        return bullet_label(decode_symbol_font(bullet.get("char", ""), font))
     kind, punctuation = bullet.get("type", ""), words.load("numbering")["punctuation"]
     ending = next((ending for ending in punctuation if kind.endswith(ending)), "Period")
-    level = Level(punctuation[ending], kind.removesuffix(ending), int(bullet.get("startAt", "1")))
+    level = ListLevel(punctuation[ending], kind.removesuffix(ending), int(bullet.get("startAt", "1")))
     if depth not in lists or lists[depth][0] != level:
         lists[depth] = level, ListCounter()
     return lists[depth][1].next_label({0: level}, 0)
 
 
 def graphic_blocks(graphic: Element, package: Package, source: str, page: int | None = None) -> list[Block]:
-    """The text of a `graphicData` element that holds SmartArt or a chart."""
+    """Read a `graphicData` element that holds SmartArt or a chart."""
     diagram = package.linked_part(source, attribute(graphic, "relIds", "r:dm"))
     chart = package.linked_part(source, attribute(graphic, "chart", "r:id"))
     return [*_diagram_blocks(diagram, page), *chart_blocks(chart, page)]
 
 
 def _diagram_blocks(model: Element, page: int | None) -> Iterator[Block]:
-    """Points are stored in the order in which they were made, and their connections give the order shown."""
+    """Read SmartArt in the order shown. Its connections give that order, and the stored order does not."""
     points = {point.get("modelId"): point for point in model.iterfind("ptLst/pt")}
     children: defaultdict[str | None, list[str | None]] = defaultdict(list)
     for link in sorted(model.iterfind("cxnLst/cxn"), key=lambda link: -int(link.get("srcOrd", "0"))):
@@ -101,7 +101,7 @@ def _diagram_blocks(model: Element, page: int | None) -> Iterator[Block]:
 
 
 def chart_blocks(chart: Element, page: int | None = None) -> Iterator[Block]:
-    """The titles, and the figures that were saved with the chart as a table."""
+    """Read a chart's titles, and its saved values as a table."""
     for title in chart.iter("title"):
         yield from (block for body in title.iter("rich") for block in text_blocks(body, page))
         yield from (Block(value.text or "", page) for value in title.iter("v"))
@@ -112,11 +112,11 @@ def chart_blocks(chart: Element, page: int | None = None) -> Iterator[Block]:
             header = ["", *(" ".join(name.text or "" for name in each.iterfind("tx//v")) for each in series)]
             places = sorted({place for column in columns for place in column})
             rows = ([column.get(place, "") for column in (categories, *columns)] for place in places)
-            yield from table_blocks([header, *rows], page, headed=True)
+            yield from table_blocks([header, *rows], page, has_header=True)
 
 
 def _by_categories(plot: Element) -> list[list[Element]]:
-    """Series share the first one's categories, but each series of a scatter chart has its own."""
+    """Group series that share categories. In a scatter chart, each series has its own."""
     series = plot.findall("ser")
     return [[each] for each in series] if not series or plot.find("ser/xVal") is not None else [series]
 
@@ -135,7 +135,7 @@ def _points(series: Element, axis: str) -> dict[int, str]:
 
 
 def _formatted(values: dict[int, str], number_format: str) -> dict[int, str]:
-    numbers = Numbers(Worksheet(""), from_1904=False)
+    numbers = NumberFormatter(Worksheet(""), from_1904=False)
     for place, value in values.items():
         with suppress(ValueError):  # Such as #N/A.
             numbers.put(place, 0, float(value), "" if number_format == "General" else number_format)

@@ -1,4 +1,4 @@
-"""Markdown, read as the page that it renders to."""
+"""Reads Markdown by rendering it to HTML."""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ from .text import text_of
 DEEPEST = 40
 """markdown-it drops what lies deeper than 50 lists."""
 _FRONT_MATTER = re.compile(r"---[ \t]*\r?\n(\w+:.*?)\n---[ \t]*\r?\n", re.DOTALL)
-# Named in a sentence, one of these would swallow the rest of the file.
+# If a sentence mentions one of these tags, the HTML parser would take the rest of the file as its content.
 _RAW_TAG = re.compile(r"<(?=/?(?:title|textarea|style|script|iframe|noscript|template|nav|select|plaintext)\b)", re.I)
 # Korean writers mean these as text: 10~~12시, 3~~5시 is not struck out, and 2027. 3. 1. begins no list.
 _TWO_RANGES = re.compile(r"(?<=\d)~~(\d[^~\n]{0,200}\d)~~(?=\d)")

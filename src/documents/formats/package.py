@@ -1,4 +1,4 @@
-"""A zip archive of XML parts, which is what a Word, PowerPoint, Excel, OpenDocument or HWPX file is."""
+"""Opens a zip archive of XML parts, such as a Word, PowerPoint, Excel, OpenDocument or HWPX file."""
 
 import io
 import posixpath
@@ -28,7 +28,7 @@ class Package:
         return self._archive.open(self.names[name.lower()])
 
     def _part(self, name: str) -> Element:
-        """The part's XML with no namespaces, which differ between versions. A link's attribute is named as `r:id`."""
+        """Parse a part and remove its namespaces, which differ between versions. Link attributes keep `r:`."""
         depth = 0
         with self.open(name) as file:
             for event, element in iterparse(file, ("start", "end")):
@@ -48,11 +48,11 @@ class Package:
         return root
 
     def linked(self, source: str, key: str) -> str:
-        """The name of the part that `source` links to, by the link's id or kind, or "" if there is none."""
+        """Return the name of the part that `source` links to, by the link's id or kind, or "" if there is none."""
         return self._links(source).get(key, "")
 
     def linked_part(self, source: str, key: str) -> Element:
-        """That part, or an empty one."""
+        """Return the linked part, or an empty element."""
         return self.part(name) if (name := self.linked(source, key)) else Element("")
 
     def _read_links(self, source: str) -> dict[str, str]:
@@ -73,7 +73,7 @@ def _short(name: str) -> str:
 
 
 def attribute(parent: Element, path: str, name: str = "val", default: str = "") -> str:
-    """An attribute of the first element at the path."""
+    """Return an attribute of the first element at the path."""
     found = parent.find(path)
     return default if found is None else found.get(name, default)
 
@@ -83,5 +83,5 @@ def is_on(value: str | None) -> bool:
 
 
 def local_name(element: Element) -> str:
-    """For an element that was streamed, and so still has its namespace."""
+    """Return the tag without its namespace, which a streamed element still has."""
     return _short(element.tag)

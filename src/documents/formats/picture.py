@@ -1,4 +1,4 @@
-"""PNG and JPEG files, read as a scanned page is."""
+"""Reads PNG and JPEG files in the same way as scanned pages."""
 
 import io
 from collections.abc import Iterator
@@ -18,14 +18,14 @@ MODEL_SIDE = 2048
 
 
 def read(path: Path) -> Iterator[Block | Unread]:
-    if lack := tesseract.install_hint():
-        yield Unread(f"it is a picture. {lack}")
+    if hint := tesseract.install_hint():
+        yield Unread(f"it is a picture. {hint}")
     else:
         yield from blocks_in_picture(_as_shown(path).convert("L"))
 
 
 def as_jpeg(path: Path) -> bytes:
-    """Upright, at a size for a model to look at, and without what the camera noted, such as the place."""
+    """Return an upright JPEG, sized for a model, without the camera's metadata such as the location."""
     picture, file = _as_shown(path), io.BytesIO()
     picture.thumbnail((MODEL_SIDE, MODEL_SIDE))
     picture.save(file, "JPEG", quality=90)
@@ -54,7 +54,7 @@ def _opaque(picture: Image.Image) -> Image.Image:
     if not picture.has_transparency_data:
         return picture.convert("RGB")
     picture = picture.convert("RGBA")
-    # Light letters on nothing are meant for a dark page.
+    # Light letters on a transparent background are meant for a dark page.
     shades = picture.convert("L").histogram(picture.getchannel("A"))
     page = Image.new("RGB", picture.size, "black" if sum(shades[:160]) < 0.01 * sum(shades) else "white")
     page.paste(picture, mask=picture)

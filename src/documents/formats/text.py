@@ -1,4 +1,4 @@
-"""Plain text, where only the layout shows paragraphs and headings."""
+"""Reads plain text, where only the layout shows paragraphs and headings."""
 
 import re
 from collections.abc import Iterator
@@ -9,10 +9,9 @@ from unicodedata import east_asian_width
 from ...errors import DocumentError
 from ...text.decoding import decoded
 from ..blocks import MINOR_HEADING, Block
-from ..wrapping import Spacing, ends_sentence, starts_item
+from ..wrapping import LineJoiner, ends_sentence, is_label, starts_item
 
 NOT_TEXT = "it is not text in a known encoding, such as UTF-8, UTF-16 or CP949. Save it as UTF-8."
-LONGEST_TITLE = 60
 WRAP_COLUMNS = range(50, 133)
 """The widths at which editors, mail programs and printed pages wrap text."""
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
@@ -31,24 +30,20 @@ def text_of(path: Path) -> str:
 
 def read(path: Path) -> Iterator[Block]:
     lines = [line.strip() for line in text_of(path).splitlines()]
-    spacing = Spacing(lines)
+    joiner = LineJoiner(lines)
     runs = [list(run) for filled, run in groupby(lines, bool) if filled]
     for number, (run, following) in enumerate(pairwise([*runs, []])):
-        first, *rest = map(spacing.joined, _paragraphs(run))
+        first, *rest = map(joiner.join, _paragraphs(run))
         below = rest or following
-        if below and _is_title(first) and (number == 0 or not all(map(_is_title, below[:2]))):
+        if below and is_label(first) and (number == 0 or not all(map(is_label, below[:2]))):
             yield Block(first, level=MINOR_HEADING)
         else:
             yield Block(first)
         yield from map(Block, rest)
 
 
-def _is_title(line: str) -> bool:
-    return len(line) <= LONGEST_TITLE and not (ends_sentence(line) or starts_item(line) or ": " in line)
-
-
 def _paragraphs(lines: list[str]) -> Iterator[list[str]]:
-    """A line runs on if it is about as wide as the widest and stops in mid-sentence."""
+    """Group lines into paragraphs. A line continues if it is nearly the widest and stops in mid-sentence."""
     widest = max(map(_columns, lines))
     paragraph = [lines[0]]
     for line, following in pairwise(lines):

@@ -1,4 +1,4 @@
-"""Workbooks. A sheet is a table under its name."""
+"""Reads a workbook. Each sheet becomes a table, with the sheet's name as its heading."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,10 +17,10 @@ def read(path: Path) -> Iterator[Block | Unread]:
         if sheet.hidden:
             continue
         sheet.spread_merged(across=True)
-        blocks = [*table_blocks(_grid(sheet), headed=True), *map(Block, filter(str.strip, sheet.captions))]
+        blocks = [*table_blocks(_grid(sheet), has_header=True), *map(Block, filter(str.strip, sheet.captions))]
         if sheet.drawing:
             with parsing("a workbook"):
-                blocks += _drawn(Package(data), sheet.drawing)
+                blocks += _drawing_blocks(Package(data), sheet.drawing)
         yield from [Block(sheet.name, level=1), *blocks] if blocks else []
         if warning := sheet.unsaved_warning():
             yield Unread(f'sheet "{sheet.name}" has {warning}')
@@ -35,8 +35,8 @@ def _grid(sheet: Worksheet) -> Iterator[list[str]]:
         yield [cell.text for cell in cells]
 
 
-def _drawn(package: Package, part: str) -> Iterator[Block]:
-    """Text boxes and SmartArt. A chart only repeats the cells."""
+def _drawing_blocks(package: Package, part: str) -> Iterator[Block]:
+    """Read text boxes and SmartArt. Charts are skipped, because they only repeat the cells."""
     for element in package.part(part).iter():
         if element.tag == "sp" and not is_on(attribute(element, "nvSpPr/cNvPr", "hidden")):
             yield from (block for body in element.iterfind("txBody") for block in text_blocks(body, None))

@@ -1,4 +1,4 @@
-"""Workbooks and CSV files as rows of text. Documents and menus both read them here."""
+"""Reads workbooks and CSV files as rows of text, for both documents and menus."""
 
 from .delimited import delimited_rows, separator_of
 from .workbooks import is_workbook, worksheets

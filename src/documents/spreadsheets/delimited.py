@@ -1,4 +1,4 @@
-"""CSV and its kin, with whichever separator the file was saved with."""
+"""Reads CSV and similar files, with any common separator."""
 
 import csv
 import io
@@ -10,13 +10,13 @@ from ...errors import DocumentError
 
 SEPARATORS = "\t;|,"
 _SAMPLED_CHARACTERS = 20_000
-_HINT = re.compile(r'\A"?sep=(.)"?(?=\s)', re.IGNORECASE)  # Excel's own
+_HINT = re.compile(r'\A"?sep=(.)"?(?=\s)', re.IGNORECASE)  # Excel's way to declare the separator.
 
 
 def separator_of(text: str) -> tuple[str, float]:
-    """The separator that cuts the most lines into equally many cells, and the share of lines that it cuts so.
+    """Return the separator that gives the most lines an equal number of cells, and the share of such lines.
 
-    `csv.Sniffer` fails on a title row.
+    `csv.Sniffer` is not used, because it fails on a title row.
     """
     if declared := _HINT.match(text):
         return declared[1], 1.0
@@ -32,7 +32,7 @@ def separator_of(text: str) -> tuple[str, float]:
 
 
 def delimited_rows(text: str, separator: str) -> Iterator[list[str]]:
-    """Every row, empty ones too. Raises `DocumentError` rather than lose a part of the file."""
+    """Yield every row, including empty ones. Raise `DocumentError` rather than lose a part of the file."""
     text = _HINT.sub("", text)
     _check_quotes(text, separator)
     try:
@@ -46,12 +46,16 @@ def _rows(text: str, separator: str) -> Iterator[list[str]]:
 
 
 def _check_quotes(text: str, separator: str) -> None:
-    """An open quote swallows the rows after it, or shows that the file was cut short."""
+    """Refuse a quote that is never closed. It would join the later rows into one cell, or the file is incomplete."""
     mark = re.escape(separator)
     cell = rf'(?:^|(?<=[{mark}\r])) *+"(?P<text>(?:[^"]|"")*+)(?:(?P<closed>" *+(?=[{mark}\r\n]|\Z))|(?P<last>\Z))?'
     for quoted in re.finditer(cell, text, re.MULTILINE):
-        swallows = quoted["closed"] is None and re.search(r"[\r\n][^\S\r\n]*+\S", quoted["text"])
-        if swallows or quoted["last"] is not None:
+        takes_more_lines = quoted["closed"] is None and re.search(r"[\r\n][^\S\r\n]*+\S", quoted["text"])
+        if takes_more_lines or quoted["last"] is not None:
             line = len(text[: quoted.start("text")].splitlines())
-            so = "and swallows the lines after it. Close it" if swallows else "at the end of the file. Is it cut short"
-            raise DocumentError(f"line {line}: a quote is left open, {so}{'.' if swallows else '?'}")
+            advice = (
+                "so the lines after it become one cell. Close it."
+                if takes_more_lines
+                else "at the end of the file. Is it cut short?"
+            )
+            raise DocumentError(f"line {line}: a quote is left open, {advice}")

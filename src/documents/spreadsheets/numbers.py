@@ -1,6 +1,6 @@
-"""Numbers in their cells' formats: 0.075 under `0.0%` is 7.5%. Dates are given as 2027-01-31, whatever their format.
+"""Formats numbers as their cells show them: 0.075 with `0.0%` is 7.5%. Dates are always written as 2027-01-31.
 
-anydoc has a whole engine for format codes, but offers it only for a file. So it is handed a workbook of the numbers.
+anydoc understands format codes, but only when it reads a file. So we give it a small workbook of the numbers.
 """
 
 import io
@@ -41,7 +41,7 @@ class _Number(NamedTuple):
 
 
 @dataclass
-class Numbers:
+class NumberFormatter:
     """Collects a sheet's numbers, to format them all at once."""
 
     sheet: Worksheet

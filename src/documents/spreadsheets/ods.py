@@ -1,4 +1,4 @@
-"""OpenDocument workbooks, which keep each cell's text as it is shown."""
+"""Reads OpenDocument workbooks, which store each cell's text as it is shown."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -7,11 +7,12 @@ from xml.etree.ElementTree import Element, iterparse
 from ...errors import DocumentError
 from ..formats.containers import ENCRYPTED
 from ..formats.package import DEEPEST, TOO_DEEP, Package, local_name
-from .worksheet import LAST_COLUMN, Area, Cell, Font, Worksheet, text_cell
+from ..text_styles import TextStyle
+from .worksheet import LAST_COLUMN, Area, Cell, Worksheet, text_cell
 
 _SPACES = {"s": " ", "tab": " ", "line-break": "\n"}
 
-Settings = dict[str, str]
+Attributes = dict[str, str]
 
 
 def read(package: Package) -> Iterator[Worksheet]:
@@ -26,11 +27,11 @@ def read(package: Package) -> Iterator[Worksheet]:
             name = local_name(element)
             if event == "start":
                 if name == "table":
-                    book.begin_sheet(_settings(element))
+                    book.begin_sheet(_attributes(element))
             elif name == "style":
                 book.add_style(element)
             elif name == "table-column":
-                book.add_columns(_settings(element))
+                book.add_columns(_attributes(element))
             elif name == "table-row":
                 book.add_rows(element)
                 element.clear()
@@ -40,16 +41,16 @@ def read(package: Package) -> Iterator[Worksheet]:
 
 class _Book:
     def __init__(self) -> None:
-        self._styles: dict[str, Settings] = {}
+        self._styles: dict[str, Attributes] = {}
         self.sheet, self._row = Worksheet(""), 0
         self._column_styles: list[str] = []
 
     def add_style(self, style: Element) -> None:
-        own = _settings(style)
+        own = _attributes(style)
         inherited = self._styles.get(own.get("parent-style-name", ""), {})
-        self._styles[own.get("name", "")] = inherited | {k: v for part in style for k, v in _settings(part).items()}
+        self._styles[own.get("name", "")] = inherited | {k: v for part in style for k, v in _attributes(part).items()}
 
-    def add_columns(self, about: Settings) -> None:
+    def add_columns(self, about: Attributes) -> None:
         first = len(self._column_styles)
         count = min(int(about.get("number-columns-repeated", 1)), LAST_COLUMN - first)
         self._column_styles += [about.get("default-cell-style-name", "")] * count
@@ -57,10 +58,10 @@ class _Book:
             self.sheet.hidden_columns.update(range(first, first + count))
 
     def add_rows(self, element: Element) -> None:
-        about, sheet, column = _settings(element), self.sheet, 0
+        about, sheet, column = _attributes(element), self.sheet, 0
         rows = range(self._row, self._row + int(about.get("number-rows-repeated", 1)))
         for source in element:
-            own = _settings(source)
+            own = _attributes(source)
             columns = range(column, column + int(own.get("number-columns-repeated", 1)))
             style = own.get("style-name") or "".join(self._column_styles[column : column + 1])
             if local_name(source) == "table-cell" and (cell := self._cell(source, own, style)) != Cell():
@@ -74,41 +75,41 @@ class _Book:
             sheet.hidden_rows.update(rows)
         self._row = rows.stop
 
-    def begin_sheet(self, about: Settings) -> None:
+    def begin_sheet(self, about: Attributes) -> None:
         hidden = self._styles.get(about.get("style-name", ""), {}).get("display") == "false"
         self.sheet, self._row, self._column_styles = Worksheet(about.get("name", ""), hidden), 0, []
 
-    def _cell(self, source: Element, own: Settings, style: str) -> Cell:
-        paragraphs, looks = source.findall("{*}p"), self._styles.get(style, {})
+    def _cell(self, source: Element, own: Attributes, style: str) -> Cell:
+        paragraphs, properties = source.findall("{*}p"), self._styles.get(style, {})
         if not paragraphs and "formula" in own and "value-type" not in own:
             return Cell(unsaved=True)
-        runs: list[tuple[str, Font]] = []
+        runs: list[tuple[str, TextStyle]] = []
         for paragraph in paragraphs:
-            self._add_runs(runs, paragraph, looks, 0)
-            runs.append(("\n", Font()))
+            self._add_runs(runs, paragraph, properties, 0)
+            runs.append(("\n", TextStyle()))
         if "date-value" in own:
-            runs = [(own["date-value"].removesuffix("T00:00:00").replace("T", " "), _font(looks))]
-        cell = text_cell(runs or [(own.get("value", own.get("string-value", "")), _font(looks))])
+            runs = [(own["date-value"].removesuffix("T00:00:00").replace("T", " "), _text_style(properties))]
+        cell = text_cell(runs or [(own.get("value", own.get("string-value", "")), _text_style(properties))])
         return cell._replace(number=float(own["value"])) if cell.text and "value" in own else cell
 
-    def _add_runs(self, runs: list[tuple[str, Font]], element: Element, inherited: Settings, depth: int) -> None:
+    def _add_runs(self, runs: list[tuple[str, TextStyle]], element: Element, inherited: Attributes, depth: int) -> None:
         if depth > DEEPEST:
             raise DocumentError(TOO_DEEP)
-        looks = inherited | self._styles.get(_settings(element).get("style-name", ""), {})
-        runs.append((element.text or _SPACES.get(local_name(element), ""), _font(looks)))
+        properties = inherited | self._styles.get(_attributes(element).get("style-name", ""), {})
+        runs.append((element.text or _SPACES.get(local_name(element), ""), _text_style(properties)))
         for part in element:
-            self._add_runs(runs, part, looks, depth + 1)
-            runs.append((part.tail or "", _font(looks)))
+            self._add_runs(runs, part, properties, depth + 1)
+            runs.append((part.tail or "", _text_style(properties)))
 
 
-def _font(looks: Settings) -> Font:
-    position = looks.get("text-position", "0%")
-    return Font(
-        looks.get("font-name", ""),
-        struck=looks.get("text-line-through-type", looks.get("text-line-through-style", "none")) != "none",
-        raised=not position.startswith(("0%", "-", "sub")),
+def _text_style(properties: Attributes) -> TextStyle:
+    position = properties.get("text-position", "0%")
+    return TextStyle(
+        font=properties.get("font-name", ""),
+        removed=properties.get("text-line-through-type", properties.get("text-line-through-style", "none")) != "none",
+        height=int(not position.startswith(("0%", "-", "sub"))),
     )
 
 
-def _settings(element: Element) -> Settings:
+def _attributes(element: Element) -> Attributes:
     return {name.rpartition("}")[2]: value for name, value in element.items()}

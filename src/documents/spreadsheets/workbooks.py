@@ -1,4 +1,4 @@
-"""Opening a workbook by what it holds, whatever its name."""
+"""Opens a workbook. Its content decides the format, not its file name."""
 
 from collections.abc import Iterator
 
@@ -15,7 +15,7 @@ def is_workbook(data: bytes) -> bool:
 
 
 def worksheets(data: bytes, most_unpacked: int = MAX_UNPACKED_BYTES) -> list[Worksheet]:
-    """The sheets of an xlsx, xls or ods file, hidden ones too. Raises `DocumentError`."""
+    """Return the sheets of an xlsx, xls or ods file, including hidden ones, or raise `DocumentError`."""
     check_container(data, most_unpacked)
     sheets: list[Worksheet] = []
     cells = 0

@@ -1,4 +1,4 @@
-"""One sheet of a workbook, whichever format it was saved in."""
+"""One sheet of a workbook, in a form that is the same for every file format."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
@@ -7,30 +7,24 @@ from typing import NamedTuple
 
 from ...errors import DocumentError
 from ..limits import MAX_CELLS
-from ..text_styles import in_font, raised
+from ..text_styles import TextStyle, decode_symbol_font, superscript_digits
 
 LAST_COLUMN = 16_384
 
 
-class Font(NamedTuple):
-    name: str = ""
-    struck: bool = False
-    raised: bool = False
-
-
 class Cell(NamedTuple):
     text: str = ""
-    """As it is shown, without what is struck out."""
+    """The text as it is shown, without any part that is struck out."""
     number: float | None = None
     """The value behind the text, unless that is a date or a time."""
     struck: str = ""
-    """Its text, if all of that is struck out."""
+    """The text, if all of it is struck out."""
     unsaved: bool = False
-    """It is a formula whose result is not in the file."""
+    """True for a formula whose result is not saved in the file."""
 
 
 class Area(NamedTuple):
-    """From 0, with both ends included."""
+    """A range of cells. Indexes count from 0, and both ends are included."""
 
     top: int
     left: int
@@ -43,7 +37,7 @@ class Worksheet:
     name: str
     hidden: bool = False
     cells: dict[int, dict[int, Cell]] = field(default_factory=dict)
-    """The filled ones, by row and column."""
+    """The cells that are not empty, by row and column."""
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
     merged: list[Area] = field(default_factory=list)
@@ -74,7 +68,7 @@ class Worksheet:
                         self.put(row, column, cell)
 
     def rows(self, hidden_rows: bool = False, hidden_columns: bool = False) -> Iterator[tuple[int, list[Cell]]]:
-        """Each filled row's index and cells, without the columns that are empty all the way down."""
+        """Yield the index and cells of each row that is not empty. Empty columns are left out."""
         columns = [column for column in self._columns() if hidden_columns or column not in self.hidden_columns]
         self.check_size(len(self.cells) * len(columns))
         empty = Cell()
@@ -83,7 +77,7 @@ class Worksheet:
                 yield index, [row.get(column, empty) for column in columns]
 
     def hidden_parts(self) -> str:
-        """Those that hold something, as in "2 rows and 1 column". Empty if there are none."""
+        """Describe the hidden rows and columns that have content, as in "2 rows and 1 column", or return ""."""
         counts = {
             "row": len(self.hidden_rows & self.cells.keys()),
             "column": len(self.hidden_columns.intersection(self._columns())),
@@ -91,7 +85,7 @@ class Worksheet:
         return " and ".join(f"{count:,} {unit}{'s' * (count > 1)}" for unit, count in counts.items() if count)
 
     def unsaved_warning(self) -> str:
-        """Empty if every formula that is shown has its result."""
+        """Return a warning about visible formulas that have no saved result, or "" if there are none."""
         rows = [
             index + 1
             for index, row in self.cells.items()
@@ -109,10 +103,15 @@ class Worksheet:
         return sorted({column for row in self.cells.values() for column in row})
 
 
-def text_cell(runs: Iterable[tuple[str, Font]]) -> Cell:
-    """A cell from its pieces of text, each in its font."""
+def text_cell(runs: Iterable[tuple[str, TextStyle]]) -> Cell:
+    """Build a cell from pieces of styled text."""
     written = list(runs)
-    shown = (in_font(raised(text) if font.raised else text, font.name) for text, font in written if not font.struck)
+    # Unlike in prose, a superscript of any length counts: menus put long lists of allergen numbers after a dish.
+    shown = (
+        decode_symbol_font(superscript_digits(text) if style.height > 0 else text, style.font)
+        for text, style in written
+        if not style.removed
+    )
     text = "".join(shown).strip()
     return Cell(text, struck="" if text else "".join(piece for piece, _ in written).strip())
 

@@ -1,4 +1,4 @@
-"""Excel's binary workbooks, from before 2007."""
+"""Reads Excel's binary workbooks, from before 2007."""
 
 import io
 from collections.abc import Iterator
@@ -9,8 +9,9 @@ import xlrd
 
 from ...errors import DocumentError
 from ..formats.containers import ENCRYPTED
-from .numbers import Numbers
-from .worksheet import Area, Cell, Font, Worksheet, text_cell
+from ..text_styles import TextStyle
+from .numbers import NumberFormatter
+from .worksheet import Area, Cell, Worksheet, text_cell
 
 _SUPERSCRIPT = 1
 
@@ -24,13 +25,16 @@ def read(data: bytes) -> Iterator[Worksheet]:
         if "encrypted" in str(error):
             raise DocumentError(ENCRYPTED) from error
         raise
-    fonts = [Font(font.name, bool(font.struck_out), font.escapement == _SUPERSCRIPT) for font in book.font_list]
+    fonts = [
+        TextStyle(bool(font.struck_out), int(font.escapement == _SUPERSCRIPT), font=font.name)
+        for font in book.font_list
+    ]
     for number in range(book.nsheets):
         yield _worksheet(book.sheet_by_index(number), fonts)
         book.unload_sheet(number)
 
 
-def _worksheet(source: Any, fonts: list[Font]) -> Worksheet:
+def _worksheet(source: Any, fonts: list[TextStyle]) -> Worksheet:
     sheet = Worksheet(
         source.name,
         hidden=bool(source.visibility),
@@ -40,15 +44,15 @@ def _worksheet(source: Any, fonts: list[Font]) -> Worksheet:
     )
     book = source.book
     spelled = {code.format_key: code.format_str for code in book.format_list}
-    numbers = Numbers(sheet, bool(book.datemode))
+    numbers = NumberFormatter(sheet, bool(book.datemode))
     for row in range(source.nrows):
         for column, cell in enumerate(source.row(row)):
             if cell.value == "":
                 continue
             style = book.xf_list[cell.xf_index]
-            font = fonts[style.font_index] if style.font_index < len(fonts) else Font()
+            font = fonts[style.font_index] if style.font_index < len(fonts) else TextStyle()
             number_format = spelled.get(style.format_key, style.format_key)
-            if cell.ctype in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE) and not font.struck:
+            if cell.ctype in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE) and not font.removed:
                 numbers.put(row, column, cell.value, number_format)
             elif number_format != ";;;":
                 changes = [(at, fonts[index]) for at, index in source.rich_text_runlist_map.get((row, column), [])]
@@ -57,8 +61,10 @@ def _worksheet(source: Any, fonts: list[Font]) -> Worksheet:
     return sheet
 
 
-def _text(cell: Any, fonts: list[tuple[int, Font]]) -> Cell:
+def _text(cell: Any, fonts: list[tuple[int, TextStyle]]) -> Cell:
     if cell.ctype == xlrd.XL_CELL_ERROR:
         return Cell(xlrd.error_text_from_code.get(cell.value, "#N/A"))
     text = str(bool(cell.value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value)
-    return text_cell((text[start:end], font) for (start, font), (end, _) in pairwise([*fonts, (len(text), Font())]))
+    return text_cell(
+        (text[start:end], font) for (start, font), (end, _) in pairwise([*fonts, (len(text), TextStyle())])
+    )

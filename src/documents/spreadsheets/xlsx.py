@@ -1,4 +1,4 @@
-"""Excel's XML workbooks.
+"""Reads Excel's XML workbooks.
 
 Calamine gives no formats, fonts or hidden rows, and openpyxl refuses some files that other programs wrote.
 """
@@ -10,20 +10,21 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element, iterparse
 
 from ..formats.package import Package, attribute, is_on, local_name
-from .numbers import Format, Numbers
-from .worksheet import LAST_COLUMN, Area, Cell, Font, Worksheet, text_cell
+from ..text_styles import PLAIN, TextStyle
+from .numbers import Format, NumberFormatter
+from .worksheet import LAST_COLUMN, Area, Cell, Worksheet, text_cell
 
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 # In a printed header: a section, a font, a size, a colour, or a field such as the page number.
 _HEADER_CODE = re.compile(r'&(?:"[^"]*"|\d+|K.{6}|[A-Z])')
 
-Runs = tuple[tuple[str, Font | None], ...]
-"""Pieces of text, each with its font unless it has the cell's."""
+Runs = tuple[tuple[str, TextStyle | None], ...]
+"""Pieces of text, each with its style, or `None` if it has the cell's style."""
 
 
 class _Style(NamedTuple):
     format: Format = 0
-    font: Font = Font()
+    text: TextStyle = PLAIN
 
 
 def read(package: Package) -> Iterator[Worksheet]:
@@ -50,7 +51,7 @@ class _Book:
         self._text_cell = cache(lambda runs, font: text_cell((text, own or font) for text, own in runs))
 
     def fill(self, sheet: Worksheet, part: str) -> None:
-        numbers, row = Numbers(sheet, self._from_1904), -1
+        numbers, row = NumberFormatter(sheet, self._from_1904), -1
         for element in self._elements(part, "row", "col", "mergeCell", "oddHeader", "oddFooter"):
             name = local_name(element)
             is_hidden = is_on(element.get("hidden")) or float(element.get("ht", element.get("width")) or 1) == 0
@@ -72,7 +73,7 @@ class _Book:
         numbers.finish()
         sheet.drawing = self._package.linked(part, "drawing")
 
-    def _read_row(self, element: Element, row: int, numbers: Numbers) -> None:
+    def _read_row(self, element: Element, row: int, numbers: NumberFormatter) -> None:
         column = -1
         for cell in element:
             column = _column(place.rstrip("0123456789")) if (place := cell.get("r")) else column + 1
@@ -84,11 +85,11 @@ class _Book:
             style = self._styles[number] if number < len(self._styles) else _Style()
             if "f" in parts and value in self._unsaved and not (kind == "str" and "v" in parts):
                 numbers.sheet.put(row, column, Cell(unsaved=True))
-            elif kind == "n" and value and style.font == Font(style.font.name):
+            elif kind == "n" and value and not (style.text.removed or style.text.height):
                 numbers.put(row, column, float(value), style.format)
             elif style.format != ";;;":
                 runs = _runs(parts["is"]) if "is" in parts else self._runs_of(kind, value)
-                numbers.sheet.put(row, column, self._text_cell(runs, style.font))
+                numbers.sheet.put(row, column, self._text_cell(runs, style.text))
 
     def _runs_of(self, kind: str, value: str) -> Runs:
         if value and kind == "s":
@@ -96,7 +97,7 @@ class _Book:
         return ((str(value in ("1", "true")) if value and kind == "b" else _unescaped(value), None),)
 
     def _elements(self, part: str, *names: str) -> Iterator[Element]:
-        """One at a time, so that a large sheet is never in memory as XML."""
+        """Stream the elements, so that a large sheet is never in memory as XML."""
         with self._package.open(part) as file:
             for _, element in iterparse(file):
                 if local_name(element) in names:
@@ -109,26 +110,26 @@ def _styles(root: Element) -> Iterator[_Style]:
     fonts = dict(enumerate(map(_font, _listed(root, "fonts", "font"))))
     for style in _listed(root, "cellXfs", "xf"):
         number = int(style.get("numFmtId") or 0)
-        yield _Style(codes.get(number, number), fonts.get(int(style.get("fontId") or 0), Font()))
+        yield _Style(codes.get(number, number), fonts.get(int(style.get("fontId") or 0), TextStyle()))
 
 
 def _listed(root: Element, group: str, name: str) -> Iterator[Element]:
-    """Hancom's spreadsheet wraps an item in a choice of versions."""
+    """Yield the items of a group. Hancom's spreadsheet program wraps each item in extra elements."""
     for item in root.iterfind(f"{group}/*"):
         yield next(item.iterfind(f".//{name}"), item)
 
 
-def _font(element: Element) -> Font:
+def _font(element: Element) -> TextStyle:
     settings = {local_name(part): part.get("val", "true") for part in element}
-    return Font(
-        settings.get("name") or settings.get("rFont", ""),
-        struck=settings.get("strike") in ("1", "true"),
-        raised=settings.get("vertAlign") == "superscript",
+    return TextStyle(
+        font=settings.get("name") or settings.get("rFont", ""),
+        removed=settings.get("strike") in ("1", "true"),
+        height=int(settings.get("vertAlign") == "superscript"),
     )
 
 
 def _runs(string: Element) -> Runs:
-    runs: list[tuple[str, Font | None]] = []
+    runs: list[tuple[str, TextStyle | None]] = []
     for part in string:
         if local_name(part) == "t":
             runs.append((_unescaped(part.text or ""), None))

@@ -8,11 +8,12 @@ from contextlib import suppress
 from decimal import Decimal
 from itertools import islice
 
+from ...documents.text_styles import SUPERSCRIPT_DIGITS
 from ..reading.prices import amounts_in, value_of
 
 LONGEST_STRETCH = 600
 _MOST_OCCURRENCES = 200
-_RAISED_CENTS = re.compile(r"(?<=\d)\.?([⁰¹²³⁴-⁹]{2})(?![⁰¹²³⁴-⁹])")
+_RAISED_CENTS = re.compile(rf"(?<=\d)\.?([{SUPERSCRIPT_DIGITS}]{{2}})(?![{SUPERSCRIPT_DIGITS}])")
 
 
 def letters(text: str) -> str:

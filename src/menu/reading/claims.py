@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from ... import words
+from ...documents.text_styles import SUPERSCRIPT_DIGITS
 from ..allergens import ALLERGENS, foods_in, ingredients_named
 from ..allergens.foods import kinds_of, narrowest, parts_of
 from ..allergens.mentions import names
@@ -115,7 +116,7 @@ def level_in(text: str) -> Level | None:
 def spelled_out(text: str) -> str:
     """Circled and raised numbers as a list: ①⑤ and ¹⁵ would otherwise run together, or into the word before."""
     text = re.sub(r"[①-⑳]", lambda number: f" {number[0]}. ", text)
-    return unicodedata.normalize("NFKC", re.sub(r"[⁰¹²³⁴-⁹]+", r" \g<0>", text))
+    return unicodedata.normalize("NFKC", re.sub(f"[{SUPERSCRIPT_DIGITS}]+", r" \g<0>", text))
 
 
 def read_claims(cell: str, legend: Legend) -> Claims:

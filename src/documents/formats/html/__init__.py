@@ -1,4 +1,4 @@
-"""Web pages, without their menus and scripts, and without what no reader can see or open."""
+"""Reads web pages, without navigation, scripts, or text that a visitor can't see or open."""
 
 from .page import html_blocks, read
 

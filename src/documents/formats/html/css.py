@@ -1,4 +1,4 @@
-"""The styles that a page's own sheets give its elements, on a wide screen."""
+"""Computes the CSS styles of a page's elements, as a browser does on a wide screen."""
 
 import re
 from collections import defaultdict
@@ -36,7 +36,7 @@ _SCREEN = re.compile(r"(?:only |screen|all|not print|and|\s)*")
 _NAME = re.compile(r"[.#][\w-]+")
 
 
-class Styles:
+class StyleSheets:
     def __init__(self, page: LexborHTMLParser) -> None:
         self._declared: defaultdict[int, Declarations] = defaultdict(list)
         self.openable: set[int] = set()
@@ -56,7 +56,7 @@ class Styles:
                 raise DocumentError("it has too many style rules for its size. Split it, or save it as a PDF.")
             try:
                 return [node.mem_id for node in page.css(selector)]
-            except SelectolaxError:  # A browser, too, passes over a selector that it doesn't know.
+            except SelectolaxError:  # A browser, too, ignores a selector that it doesn't know.
                 return []
 
         sheets = (each for each in page.css("style:not(noscript > *)") if _applies(each.attrs.get("media") or ""))
@@ -75,7 +75,7 @@ class Styles:
 
 
 def _by_name(elements: list[LexborNode]) -> dict[str, list[int]]:
-    """The elements of each `#id` and `.class`."""
+    """Index the elements by `#id` and `.class`."""
     named = defaultdict(list)
     for each in elements:
         for name in (f"#{each.id}", *(f".{name}" for name in (each.attrs.get("class") or "").split())):
@@ -96,7 +96,7 @@ def _applies(media: str) -> bool:
 
 
 def _rules(parsed: list[Any], selectors: Sequence[str] = (), depth: int = 0) -> Iterator[tuple[str, Declarations]]:
-    """`selectors` are those of the rule that `parsed` is the inside of."""
+    """Yield each selector with its declarations. `selectors` belong to the rule that contains `parsed`."""
     if declarations := _declarations(parsed):
         yield from ((selector, declarations) for selector in selectors)
     for rule in parsed if depth < DEEPEST_RULE else ():
@@ -121,7 +121,7 @@ def _parsed(source: str | list[Any]) -> list[Any]:
 
 
 def _declarations(parsed: list[Any]) -> Declarations:
-    """The name, value and importance of each one that can change what is read."""
+    """Return the name, value and `!important` flag of each declaration that can change the text."""
     found = []
     for each in parsed:
         if each.type == "declaration" and (name := _ALIASES.get(each.lower_name, each.lower_name)) in _PROPERTIES:
@@ -138,7 +138,7 @@ def _specificity(selector: str) -> tuple[int, int, int]:
 
 
 def height_of(tag: str, style: Style) -> int:
-    """1 for a superscript, and -1 for a subscript. A shift of a pixel or two only lines text up."""
+    """Return 1 for a superscript, -1 for a subscript, and otherwise 0. A small shift only aligns text."""
     align = style.get("vertical-align", "")
     shift = style.get("top", "") if style.get("position") == "relative" else ""
     if tag == "sup" or align == "super" or _is_far(align) or (shift.startswith("-") and _is_far(shift[1:])):

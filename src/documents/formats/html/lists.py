@@ -1,24 +1,24 @@
-"""The numbers that a browser puts before a list's items."""
+"""Computes the numbers that a browser puts before list items."""
 
 import re
 from dataclasses import dataclass
 
 from selectolax.lexbor import LexborNode
 
-from ...numbering import is_number_style, written
+from ...numbering import format_number, is_number_style
 from .css import Style
 
 _NO_LIST_STYLE = ("inside", "outside", "inherit", "revert")
 
 
 @dataclass
-class Items:
+class ListState:
     number: int
     step: int
     style: str
 
 
-def whole(node: LexborNode, name: str, default: int) -> int:
+def int_attribute(node: LexborNode, name: str, default: int) -> int:
     stated = re.match(r"\s*(-?[0-9]{1,9})", node.attrs.get(name) or "")
     return int(stated[1]) if stated else default
 
@@ -28,14 +28,14 @@ def _list_style(node: LexborNode, style: Style, default: str) -> str:
     return stated[0] if stated else node.attrs.get("type") or default
 
 
-def list_of(node: LexborNode, style: Style) -> Items:
+def list_of(node: LexborNode, style: Style) -> ListState:
     kind = _list_style(node, style, "decimal" if node.tag == "ol" else "disc")
     if "reversed" in node.attrs:
-        return Items(whole(node, "start", sum(item.tag == "li" for item in node.iter())), -1, kind)
-    return Items(whole(node, "start", 1), 1, kind)
+        return ListState(int_attribute(node, "start", sum(item.tag == "li" for item in node.iter())), -1, kind)
+    return ListState(int_attribute(node, "start", 1), 1, kind)
 
 
-def next_label(item: LexborNode, style: Style, items: Items) -> str:
-    number, kind = whole(item, "value", items.number), _list_style(item, style, items.style)
+def next_label(item: LexborNode, style: Style, items: ListState) -> str:
+    number, kind = int_attribute(item, "value", items.number), _list_style(item, style, items.style)
     items.number = number + items.step
-    return f"{written(number, kind)}. " if is_number_style(kind) and kind != "none" else ""
+    return f"{format_number(number, kind)}. " if is_number_style(kind) and kind != "none" else ""

@@ -1,4 +1,4 @@
-"""The Hangul word processor's two formats."""
+"""Reads the Hangul word processor's two formats, HWP and HWPX."""
 
 from .binary import read
 

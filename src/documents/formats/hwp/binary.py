@@ -1,4 +1,4 @@
-"""HWP 5, the Hangul word processor's binary format. It holds what HWPX does, and is read by way of it."""
+"""Reads HWP 5, the Hangul word processor's binary format, by converting it to HWPX elements."""
 
 import io
 import re
@@ -24,11 +24,11 @@ def read(path: Path) -> Iterator[Block | Unread]:
         return
     with parsing("an HWP 5 document"), OleFileIO(io.BytesIO(data)) as file:
         styles, *sections = _streams(file)
-        yield from hwpx.Reader(records.head(styles)).read(map(records.section, sections))
+        yield from hwpx.HwpxReader(records.head(styles)).read(map(records.section, sections))
 
 
 def _streams(file: "OleFileIO[str]") -> Iterator[bytes]:
-    """The styles, and then each section. `BodyText` has tracked changes accepted: they are kept in `ViewText`."""
+    """Yield the styles, and then each section. `BodyText` has the text with tracked changes accepted."""
     flags = file.openstream("FileHeader").read()[36]
     if flags & (_PASSWORD | _DRM):
         raise DocumentError(ENCRYPTED)

@@ -1,4 +1,4 @@
-"""The records of an HWP 5 file, as the HWPX elements that say the same."""
+"""Converts the records of an HWP 5 file to the matching HWPX elements."""
 
 import re
 from collections import defaultdict
@@ -49,7 +49,7 @@ class _Record:
         return self.characters(at + 2, self.number(at))
 
     def setting(self, name: str) -> str:
-        """Fields and forms keep their settings as text, such as `Caption:wstring:3:Yes Value:int:1`."""
+        """Return one setting of a field or form. They are stored as text, like `Caption:wstring:3:Yes Value:int:1`."""
         at = self.data.find(f"{name}:".encode("utf-16-le"))
         text = self.characters(at, len(self.data)) if at >= 0 else ""
         found = re.match(r"\w+:(wstring|int):(\d+):?", text)
@@ -77,7 +77,7 @@ def _add(parent: Element, tag: str, text: str | None = None, **attributes: objec
 
 
 def head(data: bytes) -> Element:
-    """Styles are numbered by their order: shapes from 0, and lists from 1."""
+    """Convert the styles. Their order gives their ids: shapes count from 0, and lists from 1."""
     records = defaultdict(list)
     for _, record in _records(data):
         records[record.tag].append(record)
@@ -111,7 +111,7 @@ def _character_shape(record: _Record, shape: Element) -> None:
 
 
 def _numbering(record: _Record, numbering: Element) -> None:
-    """Seven levels, where the list starts and where each level does. Later versions add three more levels."""
+    """The record holds seven levels, the list's start, and each level's start. Later versions add three levels."""
     at = 0
     for levels in (range(1, 8), range(8, 11)):
         heads = []
@@ -163,7 +163,7 @@ def _contents(records: list[_Record], parent: Element, depth: int) -> None:
 
 
 def _paragraph(record: _Record, paragraph: Element, depth: int) -> None:
-    """Codes in the text stand for the controls that follow it, and positions in it count UTF-16 units."""
+    """Convert a paragraph. Codes in its text refer to the control records after it. Positions are UTF-16 units."""
     parts = {child.tag: child for child in record.children}
     data = parts[_TEXT].data if _TEXT in parts else b""
     units = "".join(map(chr, unpack_from(f"<{len(data) // 2}H", data)))
@@ -217,7 +217,7 @@ def _control(record: _Record, run: Element, depth: int) -> None:
 
 
 def _table(records: list[_Record], table: Element, depth: int) -> None:
-    """First any caption, then the table's own record, then each cell's place followed by its paragraphs."""
+    """The records are the caption if any, the table itself, and then each cell's position and paragraphs."""
     start = [record.tag for record in records].index(_TABLE)
     _contents(records[:start], _add(table, "caption"), depth)
     row_of_all = cell = _add(table, "tr")

@@ -1,4 +1,4 @@
-"""PDF, where only the size and place of the text show paragraphs, headings, tables and running headers."""
+"""Reads PDFs, where only the size and position of text show paragraphs, headings, tables, headers and footers."""
 
 from .layout import blocks_in_picture, read
 from .opening import page_pictures

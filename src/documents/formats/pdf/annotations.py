@@ -1,4 +1,4 @@
-"""What was added on top of a page: the values of a form, typed notes, and lines that strike text out."""
+"""Reads a page's annotations: form values, typed notes, and lines that strike text out."""
 
 import ctypes
 from bisect import bisect_left
@@ -12,7 +12,7 @@ from pypdfium2 import raw
 
 from ...text_styles import check_box
 from .drawing import Handle, Stroke, midlines
-from .words import Box, Word, bounds, turned
+from .words import Box, PdfWord, bounds, rotate_box
 
 _NOT_SHOWN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 
@@ -83,24 +83,30 @@ def _string(function: Callable[..., int], *arguments: object) -> str:
     return " ".join(bytes(buffer)[:-2].decode("utf-16-le", "ignore").split())
 
 
-def with_entries(words: list[Word], entries: list[tuple[str, Box]], page_turn: int) -> list[Word]:
-    """Each value goes on the line of its label."""
+def with_entries(words: list[PdfWord], entries: list[tuple[str, Box]], page_rotation: int) -> list[PdfWord]:
+    """Add each form value or note to the words, on the line of its label."""
     if not entries:
         return words
-    turn = Counter(word.turn for word in words).most_common(1)[0][0] if words else page_turn
+    rotation = Counter(word.rotation for word in words).most_common(1)[0][0] if words else page_rotation
     words = [word for word in words if not word.text.startswith("___")]
-    labels = sorted((word for word in words if word.turn == turn), key=lambda word: word.baseline)
+    labels = sorted((word for word in words if word.rotation == rotation), key=lambda word: word.baseline)
     size = median(word.size for word in labels) if labels else 10
 
-    def between(low: float, high: float) -> list[Word]:
+    def between(low: float, high: float) -> list[PdfWord]:
         first, last = (bisect_left(labels, height, key=lambda word: word.baseline) for height in (low, high))
         return labels[first:last]
 
-    boxes = [turned(box, turn) for _, box in entries]
+    boxes = [rotate_box(box, rotation) for _, box in entries]
     tops = {(round(left), round(top / 4) + step) for left, _, _, top in boxes for step in (0, 1)}
     for (text, _), (left, bottom, right, top) in zip(entries, boxes, strict=True):
-        value = Word(
-            text, left + 1, min(right - 1, left + 0.6 * size * len(text)), top - size, size, turn=turn, entered=True
+        value = PdfWord(
+            text,
+            left + 1,
+            min(right - 1, left + 0.6 * size * len(text)),
+            top - size,
+            size,
+            rotation=rotation,
+            is_form_value=True,
         )
         beside = between(max(bottom - 0.3 * size, top - 3 * size), top - 0.3 * size)
         above = [word for word in between(top - 0.3 * size, top + 1.2 * size) if left - size < word.left < right]

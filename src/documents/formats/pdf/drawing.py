@@ -1,4 +1,4 @@
-"""What a page draws besides letters, and which of its text may be out of sight."""
+"""Collects a page's lines, shapes and pictures, and the text that may be hidden."""
 
 import ctypes
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ THICKEST_LINE = 3.5
 MOST_SEGMENTS = 400
 """A path with more is a drawing, and not a few straight lines."""
 MOST_COVERS = 100
-"""Only the last so many shapes and pictures are tried for whether they lie over text."""
+"""Only this many of the last shapes and pictures are checked for whether they cover text."""
 DEEPEST_FORM = 16
 
 Handle = Any
@@ -37,14 +37,14 @@ class Stroke:
 @dataclass
 class Drawing:
     texts: list[Handle] = field(default_factory=list)
-    doubtful: list[Handle] = field(default_factory=list)
+    maybe_hidden: list[Handle] = field(default_factory=list)
     """Text that is white, in a layer, or under something. Only drawing the page shows whether it can be seen."""
     pictures: list[Box] = field(default_factory=list)
     backdrops: list[Handle] = field(default_factory=list)
     """The pictures that fill much of the page."""
     strokes: list[Stroke] = field(default_factory=list)
     outline_segments: int = 0
-    """How many segments the filled shapes have that are intricate enough to be letters."""
+    """The number of segments in filled shapes that are complex enough to be letters."""
 
 
 def drawing_of(page: pypdfium2.PdfPage) -> Drawing:
@@ -55,7 +55,7 @@ def drawing_of(page: pypdfium2.PdfPage) -> Drawing:
         if kind == raw.FPDF_PAGEOBJ_TEXT:
             drawing.texts.append(handle)
             if in_layer or min(colour_of(handle)) > 235 or (covers and _is_under(_box(handle, matrix), covers)):
-                drawing.doubtful.append(handle)
+                drawing.maybe_hidden.append(handle)
             continue
         box = _box(handle, matrix)
         if kind == raw.FPDF_PAGEOBJ_IMAGE:
@@ -69,7 +69,7 @@ def drawing_of(page: pypdfium2.PdfPage) -> Drawing:
 
 
 def colour_of(handle: Handle, outline: bool = False) -> Colour:
-    """Of its filling or its outline, as it would look on white."""
+    """Return the colour of the object's fill or outline, as it would look on white."""
     *colour, alpha = _paint(handle, outline)
     return tuple(255 - (255 - part) * alpha // 255 for part in colour)
 
@@ -103,7 +103,7 @@ def left_out(handles: list[Handle]) -> Iterator[None]:
 def _objects(
     handles: list[Handle], matrix: PdfMatrix, in_layer: bool, depth: int
 ) -> Iterator[tuple[Handle, int, PdfMatrix, bool]]:
-    """Each with its kind, the matrix that takes its bounds to the page, and whether it is in a layer."""
+    """Yield each object, its kind, the matrix that maps its bounds to the page, and whether it is in a layer."""
     for handle in handles:
         kind, layered = raw.FPDFPageObj_GetType(handle), in_layer or _is_in_layer(handle)
         if kind == raw.FPDF_PAGEOBJ_FORM and depth < DEEPEST_FORM:
@@ -141,7 +141,7 @@ def _is_under(box: Box, covers: list[Box]) -> bool:
 
 
 def _add_path(handle: Handle, matrix: PdfMatrix, box: Box, drawing: Drawing) -> bool:
-    """Note its straight, unbroken lines, and say whether it is a solid shape."""
+    """Add the path's straight, solid lines to the drawing. Return whether it is a filled shape."""
     filled, stroked = ctypes.c_int(), ctypes.c_int()
     raw.FPDFPath_GetDrawMode(handle, filled, stroked)
     segments = raw.FPDFPath_CountSegments(handle)
@@ -170,7 +170,7 @@ def midlines(box: Box) -> list[tuple[complex, complex]]:
 
 
 def _straight_parts(handle: Handle, matrix: PdfMatrix, segments: int) -> list[list[complex]]:
-    """The corners of each part of a path. None if it has a curve."""
+    """Return the corners of each part of a path, or an empty list if it has a curve."""
     parts: list[list[complex]] = []
     x, y = ctypes.c_float(), ctypes.c_float()
     for index in range(segments):

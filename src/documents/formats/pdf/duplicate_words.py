@@ -1,11 +1,11 @@
-"""Some programs print words twice over: for bold type, for a shadow, or where a page is drawn in strips."""
+"""Removes words that are drawn twice. Some programs do that for bold type or a shadow, or draw a page in strips."""
 
 from .runs import runs_of
-from .words import Word
+from .words import PdfWord
 
 
-def without_overprints(words: list[Word]) -> list[Word]:
-    """The copy in the longer run stays, since the other may be only pieces of a line."""
+def remove_duplicates(words: list[PdfWord]) -> list[PdfWord]:
+    """Keep the copy in the longer run, because the other may be only a part of a line."""
     lefts: dict[tuple[str, int, int], float] = {}
     copies = set()
     for run in sorted(runs_of(words), key=lambda run: run.left - run.right):

@@ -1,4 +1,4 @@
-"""Lines to paragraphs and headings."""
+"""Groups lines into paragraphs and headings."""
 
 import re
 from collections import Counter
@@ -11,19 +11,19 @@ from PIL.Image import Image
 
 from ...blocks import LONGEST_HEADING, MINOR_HEADING, Block, Unread
 from ...sentences import sentences
-from ...wrapping import BULLETS, Spacing, ends_sentence, starts_item
+from ...wrapping import BULLETS, LineJoiner, ends_sentence, starts_item
 from .footnotes import without_footnotes
 from .headers_footers import without_headers_footers
-from .lines import LEADER_DOTS, Line
-from .pages import Page, read_pages
+from .lines import LEADER_DOTS, PdfLine
+from .pages import PageContent, read_pages
 from .scans import read_picture, read_scans
 from .tables import table_at
-from .words import alike
+from .words import is_same_size
 
 HEADING_SIZE = 1.12
 """How much larger than the body text a heading is, at least, unless it is bold."""
 
-_LAST_FIGURE = re.compile(r"(?<![\w-])\d[\d,.]*(?<!\.) ?[원€]?\s*$")
+_LAST_NUMBER = re.compile(r"(?<![\w-])\d[\d,.]*(?<!\.) ?[원€]?\s*$")
 
 
 def read(path: Path) -> Iterator[Block | Unread]:
@@ -33,57 +33,58 @@ def read(path: Path) -> Iterator[Block | Unread]:
 
 
 def blocks_in_picture(picture: Image) -> Iterator[Block | Unread]:
-    """A picture is laid out as a page is, and has no page number."""
-    page = Page(1)
+    """Read a picture in the same way as a page. Its blocks have no page number."""
+    page = PageContent(1)
     if cause := read_picture(picture, (0, 0, picture.width / 3, picture.height / 3), 0, page):
         yield Unread(f"it is a picture. {cause}")
     yield from (replace(block, page=None) for block in _blocks_of([page]))
 
 
-def _blocks_of(pages: list[Page]) -> Iterator[Block]:
+def _blocks_of(pages: list[PageContent]) -> Iterator[Block]:
     sizes: Counter[float] = Counter()
     for line in (line for page in pages for line in page.lines):
         sizes[line.size] += len(line.text)
     body = max(sizes, key=sizes.__getitem__, default=1)
     scanned = {page.number for page in pages if page.scanned}
     lines = list(without_footnotes(without_headers_footers(pages)))
-    for block in _with_cover(_blocks(lines, body)):
+    for block in _demote_cover_headings(_blocks(lines, body)):
         yield replace(block, scanned=True) if block.page in scanned else block
 
 
-def _blocks(lines: list[Line], body: float) -> list[Block]:
-    spacing = Spacing([line.text for line in lines])
+def _blocks(lines: list[PdfLine], body: float) -> list[Block]:
+    joiner = LineJoiner([line.text for line in lines])
     blocks: list[Block] = []
-    unfinished: int | None = None  # The block whose sentence may go on overleaf, or in the next column.
+    unfinished: int | None = None  # The block whose sentence may continue on the next page or column.
     start = 0
     while start < len(lines):
-        if table := table_at(lines, start, spacing):
-            blocks += table[0] + _notes(lines[start : table[1]], spacing)
+        if table := table_at(lines, start, joiner):
+            blocks += table[0] + _notes(lines[start : table[1]], joiner)
             start, unfinished = table[1], None
             continue
         first, end = lines[start], start + 1
-        while end < len(lines) and _runs_on(lines, end):
+        while end < len(lines) and _continues_paragraph(lines, end):
             end += 1
-        text = LEADER_DOTS.sub(" … ", spacing.joined([line.text for line in lines[start:end]]))
+        text = LEADER_DOTS.sub(" … ", joiner.join([line.text for line in lines[start:end]]))
         level = _level(text, first, body)
-        is_prose = not level and alike(first.size, body) and not _starts_item(first) and not _is_entry(first)
+        is_prose = not level and is_same_size(first.size, body) and not _starts_item(first) and not _is_entry(first)
         if is_prose and unfinished is not None and _follows(blocks[unfinished], lines[start - 1], first):
             above, rest = blocks[unfinished], "".join(sentences(text)[:1])
-            blocks[unfinished] = Block(spacing.joined([above.text, rest]), above.page)
+            blocks[unfinished] = Block(joiner.join([above.text, rest]), above.page)
             text = text.strip().removeprefix(rest)
-        if level or (alike(first.size, body) and not first.running):  # Small print or a footer may come between.
+        # Small print or a footer may come between the parts of a sentence.
+        if level or (is_same_size(first.size, body) and not first.is_header_footer):
             is_open = not (level or ends_sentence(text) or _is_entry(lines[end - 1])) and _is_full(lines, end - 1)
             unfinished = len(blocks) if is_open else None
         if blocks and blocks[-1].level == MINOR_HEADING and len(text) < LONGEST_HEADING and not ends_sentence(text):
             blocks[-1] = replace(blocks[-1], level=0)  # Bold type with no prose under it is a name or a label.
         blocks.append(Block(text.lstrip(f"{BULLETS} ") if level else text, first.page, level))
-        blocks += _notes(lines[start:end], spacing)
+        blocks += _notes(lines[start:end], joiner)
         start = end
     return blocks
 
 
-def _with_cover(blocks: list[Block]) -> list[Block]:
-    """On a title page, the author and the date are large too, and head nothing."""
+def _demote_cover_headings(blocks: list[Block]) -> list[Block]:
+    """On a title page, the author and the date are large too, but they are not headings."""
     cover = list(takewhile(lambda block: block.page == blocks[0].page, blocks))
     if len(cover) < len(blocks) and len(cover) > 1 and all(block.level for block in cover):
         end = cover.index(min(cover, key=lambda block: (block.level, -len(block.text)))) + 1
@@ -91,60 +92,60 @@ def _with_cover(blocks: list[Block]) -> list[Block]:
     return blocks
 
 
-def _notes(lines: list[Line], spacing: Spacing) -> list[Block]:
-    return [Block(spacing.joined([part.text for part in note]), line.page) for line in lines for note in line.notes]
+def _notes(lines: list[PdfLine], joiner: LineJoiner) -> list[Block]:
+    return [Block(joiner.join([part.text for part in note]), line.page) for line in lines for note in line.notes]
 
 
-def _follows(block: Block, previous: Line, line: Line) -> bool:
+def _follows(block: Block, previous: PdfLine, line: PdfLine) -> bool:
     """Whether the line is at the top of the next page or column."""
     if block.page != line.page:
         return block.page == line.page - 1
-    is_beside = line.flow != previous.flow and line.baseline > previous.baseline and line.left > previous.right
+    is_beside = line.region != previous.region and line.baseline > previous.baseline and line.left > previous.right
     first = line.text[:1]
     return is_beside and (first.islower() or (len(block.text) > len(previous.text) and not first.isupper()))
 
 
-def _runs_on(lines: list[Line], index: int) -> bool:
-    """Whether this line goes on with the paragraph of the one before."""
+def _continues_paragraph(lines: list[PdfLine], index: int) -> bool:
+    """Whether this line continues the paragraph of the line before it."""
     above, line = lines[index - 1 : index + 1]
     return (
         above.page == line.page
-        and alike(above.size, line.size)
+        and is_same_size(above.size, line.size)
         and 0 < above.baseline - line.baseline < 2.3 * line.size
         and not (_starts_item(line) or _is_entry(above) or _is_entry(line) or (line.bold and not above.bold))
         and not (len(line.cells) > 2 and len(line.text) < 30 * len(line.cells) and len(above.cells) == 1)
-        and not (_LAST_FIGURE.search(above.text[-20:]) and _LAST_FIGURE.search(line.text[-20:]))
+        and not (_LAST_NUMBER.search(above.text[-20:]) and _LAST_NUMBER.search(line.text[-20:]))
         and _is_full(lines, index - 1)
     )
 
 
-def _is_full(lines: list[Line], index: int) -> bool:
+def _is_full(lines: list[PdfLine], index: int) -> bool:
     """Whether the line ended only because it reached the edge of its column."""
     line = lines[index]
-    near = [other for other in lines[max(index - 4, 0) : index + 5] if other.flow == line.flow]
+    near = [other for other in lines[max(index - 4, 0) : index + 5] if other.region == line.region]
     edge = max([line.right, *(other.right for other in near if other.left < line.right and other.page == line.page)])
     room = (edge - line.right) / line.size
     # A column beside others may be narrow.
     following = lines[(index + 1) % len(lines)].text[:1]
-    narrowest = 12 if not line.flow else 7 if following.islower() else 9 if "가" <= following <= "힣" else 12
+    narrowest = 12 if not line.region else 7 if following.islower() else 9 if "가" <= following <= "힣" else 12
     return line.right - line.left > narrowest * line.size and room < (
         1.5 if ends_sentence(line.text) or line.bold else 7
     )
 
 
-def _starts_item(line: Line) -> bool:
+def _starts_item(line: PdfLine) -> bool:
     # "다." is also the last syllable of most Korean sentences.
     return starts_item(line.text) and not line.text.startswith("다.")
 
 
-def _is_entry(line: Line) -> bool:
-    """A name with its price, its page or its value in a form, which is whole however wide it is."""
-    if line.entered or LEADER_DOTS.search(line.text):
+def _is_entry(line: PdfLine) -> bool:
+    """Whether the line is a name with its price, page number or form value. Such a line is never wrapped prose."""
+    if line.is_form_value or LEADER_DOTS.search(line.text):
         return True
     return len(line.cells) > 1 and line.cells[-1].left - line.cells[-2].right > 3 * line.size
 
 
-def _level(text: str, line: Line, body: float) -> int:
+def _level(text: str, line: PdfLine, body: float) -> int:
     if len(text) > LONGEST_HEADING or ends_sentence(text) or "…" in text or not re.search(r"[^\W\d]{2}", text):
         return 0
     if line.size >= HEADING_SIZE * body:

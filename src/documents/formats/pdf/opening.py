@@ -1,4 +1,4 @@
-"""Opening a PDF, and drawing its pages."""
+"""Opens a PDF, and renders its pages."""
 
 import threading
 from collections.abc import Iterator
@@ -19,8 +19,8 @@ _ONE_THREAD = threading.Lock()  # PDFium is not thread-safe.
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[pypdfium2.PdfDocument]:
-    """No other thread can use PDFium until the block ends."""
+def open_pdf(path: Path) -> Iterator[pypdfium2.PdfDocument]:
+    """Open the file. No other thread can use PDFium until the block ends."""
     with _ONE_THREAD, path.open("rb") as file:
         try:
             with closing(pypdfium2.PdfDocument(file)) as document:
@@ -34,8 +34,8 @@ def opened(path: Path) -> Iterator[pypdfium2.PdfDocument]:
             raise DocumentError("it is corrupt, or not a PDF. Save or download it again.") from error
 
 
-def picture_of(page: pypdfium2.PdfPage, long_side: float, bare: bool = False) -> Image:
-    """The page as a viewer shows it, or if `bare`, with no annotations and not rotated."""
+def render_page(page: pypdfium2.PdfPage, long_side: float, bare: bool = False) -> Image:
+    """Render the page as a viewer shows it. If `bare`, leave out its annotations and rotation."""
     options = {"rotation": -page.get_rotation() % 360, "draw_annots": False, "may_draw_forms": False} if bare else {}
     with closing(page.render(scale=long_side / max(page.get_size()), **options)) as bitmap:
         picture: Image = bitmap.to_pil().convert("RGB")
@@ -43,13 +43,13 @@ def picture_of(page: pypdfium2.PdfPage, long_side: float, bare: bool = False) ->
 
 
 def page_pictures(path: Path) -> Iterator[bytes]:
-    """Each page as a JPEG, drawn when it is asked for."""
-    with opened(path) as document:
+    """Yield each page as a JPEG. A page is rendered only when it is needed."""
+    with open_pdf(path) as document:
         count = len(document)
     for index in range(count):
         # Opened again each time, so that a slow caller doesn't hold up other threads.
-        with opened(path) as document, closing(document[index]) as page:
-            picture = picture_of(page, PICTURE_SIDE)
+        with open_pdf(path) as document, closing(document[index]) as page:
+            picture = render_page(page, PICTURE_SIDE)
         file = BytesIO()
         picture.save(file, "JPEG", quality=85)
         yield file.getvalue()

@@ -1,4 +1,4 @@
-"""Text that is read from right to left keeps PDFium's order, which places would reverse."""
+"""Keeps PDFium's order for right-to-left text, which sorting by position would reverse."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,21 +6,21 @@ from itertools import pairwise
 from math import inf
 
 from .lines import CELL_GAP
-from .words import RIGHT_TO_LEFT, Word
+from .words import RIGHT_TO_LEFT, PdfWord
 
 
-def with_whole_phrases(words: list[Word]) -> list[Word]:
-    """On a line that has such text, the words between two wide gaps become one."""
-    lines: list[list[Word]] = []
+def join_right_to_left_phrases(words: list[PdfWord]) -> list[PdfWord]:
+    """On a line that has right-to-left text, join the words between two wide gaps into one."""
+    lines: list[list[PdfWord]] = []
     for word in words:
         last = lines[-1][-1] if lines else None
-        if not (last and last.turn == word.turn and abs(last.baseline - word.baseline) < 0.3 * word.size):
+        if not (last and last.rotation == word.rotation and abs(last.baseline - word.baseline) < 0.3 * word.size):
             lines.append([])
         lines[-1].append(word)
     return [word for line in lines for word in _phrases(line)]
 
 
-def _phrases(line: list[Word]) -> Iterator[Word]:
+def _phrases(line: list[PdfWord]) -> Iterator[PdfWord]:
     if not RIGHT_TO_LEFT.search("".join(word.text for word in line)):
         yield from line
         return

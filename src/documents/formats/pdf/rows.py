@@ -1,23 +1,25 @@
-"""The order of text that has no columns to be read one after the other: lines, and tables cell by cell."""
+"""Finds the reading order of text that is not in columns: plain lines, and tables cell by cell."""
 
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from .columns import is_figure
+from .columns import is_number
 from .lines import CELL_GAP, LEADER_DOTS
-from .runs import Band, Run, cells_of, distance, drawn_together, flat, lines_of
-from .words import alike
+from .runs import Band, WordRun, cells_of, distance, drawn_together, flat, group_by_baseline
+from .words import is_same_size
 
 
-def by_rows(bands: list[Band]) -> list[Run]:
-    """Most programs draw a table row by row and each cell whole, which shows best where its rows end."""
+def by_rows(bands: list[Band]) -> list[WordRun]:
+    """Order the runs row by row. Most programs draw each cell whole, which shows best where a row ends."""
     groups = drawn_together(bands)
     padded = [[], *groups, []]
     kept = [
-        len(lines_of(flat(group))) > 1 and _is_orderly(flat(group)) and not _is_whole_table(group, above, below)
+        len(group_by_baseline(flat(group))) > 1
+        and _is_orderly(flat(group))
+        and not _is_whole_table(group, above, below)
         for above, group, below in zip(padded, groups, padded[2:], strict=False)
     ]
-    ordered: list[Run] = []
+    ordered: list[WordRun] = []
     for is_kept, pairs in groupby(zip(kept, groups, strict=True), lambda pair: pair[0]):
         alike_groups = [group for _, group in pairs]
         if is_kept:
@@ -27,8 +29,8 @@ def by_rows(bands: list[Band]) -> list[Run]:
     return ordered
 
 
-def _is_orderly(runs: list[Run]) -> bool:
-    """Whether drawing seldom goes back, or leaps over something that it draws later."""
+def _is_orderly(runs: list[WordRun]) -> bool:
+    """Whether the order of drawing seldom goes backwards or skips something that is drawn later."""
     drawn = sorted(runs, key=lambda run: run.drawn)
     leaps = sum(
         following.drawn > run.drawn + 1
@@ -39,13 +41,13 @@ def _is_orderly(runs: list[Run]) -> bool:
 
 
 def _is_whole_table(group: list[Band], above: list[Band], below: list[Band]) -> bool:
-    """As against one row of wrapped cells: both are drawn column by column."""
-    if any(word.entered for run in flat(group) for word in run.words):
+    """Whether the group is a whole table and not one row of wrapped cells. Both are drawn column by column."""
+    if any(word.is_form_value for run in flat(group) for word in run.words):
         return True
     rows = [_first_cells(row) for row in _rows(group)]
     filled = [row for row in rows if len(row) > 1]
-    with_figures = sum(any(map(is_figure, row)) for row in filled)
-    if with_figures >= max(2, len(filled) / 2):
+    with_numbers = sum(any(map(is_number, row)) for row in filled)
+    if with_numbers >= max(2, len(filled) / 2):
         return True
     if len(filled) < max(2, 0.6 * len(rows)):
         return False
@@ -56,20 +58,20 @@ def _is_whole_table(group: list[Band], above: list[Band], below: list[Band]) -> 
         sum(cell.text[:1].islower() or cell.right - cell.left > 14 * cell.size for cell in cells) > len(cells) / 2
     )
     is_among_rows = any(len(part) > 1 for part in (above, below)) or (bool(below) and len(_first_cells(below[0])) > 1)
-    return not is_prose and (len(filled) > 6 or (not is_among_rows and (len(filled) > 2 or with_figures == 1)))
+    return not is_prose and (len(filled) > 6 or (not is_among_rows and (len(filled) > 2 or with_numbers == 1)))
 
 
-def _first_cells(runs: list[Run]) -> list[Run]:
-    return cells_of(max(lines_of(runs), key=len), CELL_GAP)
+def _first_cells(runs: list[WordRun]) -> list[WordRun]:
+    return cells_of(max(group_by_baseline(runs), key=len), CELL_GAP)
 
 
-def _as_drawn(row: list[Run]) -> list[Run]:
-    """But a price stays beside its name, where the line under the name is not the rest of it."""
-    lines = lines_of(row)
+def _as_drawn(row: list[WordRun]) -> list[WordRun]:
+    """Keep the order of drawing, but keep a price beside its name if the next line doesn't continue the name."""
+    lines = group_by_baseline(row)
     top = cells_of(lines[0], CELL_GAP)
     if (
         len(top) > 1
-        and all(map(is_figure, top[1:]))
+        and all(map(is_number, top[1:]))
         and len(row) == len(lines[0]) + len(lines) - 1
         and not _wraps(top, lines[1])
     ):
@@ -77,8 +79,8 @@ def _as_drawn(row: list[Run]) -> list[Run]:
     return sorted(row, key=lambda run: run.drawn)
 
 
-def _rows(bands: list[Band]) -> list[list[Run]]:
-    """A line goes on with the row above if it has only the rest of some cells."""
+def _rows(bands: list[Band]) -> list[list[WordRun]]:
+    """Group bands into rows. A line belongs to the row above if it only continues some of its cells."""
     steps = [distance(*pair) for pair in pairwise(bands)]
     cells = list(map(_first_cells, bands))
     row_steps = sorted(step for step, line in zip(steps, cells[1:], strict=True) if len(line) > 1)
@@ -97,8 +99,8 @@ def _rows(bands: list[Band]) -> list[list[Run]]:
     return rows
 
 
-def _wraps(line: list[Run], below: list[Run]) -> bool:
-    """Whether each cell below stands under one that had no room for its first word."""
+def _wraps(line: list[WordRun], below: list[WordRun]) -> bool:
+    """Whether each cell below is under a cell that had no room for its first word."""
     limits = [cell.left for cell in line[1:]] + [float("inf")]
     above = iter(zip(line, limits, strict=True))
     for rest in below:
@@ -107,8 +109,8 @@ def _wraps(line: list[Run], below: list[Run]) -> bool:
             not cell
             or cell.left > rest.right
             or rest.right > limit
-            or not alike(cell.size, rest.size)
-            or is_figure(cell)
+            or not is_same_size(cell.size, rest.size)
+            or is_number(cell)
         ):
             return False
         if LEADER_DOTS.search(cell.text):
@@ -119,16 +121,16 @@ def _wraps(line: list[Run], below: list[Run]) -> bool:
     return True
 
 
-def _cell_by_cell(row: list[Run]) -> list[Run]:
-    cells = [lines_of(cell) for cell in _cells(row)]
-    # A figure doesn't wrap: these are rows that share a merged cell.
-    if any(len(lines) > 1 and all(is_figure(line[0]) for line in lines) for lines in cells):
-        return flat(lines_of(row))
+def _cell_by_cell(row: list[WordRun]) -> list[WordRun]:
+    cells = [group_by_baseline(cell) for cell in _cells(row)]
+    # A number doesn't wrap: these are rows that share a merged cell.
+    if any(len(lines) > 1 and all(is_number(line[0]) for line in lines) for lines in cells):
+        return flat(group_by_baseline(row))
     return flat(flat(lines) for lines in cells)
 
 
-def _cells(row: list[Run]) -> Iterator[list[Run]]:
-    cell: list[Run] = []
+def _cells(row: list[WordRun]) -> Iterator[list[WordRun]]:
+    cell: list[WordRun] = []
     edge = float("-inf")
     for run in sorted(row, key=lambda run: run.left):
         if cell and run.left - edge > 0.5 * run.size:

@@ -1,25 +1,25 @@
-"""Runs of words, and how they lie on a page: in lines, in bands, and on either side of a gap."""
+"""Groups nearby words into runs, and runs into lines and horizontal bands. Finds the gaps between columns."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from math import inf
 
-from .words import Word
+from .words import PdfWord
 
 NARROWEST_GAP = 0.8
-"""Between columns, in letter heights. A space between words is narrower."""
+"""The narrowest gap between columns, in letter heights. A space between words is narrower."""
 MOST_GAPS = 30
 """How many gaps side by side are followed down a page."""
 
 
 @dataclass(slots=True)
-class Run:
-    """Words that stand close together on one line."""
+class WordRun:
+    """Words that are close together on one line."""
 
-    words: list[Word]
+    words: list[PdfWord]
     drawn: int
-    """Its place in the order of drawing."""
+    """Its index in the order of drawing."""
     left: float
     right: float
     baseline: float
@@ -30,13 +30,13 @@ class Run:
         return "".join(" " * word.after_space + word.text.rstrip() for word in self.words).strip()
 
 
-Band = list[Run]
-"""Runs with no clear strip across the page between them: one line, or more where columns are out of step."""
+Band = list[WordRun]
+"""Runs with no empty horizontal strip between them: one line, or more if the columns' lines are not level."""
 
 
 @dataclass(frozen=True)
 class Gap:
-    """A clear strip down the page, through the bands from `start` up to `end`."""
+    """An empty vertical strip, through the bands from `start` up to `end`."""
 
     left: float
     right: float
@@ -44,16 +44,16 @@ class Gap:
     end: int
 
 
-def runs_of(words: Iterable[Word]) -> list[Run]:
-    runs: list[Run] = []
+def runs_of(words: Iterable[PdfWord]) -> list[WordRun]:
+    runs: list[WordRun] = []
     for word in words:
-        run = Run([word], len(runs), word.left, word.right, word.baseline, word.size)
-        if not (runs and _take_in(runs[-1], run, NARROWEST_GAP)):
+        run = WordRun([word], len(runs), word.left, word.right, word.baseline, word.size)
+        if not (runs and _try_merge(runs[-1], run, NARROWEST_GAP)):
             runs.append(run)
     return runs
 
 
-def _take_in(run: Run, following: Run, widest_gap: float) -> bool:
+def _try_merge(run: WordRun, following: WordRun, widest_gap: float) -> bool:
     size = max(run.size, following.size)
     if (
         abs(run.baseline - following.baseline) > 0.6 * size
@@ -67,9 +67,9 @@ def _take_in(run: Run, following: Run, widest_gap: float) -> bool:
     return True
 
 
-def lines_of(runs: Iterable[Run]) -> list[list[Run]]:
-    """From the top down, and each from left to right."""
-    lines: list[list[Run]] = []
+def group_by_baseline(runs: Iterable[WordRun]) -> list[list[WordRun]]:
+    """Sort runs into lines by position alone: from the top down, and each line from left to right."""
+    lines: list[list[WordRun]] = []
     for run in sorted(runs, key=lambda run: -run.baseline):
         if lines and lines[-1][0].baseline - run.baseline < 0.5 * max(run.size, lines[-1][0].size):
             lines[-1].append(run)
@@ -78,16 +78,16 @@ def lines_of(runs: Iterable[Run]) -> list[list[Run]]:
     return [sorted(line, key=lambda run: run.left) for line in lines]
 
 
-def cells_of(line: list[Run], widest_gap: float) -> list[Run]:
-    """The line with its narrower gaps closed."""
-    cells: list[Run] = []
+def cells_of(line: list[WordRun], widest_gap: float) -> list[WordRun]:
+    """Merge the runs of a line that are separated by less than `widest_gap`."""
+    cells: list[WordRun] = []
     for run in line:
-        if not (cells and _take_in(cells[-1], run, widest_gap)):
-            cells.append(Run([*run.words], run.drawn, run.left, run.right, run.baseline, run.size))
+        if not (cells and _try_merge(cells[-1], run, widest_gap)):
+            cells.append(WordRun([*run.words], run.drawn, run.left, run.right, run.baseline, run.size))
     return cells
 
 
-def bands_of(runs: Iterable[Run]) -> list[Band]:
+def bands_of(runs: Iterable[WordRun]) -> list[Band]:
     bands: list[Band] = []
     bottom = inf
     for run in sorted(runs, key=lambda run: -run.baseline - 0.75 * run.size):
@@ -99,15 +99,15 @@ def bands_of(runs: Iterable[Run]) -> list[Band]:
 
 
 def distance(above: Band, below: Band) -> float:
-    """From baseline to baseline, in letter heights."""
+    """Return the distance between the baselines, in letter heights."""
     return (min(run.baseline for run in above) - max(run.baseline for run in below)) / max(above[0].size, below[0].size)
 
 
 def gaps_in(bands: list[Band]) -> Iterator[Gap]:
-    """Each as far down as it goes, if it has text on both sides."""
+    """Yield each gap that has text on both sides, at its full length."""
     extents = [(min(run.left for run in band), max(run.right for run in band)) for band in bands]
     narrowest = [NARROWEST_GAP * min(run.size for run in band) for band in bands]
-    clear = [_clear(band, width)[:MOST_GAPS] for band, width in zip(bands, narrowest, strict=True)]
+    clear = [_empty_spans(band, width)[:MOST_GAPS] for band, width in zip(bands, narrowest, strict=True)]
 
     def through(number: int, left: float, right: float) -> list[tuple[float, float]]:
         spans = clear[number] if 0 <= number < len(bands) else []
@@ -129,7 +129,7 @@ def gaps_in(bands: list[Band]) -> Iterator[Gap]:
         strips = sorted(going_on + [(*span, number) for span in spans if span not in used])[:MOST_GAPS]
 
 
-def _clear(band: Band, narrowest: float) -> list[tuple[float, float]]:
+def _empty_spans(band: Band, narrowest: float) -> list[tuple[float, float]]:
     spans, edge = [], -inf
     for run in sorted(band, key=lambda run: run.left):
         if run.left - edge >= narrowest:
@@ -139,7 +139,7 @@ def _clear(band: Band, narrowest: float) -> list[tuple[float, float]]:
 
 
 def drawn_together(bands: list[Band]) -> list[list[Band]]:
-    """The bands, joined wherever drawing goes back up and to the right, as from a cell's last line to the next cell."""
+    """Group the bands of one table row. There, drawing goes back up and to the right for each next cell."""
     reach = list(range(len(bands)))
     drawn = sorted(((run, at) for at, band in enumerate(bands) for run in band), key=lambda pair: pair[0].drawn)
     for (run, at), (following, its_at) in pairwise(drawn):
@@ -153,5 +153,5 @@ def drawn_together(bands: list[Band]) -> list[list[Band]]:
     return groups
 
 
-def flat(bands: Iterable[Band]) -> list[Run]:
+def flat(bands: Iterable[Band]) -> list[WordRun]:
     return [run for band in bands for run in band]

@@ -1,4 +1,4 @@
-"""Tables, found as a line of short cells with further cells lined up beneath them."""
+"""Finds tables: a line of short cells, with more cells lined up under them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,9 +7,9 @@ from itertools import groupby
 from ...blocks import Block
 from ...sentences import CELL_SEPARATOR
 from ...tables import table_blocks
-from ...wrapping import Spacing
-from .lines import LEADER_DOTS, Cell, Line
-from .words import alike
+from ...wrapping import LineJoiner
+from .lines import LEADER_DOTS, LineCell, PdfLine
+from .words import is_same_size
 
 LONGEST_HEADER_CELL = 30
 
@@ -25,18 +25,18 @@ class _Row:
     """The index of the line after this row."""
 
 
-def table_at(lines: list[Line], start: int, spacing: Spacing) -> tuple[list[Block], int] | None:
-    """The rows of the table that begins at this line, if one does, and the index of the line after it."""
+def table_at(lines: list[PdfLine], start: int, joiner: LineJoiner) -> tuple[list[Block], int] | None:
+    """Return the rows of the table that begins at this line and the index of the line after it, or `None`."""
     header = lines[start].cells
-    if len(header) < 2 or lines[start].entered or any(len(_text(cell)) > LONGEST_HEADER_CELL for cell in header):
+    if len(header) < 2 or lines[start].is_form_value or any(len(_text(cell)) > LONGEST_HEADER_CELL for cell in header):
         return None
     rows = list(_rows(lines, start))
     if len(rows) < (2 if len(header) == 2 else 1):
         return None
     blocks: list[Block] = []
     for page, on_page in groupby(rows, lambda row: row.page):
-        grid = [[spacing.joined(column) if column else "" for column in row.columns] for row in on_page]
-        blocks += table_blocks([list(map(_text, header)), *grid], page, headed=lines[start].bold, merges=False)
+        grid = [[joiner.join(column) if column else "" for column in row.columns] for row in on_page]
+        blocks += table_blocks([list(map(_text, header)), *grid], page, has_header=lines[start].bold, merges=False)
     # A heading over empty cells labels nothing, and would be lost.
     headings = [" ".join(_text(cell).split()) for cell in header]
     if not all(any(heading in block.text for block in blocks) for heading in headings):
@@ -44,8 +44,8 @@ def table_at(lines: list[Line], start: int, spacing: Spacing) -> tuple[list[Bloc
     return blocks, rows[-1].end
 
 
-def _rows(lines: list[Line], start: int) -> Iterator[_Row]:
-    """Cells come one after another, each with all its lines, so a step to the left begins a row."""
+def _rows(lines: list[PdfLine], start: int) -> Iterator[_Row]:
+    """Yield the rows. Cells come one after another with all their lines, so a step to the left begins a row."""
     header = lines[start].cells
     has_prices = any(map(str.isdigit, header[-1].text))
     row, previous = _Row(0, [], start), len(header)
@@ -55,7 +55,9 @@ def _rows(lines: list[Line], start: int) -> Iterator[_Row]:
         # A short cell may be nearer to the next heading than to its own, if that is centred.
         if len(places) == len(header):
             places = list(range(len(header))) if len(set(places)) == len(header) - 1 > 1 else places
-        apart = line.page == above.page and (line.flow != above.flow or above.baseline - line.baseline > 5 * line.size)
+        apart = line.page == above.page and (
+            line.region != above.region or above.baseline - line.baseline > 5 * line.size
+        )
         if apart or len(set(places)) < len(line.cells) or line.size > 1.15 * lines[start].size:
             break
         may_be_next = len(places) > 1 and (has_prices or places[0] == 0)
@@ -73,13 +75,13 @@ def _rows(lines: list[Line], start: int) -> Iterator[_Row]:
         yield row
 
 
-def _is_wrapped(lines: list[Line], start: int, index: int) -> bool:
-    """Whether the line goes on with the row that begins at `start`, and is not the next dish under a description.
+def _is_wrapped(lines: list[PdfLine], start: int, index: int) -> bool:
+    """Whether the line continues the row that begins at `start`, and is not the next dish under a description.
 
     A description is at least as near to the name above it as to the next name.
     """
     before, first, above, line = lines[start - 1], lines[start], lines[index - 1], lines[index]
-    if not alike(above.size, line.size):
+    if not is_same_size(above.size, line.size):
         return False
     if before.page != line.page:
         return True
@@ -87,7 +89,7 @@ def _is_wrapped(lines: list[Line], start: int, index: int) -> bool:
     return step < (1.03 if line.text[:1].islower() else 0.97) * lead
 
 
-def _text(cell: Cell) -> str:
+def _text(cell: LineCell) -> str:
     return LEADER_DOTS.sub(" … ", cell.text)
 
 
@@ -95,7 +97,7 @@ def _is_filled(row: _Row) -> bool:
     return sum(map(bool, row.columns)) > 1
 
 
-def _column(cell: Cell, header: list[Cell]) -> int | None:
-    """The column that the cell stands in; `None` if it runs across several."""
+def _column(cell: LineCell, header: list[LineCell]) -> int | None:
+    """Return the index of the cell's column, or `None` if it covers several."""
     distances = [max(heading.left - cell.right, cell.left - heading.right) for heading in header]
     return distances.index(min(distances)) if sum(distance < 0 for distance in distances) < 2 else None

@@ -1,4 +1,4 @@
-"""A page's own text as words, from PDFium."""
+"""Gets the words of a page's own text from PDFium."""
 
 import ctypes
 import re
@@ -10,9 +10,9 @@ from math import degrees
 
 from pypdfium2 import raw
 
-from ...text_styles import in_font
+from ...text_styles import decode_symbol_font
 from .drawing import Handle, address
-from .words import RIGHT_TO_LEFT, Word, upright
+from .words import RIGHT_TO_LEFT, PdfWord, upright
 
 _LINE_END_HYPHEN = "\x02"  # PDFium's code for one; its text functions give U+FFFE.
 # A row of underscores is a blank to write on, and no part of its label.
@@ -23,13 +23,13 @@ _FONT_FAMILY = re.compile(r"(?:[A-Z]{6}\+)?([^,-]*)")
 
 
 @dataclass(slots=True)
-class Printed:
+class DrawnWord:
     """A word, or as much of it as one text object draws."""
 
-    word: Word
+    word: PdfWord
     start: int
     end: int
-    """Its characters on the page, without the space after them."""
+    """`start` and `end` are its range in the page's characters, without the space after it."""
     handle: Handle
 
 
@@ -38,7 +38,7 @@ class _Style:
     font: str
     bold: bool
     size: float
-    turn: int
+    rotation: int
     upright: complex
 
 
@@ -51,28 +51,29 @@ class PageText:
         self._uprights: dict[int, complex] = {}
         self._x, self._y, self._box = ctypes.c_double(), ctypes.c_double(), raw.FS_RECTF()
 
-    def words(self) -> Iterator[Printed]:
-        """In the order of drawing."""
+    def words(self) -> Iterator[DrawnWord]:
+        """Yield the words in the order of drawing."""
         for found in _WORD.finditer(self._characters):
             start, end = found.span(1)
             if end - start > 1 and self._owner(start) != self._owner(end - 1):
                 for _, indices in groupby(range(start, end), self._owner):
                     first, *rest = indices
                     after = first + len(rest) + 1
-                    yield self._printed(first, after, found.end() if after == end else after)
+                    yield self._drawn_word(first, after, found.end() if after == end else after)
             else:
-                yield self._printed(start, end, found.end())
+                yield self._drawn_word(start, end, found.end())
 
-    def letters(self, whole: Printed) -> list[Printed]:
+    def letters(self, whole: DrawnWord) -> list[DrawnWord]:
         spaced = whole.word.text.endswith(" ")
         return [
-            self._printed(at, at + 1, at + 1 + (spaced and at + 1 == whole.end)) for at in range(whole.start, whole.end)
+            self._drawn_word(at, at + 1, at + 1 + (spaced and at + 1 == whole.end))
+            for at in range(whole.start, whole.end)
         ]
 
     def _owner(self, index: int) -> int:
         return address(raw.FPDFText_GetTextObject(self._page, index))
 
-    def _printed(self, start: int, end: int, with_space: int) -> Printed:
+    def _drawn_word(self, start: int, end: int, with_space: int) -> DrawnWord:
         handle = raw.FPDFText_GetTextObject(self._page, start)
         key = address(handle)
         style = self._styles.get(key) or self._styles.setdefault(key, self._style(start))
@@ -82,15 +83,15 @@ class PageText:
         if RIGHT_TO_LEFT.search(self._characters, start, end):
             left, *_, right = sorted(edge for at in range(start, end) for edge in self._edges(at, style.upright))
         text = self._characters[start:with_space].replace(_LINE_END_HYPHEN, "-")
-        text = _shown(text, style.font, self._characters[end : end + 1])
+        text = _decode_symbols(text, style.font, self._characters[end : end + 1])
         after_space = self._characters[start - 1].isspace() or not start
-        word = Word(text, left, right, origin.imag, style.size, style.bold, style.turn, after_space)
-        return Printed(word, start, end, handle)
+        word = PdfWord(text, left, right, origin.imag, style.size, style.bold, style.rotation, after_space)
+        return DrawnWord(word, start, end, handle)
 
-    def _edges(self, index: int, turn: complex) -> tuple[float, float]:
+    def _edges(self, index: int, rotation: complex) -> tuple[float, float]:
         box = self._box
         raw.FPDFText_GetLooseCharBox(self._page, index, box)
-        return (complex(box.left, box.top) * turn).real, (complex(box.right, box.bottom) * turn).real
+        return (complex(box.left, box.top) * rotation).real, (complex(box.right, box.bottom) * rotation).real
 
     def _style(self, index: int) -> _Style:
         matrix, name = raw.FS_MATRIX(), ctypes.create_string_buffer(256)
@@ -100,18 +101,20 @@ class PageText:
         size = round(abs(raw.FPDFText_GetFontSize(self._page, index) * complex(matrix.c, matrix.d)), 1) or 1
         # The lines of a skewed scan each have their own angle, and must be measured along one.
         angle = degrees(phase(complex(matrix.a, matrix.b)))
-        turn = round(angle / 15) * 15 % 360
+        rotation = round(angle / 15) * 15 % 360
         family = _FONT_FAMILY.findall(font)[0]
-        return _Style(family, "bold" in font.lower(), size, turn, self._uprights.setdefault(turn, upright(angle)))
+        return _Style(
+            family, "bold" in font.lower(), size, rotation, self._uprights.setdefault(rotation, upright(angle))
+        )
 
 
-def _shown(text: str, font: str, following: str) -> str:
-    """PDFium knows what some symbol fonts show, and gives the bare codes of others."""
-    if font == "OpenSymbol" and _PICTURE.fullmatch(text.strip()):  # LibreOffice's stand-in for both keeps their codes.
+def _decode_symbols(text: str, font: str, following: str) -> str:
+    """Decode symbol fonts. PDFium decodes some of them, and gives the raw codes of others."""
+    if font == "OpenSymbol" and _PICTURE.fullmatch(text.strip()):  # LibreOffice's replacement for both fonts.
         font = "Wingdings" if text >= "\uf0fb" else "Symbol" if following.isalnum() else font
     if "dings" in font.lower():
         text = text.translate(_WINDOWS_CODES)
-    shown = in_font(text, font)
+    shown = decode_symbol_font(text, font)
     if shown != text and font.lower().startswith("symbol"):  # Its µ, × and ÷ are not codes.
         shown = "".join(old if "\xa0" <= old <= "\xff" else new for old, new in zip(text, shown, strict=True))
     return shown if shown.isascii() else _PICTURE.sub("•", shown)

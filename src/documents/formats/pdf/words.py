@@ -1,4 +1,4 @@
-"""Words with their places: what both a PDF's own text and OCR give."""
+"""Words with their positions, from a PDF's own text or from OCR."""
 
 import re
 from cmath import rect
@@ -13,33 +13,33 @@ RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 
 @dataclass(slots=True)
-class Word:
-    """Places are in points, along and across the direction of writing, and rise to the right and upwards."""
+class PdfWord:
+    """Positions are in points, measured along and across the direction of writing. They grow to the right and up."""
 
     text: str
-    """With the space after it, if the file has one."""
+    """The word, with the space after it if the file has one."""
     left: float
     right: float
     baseline: float
     size: float
     bold: bool = False
-    turn: int = 0
+    rotation: int = 0
     """The direction of writing, in degrees anticlockwise."""
     after_space: bool = True
-    entered: bool = False
-    """It is the value of a form's field."""
-    after_rule: bool = False
-    """A table's rule stands just before it."""
+    is_form_value: bool = False
+    """True if it is the value of a form field."""
+    after_border: bool = False
+    """True if a table's border is just before it."""
 
 
-def upright(turn: float) -> complex:
-    """Multiplying a point of the page by this gives its place in text that is written in this direction."""
-    return rect(1, -radians(turn))
+def upright(rotation: float) -> complex:
+    """Return the factor that turns a point on the page into a position in text with this rotation."""
+    return rect(1, -radians(rotation))
 
 
-def turned(box: Box, turn: float) -> Box:
+def rotate_box(box: Box, rotation: float) -> Box:
     left, bottom, right, top = box
-    return bounds(complex(x, y) * upright(turn) for x in (left, right) for y in (bottom, top))
+    return bounds(complex(x, y) * upright(rotation) for x in (left, right) for y in (bottom, top))
 
 
 def bounds(points: Iterable[complex]) -> Box:
@@ -51,14 +51,14 @@ def area(box: Box) -> float:
     return (box[2] - box[0]) * (box[3] - box[1])
 
 
-def holds(box: Box, point: complex) -> bool:
+def contains(box: Box, point: complex) -> bool:
     return box[0] <= point.real <= box[2] and box[1] <= point.imag <= box[3]
 
 
-def middle(word: Word) -> complex:
-    """On the page."""
-    return complex((word.left + word.right) / 2, word.baseline + 0.3 * word.size) / upright(word.turn)
+def middle(word: PdfWord) -> complex:
+    """Return the middle of the word, as a point on the page."""
+    return complex((word.left + word.right) / 2, word.baseline + 0.3 * word.size) / upright(word.rotation)
 
 
-def alike(size: float, other: float) -> bool:
+def is_same_size(size: float, other: float) -> bool:
     return abs(size - other) < 0.09 * other

@@ -1,4 +1,4 @@
-"""Word documents."""
+"""Reads Word documents."""
 
 from .document import read
 

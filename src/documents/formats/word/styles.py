@@ -1,4 +1,4 @@
-"""How a Word document's styles and lists make its text look."""
+"""Resolves a Word document's styles and list numbering."""
 
 import re
 from collections import defaultdict
@@ -6,22 +6,21 @@ from dataclasses import replace
 from functools import cache
 from xml.etree.ElementTree import Element
 
-from ...block_builder import Look
-from ...numbering import Level, ListCounter, bullet_label
-from ...text_styles import in_font
+from ...numbering import ListCounter, ListLevel, bullet_label
+from ...text_styles import TextStyle, decode_symbol_font
 from ..package import attribute, is_on
 
-Settings = dict[str, str]
+Properties = dict[str, str]
 LEAST_RAISE = 4
-"""In half points. Smaller shifts only line text up."""
+"""The smallest shift that makes a superscript, in half points. Smaller shifts only align text."""
 
 
-def settings(parent: Element, path: str) -> Settings:
-    """The properties at the path, by name. One that has no value is switched on."""
-    found: Settings = {}
+def properties(parent: Element, path: str) -> Properties:
+    """Return the properties at the path, by name. A property with no value is switched on."""
+    found: Properties = {}
     for each in parent.iterfind(f"{path}/*"):
         if each.tag == "numPr":
-            found |= settings(each, ".")
+            found |= properties(each, ".")
         elif each.tag != "rFonts":
             found[each.tag] = each.get("val", "1")
         elif {"ascii", "hAnsi", "asciiTheme"} & set(each.keys()):
@@ -32,13 +31,13 @@ def settings(parent: Element, path: str) -> Settings:
 class Styles:
     def __init__(self, part: Element) -> None:
         self._styles = {style.get("styleId", ""): style for style in part.iterfind("style")}
-        self._resolved: dict[str, Settings] = {}
-        self._defaults = settings(part, "docDefaults/rPrDefault/rPr")
+        self._resolved: dict[str, Properties] = {}
+        self._defaults = properties(part, "docDefaults/rPrDefault/rPr")
         usual = (each for each in part.iterfind("style[@type='paragraph']") if is_on(each.get("default")))
         self._usual = next((style.get("styleId", "") for style in usual), "")
 
-    def of(self, name: str) -> Settings:
-        """A style's settings, over those of the styles that it is based on."""
+    def of(self, name: str) -> Properties:
+        """Return a style's properties, including those that it inherits."""
         chain: dict[str, Element] = {}
         while name in self._styles and name not in self._resolved and name not in chain:
             chain[name] = self._styles[name]
@@ -48,23 +47,23 @@ class Styles:
             if heading := re.fullmatch(r"heading ([1-9])|title", attribute(style, "name").lower()):
                 found = found | {"outlineLvl": str(int(heading[1] or 1) - 1)}
             found = found | {part.get("type", ""): "1" for part in style.iterfind("tblStylePr")}
-            found = self._resolved[name] = found | settings(style, "pPr") | settings(style, "rPr")
+            found = self._resolved[name] = found | properties(style, "pPr") | properties(style, "rPr")
         return found
 
-    def paragraph(self, paragraph: Element) -> Settings:
-        own = settings(paragraph, "pPr")
+    def paragraph(self, paragraph: Element) -> Properties:
+        own = properties(paragraph, "pPr")
         return self._defaults | self.of(own.get("pStyle", self._usual)) | own
 
-    def run(self, parent: Element, paragraph: Settings, path: str = "rPr") -> Settings:
-        own = settings(parent, path)
+    def run(self, parent: Element, paragraph: Properties, path: str = "rPr") -> Properties:
+        own = properties(parent, path)
         return paragraph | self.of(own.get("rStyle", "")) | own
 
 
-def look_of(run: Settings) -> Look:
+def text_style_of(run: Properties) -> TextStyle:
     position = run.get("position", "0")
     shift = float(position.rstrip("ptcmin") or 0) * (2 if position.endswith("pt") else 1)
     height = {"superscript": 1, "subscript": -1}.get(run.get("vertAlign", ""))
-    return Look(
+    return TextStyle(
         removed=any(is_on(run.get(name)) for name in ("strike", "dstrike", "vanish")),
         height=height or (shift >= LEAST_RAISE) - (shift <= -LEAST_RAISE),
         bold=is_on(run.get("b")),
@@ -73,7 +72,7 @@ def look_of(run: Settings) -> Look:
 
 
 class Lists:
-    """Lists that share a definition count together, unless one says where it starts."""
+    """Numbers a document's lists. Lists that share a definition count together, unless one sets its start."""
 
     def __init__(self, part: Element, styles: Styles) -> None:
         self._styles = styles
@@ -82,7 +81,7 @@ class Lists:
         self._counters: defaultdict[str, ListCounter] = defaultdict(ListCounter)
         self._list = cache(self._read_list)
 
-    def next_label(self, paragraph: Settings) -> str:
+    def next_label(self, paragraph: Properties) -> str:
         if paragraph.get("numId") not in self._lists:
             return ""
         counter, levels, depths, restarts = self._list(paragraph["numId"])
@@ -92,8 +91,8 @@ class Lists:
             counter.restart(depth)
         return counter.next_label(levels, depth)
 
-    def _read_list(self, number: str) -> tuple[ListCounter, dict[int, Level], dict[str, int], set[int]]:
-        """Its counter, its levels, the level of each style that has one, and the levels that it starts again."""
+    def _read_list(self, number: str) -> tuple[ListCounter, dict[int, ListLevel], dict[str, int], set[int]]:
+        """Return the list's counter, its levels, the level of each linked style, and the levels to restart."""
         own = self._lists[number]
         key = attribute(own, "abstractNumId")
         if link := attribute(self._definitions.get(key, own), "numStyleLink"):
@@ -107,10 +106,10 @@ class Lists:
         return self._counters[key], levels, depths, restarts
 
 
-def _level(level: Element) -> Level:
-    stated = settings(level, ".")
+def _level(level: Element) -> ListLevel:
+    stated = properties(level, ".")
     style, template = attribute(level, ".//numFmt"), attribute(level, "lvlText")
     if style == "bullet":
-        template = bullet_label(in_font(template, settings(level, "rPr").get("font", "")))
+        template = bullet_label(decode_symbol_font(template, properties(level, "rPr").get("font", "")))
     start, restarts_after = int(stated.get("start", 0)), int(stated.get("lvlRestart", 99))
-    return Level(template, style, start, restarts_after, is_on(stated.get("isLgl")))
+    return ListLevel(template, style, start, restarts_after, is_on(stated.get("isLgl")))
