@@ -38,7 +38,7 @@ def load(tmp_path, text, encoding="utf-8"):
         (START + "always: {suits: nuts}\n", "line 4: always.suits[0]: 'nuts' is none of gluten,"),
         (START + "context:\n  colection: x\n", "line 5: context.colection: there is no such option"),
         (START + "context:\n  top_k: 99\n", "line 5: context.top_k: input should be less than or equal to 20"),
-        (START + "context:\n  menu: [a]\n", "line 5: context.menu: expected a number"),
+        (START + "context:\n  menu: {a: b}\n", "line 5: context.menu: expected a number"),
         (START + "always:\n  never_says:\n", "line 5: always.never_says[0]: expected text"),
         (START + "always:\n  language:\n", "line 4: always: `language` is empty"),
         (START + "always: {says: a}\nalways: {says: b}\n", "line 5: `always` is given twice"),
