@@ -13,7 +13,7 @@ from langgraph_sdk import get_sync_client
 from langsmith import Client
 from langsmith.utils import get_env_var
 
-from hansang.tracing import feedback as trace_scores
+from hansang.tracing import feedback
 from hansang.tracing import tracing_is_on
 from tests.support.cli import hansang_process
 from tests.support.deployment import KEY, deployment
@@ -237,18 +237,18 @@ def test_the_server_traces_and_sends_ratings_and_one_setting_keeps_all_text_out(
 def test_a_rating_that_langsmith_refused_is_logged_and_the_next_one_makes_up_for_it(langsmith, monkeypatch, caplog):
     for name, value in keyed(langsmith).items():
         monkeypatch.setenv(name, value)
-    monkeypatch.setattr(trace_scores, "_waiting", cache(trace_scores._waiting.__wrapped__))
+    monkeypatch.setattr(feedback, "_waiting", cache(feedback._waiting.__wrapped__))
     monkeypatch.setattr("langsmith.utils.get_env_var", get_env_var.__wrapped__)
-    monkeypatch.setattr(trace_scores, "get_tracer_project", lambda: "tables")
+    monkeypatch.setattr(feedback, "get_tracer_project", lambda: "tables")
     id_, trace = uuid.uuid4(), {"id": str(uuid.uuid4()), "start": "2027-03-02T12:00:00+00:00"}
 
-    trace_scores.send_score(trace_scores.Score(id_, trace, 1, is_new=True))
+    feedback.send_score(feedback.Score(id_, trace, 1, is_new=True))
     for _ in range(300):
         if "was not sent" in caplog.text:
             break
         time.sleep(0.1)
     langsmith.runs[trace["id"]] = {"session_name": "tables"}
-    trace_scores.send_score(trace_scores.Score(id_, trace, 0, is_new=False))
+    feedback.send_score(feedback.Score(id_, trace, 0, is_new=False))
 
     assert "was not sent" in caplog.text and langsmith.scores_become([0])
 

@@ -59,10 +59,12 @@ def _show_links(url: str, token: str, expires_at: int) -> None:
 
 @app.command(epilog="Example: hansang erase-guest member-42 --url https://waiter.example.com")
 def erase_guest(guest_id: GuestId, url: Url = LOCAL_SERVER) -> None:
-    """Delete a guest's threads and what is remembered of them."""
+    """Delete a guest's threads, orders and ratings, and what is remembered of them."""
     # A path segment of dots would be resolved away before it was sent.
     deleted = _call(url, "DELETE", "/guests/" + quote(_checked(guest_id), safe="").replace(".", "%2E"))
     err.print(f"Deleted {deleted['threads']} thread(s) and {deleted['memories']} memory item(s).")
+    if deleted["tickets"] or deleted["feedback"]:
+        err.print(f"Deleted {deleted['tickets']} order(s) or call(s), and {deleted['feedback']} rating(s).")
 
 
 def _checked(guest_id: str) -> str:

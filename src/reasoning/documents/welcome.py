@@ -34,6 +34,8 @@ def contents(collection: Searchable, language: Language) -> str:
 def coverage(collection: Searchable, language: Language) -> str:
     """Return one sentence that names the main documents."""
     files, phrases = _own_language_first(collection.files(), language), words.load("answers")
+    if not files:
+        return str(phrases["no_documents"][language])
     topics = [_outline(collection, file)[0] for file in files[:MOST_TOPICS]]
     if left_out := len(files) - len(topics):
         topics.append(phrases["more"][language].format(count=left_out))
