@@ -13,8 +13,7 @@ from langgraph_sdk import get_sync_client
 from langsmith import Client
 from langsmith.utils import get_env_var
 
-from hansang.tracing import feedback
-from hansang.tracing import tracing_is_on
+from hansang.tracing import feedback, tracing_is_on
 from tests.support.cli import hansang_process
 from tests.support.deployment import KEY, deployment
 from tests.support.graphs import said
