@@ -46,6 +46,8 @@ def _label(turn: TurnContext, command: c.Command) -> str:
             return say("tap_replace", line=_line_text(turn, line, quantity), item=serving_text(turn, item))
         case c.ShowOrder(split=split) if split:
             return say("tap_split", count=split)
+        case c.Send() if turn.service.table:
+            return say("tap_send_from_table")
         case c.AskDish(dishes=dishes):
             return say("tap_ask", dishes=_names(turn, dishes))
         case c.AskPrice(items=items):
