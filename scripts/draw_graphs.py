@@ -1,10 +1,11 @@
-"""Redraw the pictures in docs/architecture.md from the graphs themselves."""
+"""Redraw the pictures in docs/architecture.md and the READMEs from the graphs themselves."""
 
 import re
 from importlib import import_module
 from pathlib import Path
 
 PAGE = Path(__file__).parents[1] / "docs/architecture.md"
+READMES = [Path(__file__).parents[1] / name for name in ("README.md", "README.ko.md")]
 ENDS = {"__start__": "START([start])", "__end__": "END([end])"}
 
 
@@ -18,10 +19,11 @@ def picture(name: str) -> str:
 
 
 def redrawn(page: str) -> str:
-    """The page, with the Mermaid block under each graph's heading drawn anew."""
-    blocks = re.compile(r"(### (\w+)\n.*?```mermaid\n).*?```", re.DOTALL)
-    return blocks.sub(lambda found: f"{found[1]}{picture(found[2])}```", page)
+    """The page, with each Mermaid block drawn anew. A heading above it names its graph, or else `name` in the text."""
+    blocks = re.compile(r"((?:### (\w+)\n.*?|`(\w+)`[^`\n]*\n\n)```mermaid\n).*?```", re.DOTALL)
+    return blocks.sub(lambda found: f"{found[1]}{picture(found[2] or found[3])}```", page)
 
 
 if __name__ == "__main__":
-    PAGE.write_text(redrawn(PAGE.read_text("utf-8")), "utf-8")
+    for path in (PAGE, *READMES):
+        path.write_text(redrawn(path.read_text("utf-8")), "utf-8")

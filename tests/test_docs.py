@@ -11,11 +11,10 @@ import pytest
 from hansang import samples
 from hansang.graphs.shared.context import Context
 from hansang.settings import Settings
-from scripts.draw_graphs import PAGE, redrawn
+from scripts.draw_graphs import PAGE, READMES, redrawn
 from tests.support.cli import BIN
 from tests.support.server import ROOT
 
-READMES = [ROOT / "README.md", ROOT / "README.ko.md"]
 PAGES = [*READMES, *sorted((ROOT / "docs").glob("*.md"))]
 DEFAULT_URL = "http://127.0.0.1:2024"
 
@@ -60,7 +59,7 @@ def test_the_readmes_commands_work_in_order(empty_home, tmp_path):
 
 def test_the_korean_readme_has_the_same_commands_and_pages():
     def outline(page):
-        links = re.findall(r"\]\((docs/.*?)\)", page.read_text("utf-8"))
+        links = re.findall(r"\]\((docs/.*?)\)", page.read_text("utf-8").replace(".ko.md", ".md"))
         return [re.sub(r'".*"', "", line) for line in commands(page)], links
 
     assert outline(READMES[0]) == outline(READMES[1])
@@ -88,6 +87,7 @@ def test_each_graphs_picture_is_true():
     page = PAGE.read_text("utf-8")
     served = json.loads((ROOT / "langgraph.json").read_text("utf-8"))["graphs"]
 
-    assert page == redrawn(page), "run scripts/draw_graphs.py"
+    for text in (page, *(readme.read_text("utf-8") for readme in READMES)):
+        assert "flowchart" in text and text == redrawn(text), "run scripts/draw_graphs.py"
     assert len(blocks(PAGE, "mermaid")) == 5
     assert set(re.findall(r"^### (\w+)", page, re.MULTILINE)) <= set(served)
