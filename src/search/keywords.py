@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from .. import words
+from ..text.korean import final_consonant, particles
 from .terms import terms
 
 _WORD = re.compile(r"(?P<latin>[^\W\d_가-힣ㄱ-ㅣ]+\d*|\d+(?:[.,]\d+)*)[가-힣]*|[가-힣]+")
 _LONGEST_KOREAN_WORD = 30
 """Syllables. A longer run is text with no spaces, and only its end is searched for particles."""
-_PAST_TENSE = 20  # The final consonant ㅆ, as Unicode numbers it.
+_PAST_TENSE = "ㅆ"
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def keywords(question: str) -> tuple[Keyword, ...]:
 
 def _korean(word: str) -> Keyword:
     for at, syllable in enumerate(word):
-        if (ord(syllable) - ord("가")) % 28 == _PAST_TENSE:
+        if final_consonant(syllable) == _PAST_TENSE:
             stem = word[:at].removesuffix("하").removesuffix("되").removesuffix("이")
             if at == 1 and syllable not in "었았였했됐겠":  # The tense is fused with the stem, as in 세웠다.
                 stem = word[:2]
@@ -65,9 +66,9 @@ def _korean(word: str) -> Keyword:
 
 
 def _is_particles(tail: str) -> bool:
-    particles = _listed("particles")
-    return tail in particles or any(
-        tail[:at] in _listed("stacking") and tail[at:] in particles for at in range(1, len(tail))
+    known = particles("basic", "other", "ambiguous")
+    return tail in known or any(
+        tail[:at] in particles("stackable") and tail[at:] in known for at in range(1, len(tail))
     )
 
 

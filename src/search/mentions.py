@@ -1,7 +1,7 @@
 """Which of a question's words a text has."""
 
+from ..text.sounds import spelling_in
 from .keywords import keywords
-from .loanwords import spelling_in
 from .synonyms import synonyms
 from .terms import terms
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..documents.text_styles import SUPERSCRIPT_DIGITS
-from .loanwords import sound
+from ..text.sounds import consonants
 
 TermIds = NDArray[np.uint32]
 
@@ -31,8 +31,8 @@ def indexed_terms(text: str) -> list[str]:
 
 
 def sound_term(word: str) -> str | None:
-    code = sound(word)
-    return f"~{code}" if code else None
+    sound = consonants(word)
+    return f"~{sound}" if sound else None
 
 
 def _terms(text: str, with_sounds: bool) -> list[str]:
@@ -44,8 +44,8 @@ def _terms(text: str, with_sounds: bool) -> list[str]:
             found.append(number.replace(",", ""))
         else:
             found.append(_stem(word[:_LONGEST_WORD].casefold()))
-            if with_sounds and word[0].isupper() and (code := sound_term(word[:_LONGEST_WORD])):
-                found.append(code)
+            if with_sounds and word[0].isupper() and (sound := sound_term(word[:_LONGEST_WORD])):
+                found.append(sound)
     return found
 
 

@@ -10,7 +10,6 @@ from ..menu.allergens.foods import foods, is_major, members
 from ..menu.guest import Diet, Guest
 from ..menu.queries.catalog import Entry
 from ..menu.queries.choosing import Choice, Wish, choose, ruled_out
-from ..menu.queries.phrases import folded
 from ..menu.queries.vocabulary import vocabulary
 from ..reasoning.waiter import commands as c
 from ..reasoning.waiter.context import TurnContext
@@ -19,6 +18,7 @@ from ..reasoning.waiter.replies.cards import priced
 from ..reasoning.waiter.replies.draft import MOST_DISHES, Draft, asking, keys_of
 from ..reasoning.waiter.replies.labels import choice
 from ..reasoning.waiter.replies.templates import paragraph
+from ..text.normalizing import folded
 from .dispatch import tool
 
 FEW, MANY = 3, 6

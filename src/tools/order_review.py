@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from ..menu.order import Order, sizes_of
-from ..menu.queries.phrases import folded
 from ..menu.queries.vocabulary import vocabulary
 from ..reasoning.waiter import commands as c
 from ..reasoning.waiter.context import TurnContext
@@ -11,6 +10,7 @@ from ..reasoning.waiter.replies import allergen_text
 from ..reasoning.waiter.replies.draft import Draft
 from ..reasoning.waiter.replies.labels import serving_text
 from ..reasoning.waiter.replies.templates import paragraph
+from ..text.normalizing import folded
 from .bill import total_text
 from .order import confirming, unmet_needs
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from ..menu.allergens.foods import foods
 from ..menu.order import add_ons_of, sizes_of, unit_price
 from ..menu.queries.catalog import Entry
-from ..menu.queries.phrases import key_of
 from ..reasoning.waiter.commands import Item
 from ..reasoning.waiter.context import TurnContext
 from ..reasoning.waiter.replies.cards import money
 from ..reasoning.waiter.replies.labels import serving_text
+from ..text.phrases import key_of
 
 MOST_CHOICES = 8
 

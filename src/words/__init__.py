@@ -14,3 +14,8 @@ def load_all() -> dict[str, dict[str, Any]]:
 
 def load(name: str) -> dict[str, Any]:
     return load_all()[name]
+
+
+def listed(entries: str) -> list[str]:
+    """Splits a list that a word file keeps as one text with commas, which is easier to read and to add to."""
+    return [word for entry in entries.split(",") if (word := entry.strip())]

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from hansang import words
 from hansang.menu.model import Dish, Menu
 from hansang.menu.queries.catalog import catalog_of
+from hansang.menu.queries.lookalikes import Lookalikes
 from hansang.menu.queries.money import amounts_in, money_text
-from hansang.menu.queries.sounds import Lookalikes
 from hansang.reasoning.waiter.replies.templates import with_particle
 from hansang.reasoning.waiter.understanding.message import ParsedMessage
 

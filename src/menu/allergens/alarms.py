@@ -2,15 +2,15 @@
 
 import re
 
+from ...text.normalizing import folded_by_letter, tidied
 from .foods import ALLERGENS, parts_of
 from .mentions import mentions
 from .patterns import masked, pattern
-from .phrases import folded, tidied
 
 
 def is_emergency(text: str) -> bool:
     """Whether a reaction seems to be happening now, as against a description of what usually happens."""
-    text, clause_end = folded(tidied(text)), pattern("alarms", "emergency", "clause_end")
+    text, clause_end = folded_by_letter(tidied(text)), pattern("alarms", "emergency", "clause_end")
 
     def says(name: str, words: str) -> bool:
         return bool(pattern("alarms", "emergency", name).search(words))
@@ -35,7 +35,7 @@ def is_emergency(text: str) -> bool:
 
 def claims_safety(text: str) -> bool:
     """Whether wording calls food safe, or says that an allergen is absent. Only the menu's data may speak to that."""
-    text = folded(tidied(text))
+    text = folded_by_letter(tidied(text))
     allergens = [found for found in mentions(text) if any(part.food in ALLERGENS for part in parts_of(found.food))]
     return bool(
         pattern("alarms", "safety", "claims").search(text)

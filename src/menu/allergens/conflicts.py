@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from ...text.normalizing import folded_by_letter, searchable
 from ..guest import Guest
 from ..model import Basis, Dish, Level
 from .contents import contents
 from .evidence import surest
 from .foods import ALLERGENS, always_is, excluded_by, foods, kinds_of, members, narrowest
-from .mentions import names
-from .phrases import folded, searchable
+from .mentions import food_names
 
 Reason = Literal["allergy", "avoid", "diet"]
 
@@ -78,7 +78,7 @@ def unknowns(dish: Dish, guest: Guest) -> list[str]:
 
 
 def _ids(item: str) -> list[str]:
-    return members(item if item in foods() else names().meanings.get(folded(item)) or item)
+    return members(item if item in foods() else food_names().get(folded_by_letter(item)) or item)
 
 
 @lru_cache(maxsize=1_000)
@@ -94,7 +94,7 @@ def _rules(allergies: tuple[str, ...], avoids: tuple[str, ...], diets: tuple[str
 def _food_rule(item: str, reason: Reason) -> _Rule:
     targets = set(_ids(item))
     if not targets <= foods().keys():
-        stem = re.escape(re.sub(r"(?<=[a-z]{3})(?:ies|es|s|y)$", "", folded(item)))
+        stem = re.escape(re.sub(r"(?<=[a-z]{3})(?:ies|es|s|y)$", "", folded_by_letter(item)))
         return _Rule(item, reason, frozenset([item]), re.compile(rf"(?<![a-z]){stem}".replace(r"\ ", " ?")))
     if reason == "allergy":
         # Kitchens and labels don't tell cashews from other tree nuts, so neither do we.

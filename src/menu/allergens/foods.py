@@ -7,8 +7,9 @@ from operator import or_
 from typing import NamedTuple
 
 from ... import words
+from ...text.korean import is_hangul
 from ...text.language import Language
-from ..spelling import is_hangul, listed
+from ...words import listed
 
 ALLERGENS: dict[str, str | None] = {
     "gluten": None,

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ... import words
+from ...text.normalizing import folded_by_letter, tidied
 from ..guest import ME
 from .foods import foods, label, members
 from .mentions import Mention, mentions
 from .patterns import masked, pattern
-from .phrases import folded, tidied
 from .vocabulary import is_filler, named, not_food, stem
 
 EVERYONE, COMPANION = "everyone", "companion"
@@ -39,12 +39,12 @@ class Line:
         """`known` are the guest's own words for ingredients that the tables lack."""
         self.text = pattern("hearing", "words", "missing_space").sub(" ", tidied(text))
         self.text = clause_pattern("numbered").sub(_spelt_out, self.text)
-        self.plain = folded(self.text)
+        self.plain = folded_by_letter(self.text)
         own = [
             Mention(*found.span(), word)
             for word in known
             if word and word not in foods()
-            for found in re.finditer(rf"(?<![a-z]){re.escape(folded(word))}(?![a-z])", self.plain)
+            for found in re.finditer(rf"(?<![a-z]){re.escape(folded_by_letter(word))}(?![a-z])", self.plain)
         ]
         # "Vegan" and the like are diets here, not foods.
         self.foods = sorted(own + [m for m in mentions(masked(self.plain, own)) if m.food != "vegetarian"])
@@ -189,7 +189,7 @@ class Line:
         pieces = []
         for piece in re.findall(r"[^,.!?;\n]*[,.!?;\n]*", "".join(letters)):
             parts = piece.split("\0")
-            words = (re.findall(r"[^\W_][\w']*", folded(part)) for part in parts)
+            words = (re.findall(r"[^\W_][\w']*", folded_by_letter(part)) for part in parts)
             pieces += [
                 part
                 for part, found in zip(parts, words, strict=True)

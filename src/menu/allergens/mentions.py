@@ -4,20 +4,23 @@ import re
 import unicodedata
 from collections import defaultdict
 from functools import cache, lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from ... import words
-from ..spelling import is_hangul, listed
+from ...text.korean import final_consonant, is_hangul, particles
+from ...text.normalizing import folded_by_letter, tidied
+from ...text.phrases import Phrases, spellings, uncovered
+from ...words import listed
 from .foods import ALLERGENS, foods, kinds_of, members, narrowest, parts_of
 from .other_languages import foods_by_tone, foods_in_compound, foreign_names
-from .phrases import Phrases, folded, spellings, tidied
 
 _ALLERGY = re.compile("알[레래러르럴]")
 _NO_FOOD = ""
-_SHORTEST_COMPOUND = 6
+_POSSIBLE_COMPOUND = re.compile("[a-z]{6,}")
 _SHORTEST_MISSPELT = 7  # shorter names are one letter from everyday words
 
 
@@ -28,10 +31,16 @@ class Mention(NamedTuple):
 
 
 @cache
-def names() -> Phrases[str]:
-    exact = {folded(name): id for id, food in foods().items() for name in food.names}
+def food_names() -> dict[str, str]:
+    """Returns the food's id for each folded spelling of each name. A look-alike has "" as its id."""
+    exact = {folded_by_letter(name): id for id, food in foods().items() for name in food.names}
     exact |= dict.fromkeys(listed(words.load("allergens")["matching"]["look_alikes"]), _NO_FOOD)
-    return Phrases(foreign_names() | {form: id for name, id in exact.items() for form in spellings(name)} | exact)
+    return foreign_names() | {form: id for name, id in exact.items() for form in spellings(name)} | exact
+
+
+@cache
+def _phrases() -> Phrases[str]:
+    return Phrases(food_names().items(), exact=True)
 
 
 @cache
@@ -44,15 +53,19 @@ def _short_words() -> frozenset[str]:
     return frozenset(_words("whole_words") + _words("listed_words"))
 
 
+@cache
+def _after_a_food() -> tuple[str, ...]:
+    return particles("basic", "other") + _words("after_a_food")
+
+
 def mentions(text: str) -> list[Mention]:
     """The foods in folded text, in order."""
-    found: list[Mention] = []
-    # Blanked, or 생선 알레르기 would start with 생선 알, roe.
-    for start, end, food in names().find(_ALLERGY.sub("  ", text), _SHORTEST_COMPOUND):
-        if food is None:
-            found += (Mention(start, end, food) for food in _in_unknown_word(text[start:end]))
-        elif food:
-            found.append(Mention(start, end, food))
+    # The word for allergy is blanked, or 생선 알레르기 would start with 생선 알, roe.
+    matches = _phrases().find(_ALLERGY.sub("  ", text))
+    found = [Mention(start, end, food) for start, end, (food,) in matches if food]
+    for start, word in uncovered(text, matches, _POSSIBLE_COMPOUND):
+        found += (Mention(start, start + len(word), food) for food in _in_unknown_word(word))
+    found.sort(key=attrgetter("start"))
     short = _short_words()
     if not any(text[start:end] in short for start, end, _ in found):
         return found
@@ -71,10 +84,10 @@ def _is_a_word(text: str, mention: Mention, starts: set[int], ends: set[int]) ->
         in_list = re.match(r" ?[,/·)]|(?:이?랑|[과와]) ", after) or (not after and re.search(r"(?:^|[,/·] ?)$", before))
         return not is_hangul(before[-1:]) and bool(before_allergy or in_list)
     follows_food = start in ends or any(
-        before.endswith(joiner) and start - len(joiner) in ends for joiner in _words("particles")
+        before.endswith(joiner) and start - len(joiner) in ends for joiner in _after_a_food()
     )
     opens = not is_hangul(before[-1:]) or follows_food or before.endswith(_words("topics"))
-    closes = not is_hangul(after[:1]) or after.startswith(_words("particles") + _words("cooking")) or end in starts
+    closes = not is_hangul(after[:1]) or after.startswith(_after_a_food() + _words("cooking")) or end in starts
     if word == "게" and not before_allergy and not is_hangul(after[:1]) and _describes(before):
         return False
     if word in _words("endings") and len(word) > 1 and not is_hangul(after[:1]) and not before.endswith("이"):
@@ -85,14 +98,18 @@ def _is_a_word(text: str, mention: Mention, starts: set[int], ends: set[int]) ->
 def _describes(before: str) -> bool:
     """Whether the last word ends in ㄴ or ㄹ, as one does that describes the next: 매운, 먹을."""
     word = before.split()[-1] if before.strip() else " "
-    final = (ord(word[-1]) - ord("가")) % 28
-    return is_hangul(word[-1]) and final in (4, 8) and word not in _words("topics") and word not in names().meanings
+    return (
+        is_hangul(word[-1])
+        and final_consonant(word[-1]) in ("ㄴ", "ㄹ")
+        and word not in _words("topics")
+        and word not in food_names()
+    )
 
 
 @lru_cache(maxsize=50_000)
 def _in_unknown_word(word: str) -> tuple[str, ...]:
     """The foods in a compound (crabcake, swordfish, Erdnusssauce) or a misspelling (mozarella)."""
-    known = names().meanings
+    known = food_names()
     if len(word) > 24 or word.endswith(("less", "free")):
         return ()
     if food := misspelt(word, _SHORTEST_MISSPELT):
@@ -121,7 +138,7 @@ def _spellings(shortest: int) -> dict[str, dict[str, str]]:
     for id, food in foods().items():
         is_allergen = id in ALLERGENS or members(id) != [id]
         for place, name in enumerate(food.names if any(part.food in ALLERGENS for part in parts_of(id)) else ()):
-            letters = unicodedata.normalize("NFD", folded(name))
+            letters = unicodedata.normalize("NFD", folded_by_letter(name))
             # A short word is one slip from too many lesser names: "but" from buta, "stone" from scone.
             is_main = (place == 0 and not food.prepared) or (is_allergen and (place < 2 or not name.isascii()))
             if len(letters) >= (shortest if is_main else max(shortest, 8)):
@@ -131,7 +148,7 @@ def _spellings(shortest: int) -> dict[str, dict[str, str]]:
 
 def foods_in(text: str) -> frozenset[str]:
     """The ids of the foods and kinds of dish that a text names, in any language of the tables."""
-    return frozenset(mention.food for mention in mentions(folded(tidied(text)))) | foods_by_tone(text)
+    return frozenset(mention.food for mention in mentions(folded_by_letter(tidied(text)))) | foods_by_tone(text)
 
 
 def ingredients_named(text: str) -> frozenset[str]:

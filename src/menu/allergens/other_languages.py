@@ -4,12 +4,14 @@ import re
 import unicodedata
 from collections import defaultdict
 from functools import cache
+from operator import itemgetter
 from typing import Literal, NamedTuple, get_args
 
 from ... import words
-from ..spelling import listed
+from ...text.normalizing import folded_by_letter, tidied
+from ...text.phrases import Phrases, uncovered
+from ...words import listed
 from .foods import foods, kinds_of, label, members, narrowest
-from .phrases import Phrases, folded, tidied
 
 OtherLanguage = Literal["ja", "zh", "es", "fr", "it", "de", "vi"]
 
@@ -18,6 +20,7 @@ _POINTS = {"likely": 1, "sure": 2, "allergy": 3, "celiac": 3}
 _ENOUGH_POINTS = 2
 _ALLERGY_WORDS = ("allergy", "celiac")
 _SHORTEST_IN_COMPOUND = 5  # shorter German names are inside everyday words: Nuss in Genuss, Eier in Feier
+_POSSIBLE_COMPOUND = re.compile(f"[a-z]{{{_SHORTEST_IN_COMPOUND},}}")
 _WORD = re.compile(r"[^\W\d_]+")
 _SAMPLE = 300
 """Characters at each end of a long line that tell its language."""
@@ -98,12 +101,12 @@ def _points(text: str, language: OtherLanguage) -> int:
 
 
 def _home_points(text: str) -> int:
-    plain = folded(text)
+    plain = folded_by_letter(text)
     # An accent makes it another word: thể is not "the".
     found = {
-        words[0]
-        for start, end, words in _phrases("home", "cues").find(plain)
-        if words and text[start:end].replace("’", "'") == plain[start:end]
+        cues[0]
+        for start, end, cues in _phrases("home", "cues").find(plain)
+        if text[start:end].replace("’", "'") == plain[start:end]
     }
     korean_endings = tuple(words.load("language")["korean_endings"])
     ends_in_korean = any(word.endswith(korean_endings) for word in _WORD.findall(text)[-1:])
@@ -111,17 +114,21 @@ def _home_points(text: str) -> int:
 
 
 def _find(text: str, language: OtherLanguage, kind: str) -> list[_Word]:
-    plain = folded(text)
+    plain = folded_by_letter(text)
     by_tone = language == "vi" and any(a != b and a.isalpha() for a, b in zip(text, plain, strict=True))
     if language == "de":
         plain = _german_allergy().sub(r" \g<0>", plain)
-    found: list[_Word] = []
-    for start, end, names in _phrases(language, kind).find(plain, unknown_from=_SHORTEST_IN_COMPOUND):
-        if names is None:
-            found += _parts(plain[start:end], kind) if language == "de" else []
-        else:
-            found += [word for word in names if not by_tone or " " in word.spelling or word.spelling == text[start:end]]
-    return found
+    matches = _phrases(language, kind).find(plain)
+    found = [
+        (start, word)
+        for start, end, names in matches
+        for word in names
+        if not by_tone or " " in word.spelling or word.spelling == text[start:end]
+    ]
+    if language == "de":
+        compounds = uncovered(plain, matches, _POSSIBLE_COMPOUND)
+        found += [(start, word) for start, compound in compounds for word in _parts(compound, kind)]
+    return [word for _, word in sorted(found, key=itemgetter(0))]
 
 
 def _parts(compound: str, kind: str) -> list[_Word]:
@@ -142,7 +149,7 @@ def _german_parts(kind: str) -> re.Pattern[str]:
 @cache
 def _german_allergy() -> re.Pattern[str]:
     """For cutting Eiallergie in two."""
-    words = [folded(word.spelling) for word in _words("de", "cues") if word.meaning in _ALLERGY_WORDS]
+    words = [folded_by_letter(word.spelling) for word in _words("de", "cues") if word.meaning in _ALLERGY_WORDS]
     return re.compile("|".join(words))
 
 
@@ -154,13 +161,12 @@ def _toned_names() -> dict[str, str]:
 
 
 @cache
-def _phrases(language: str, kind: str) -> Phrases[list[_Word]]:
-    meanings = defaultdict(list)
+def _phrases(language: str, kind: str) -> Phrases[_Word]:
+    forms = []
     for word in _words(language, kind):
         has_plural = language in ("es", "fr") and word.meaning not in ("sure", "likely")
-        for ending in ("", "s") if has_plural else ("",):
-            meanings[folded(word.spelling) + ending].append(word)
-    return Phrases(dict(meanings))
+        forms += [(folded_by_letter(word.spelling) + ending, word) for ending in (("", "s") if has_plural else ("",))]
+    return Phrases(forms, exact=True)
 
 
 @cache

@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from ... import words
+from ...text.phrases import replaced
 from .mentions import Mention
 
 
@@ -24,7 +25,4 @@ def pattern(topic: str, section: str, name: str) -> re.Pattern[str]:
 
 def masked(text: str, found: list[Mention]) -> str:
     """The text with each letter of a food's name as §, so that one pattern fits every food."""
-    letters = list(text.replace("§", " "))
-    for start, end, _ in found:
-        letters[start:end] = "§" * (end - start)
-    return "".join(letters)
+    return replaced(text.replace("§", " "), found, "§")

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from functools import cache
 
 from ... import words
+from ...text.normalizing import searchable
+from ...text.phrases import Phrases, spellings
+from ...words import listed
 from ..model import Dish
-from ..spelling import listed
-from .phrases import Phrases, searchable, spellings
 
 _PIECES = re.compile(r"[,+&/()\n.;:]|\b(?:and|with|or|of)\b")
 _SPACE_IN_HANGUL = re.compile(r"(?<=[가-힣]) (?=[가-힣])")
@@ -42,7 +43,8 @@ class _Index:
                         by_name[short.strip()].add(place)
                     for word in _words(name) if has_sets else ():
                         self._by_word[word].add(place)
-        self._names = Phrases({name + "s": places for name, places in by_name.items()} | by_name)
+        self._by_name = {name + "s": places for name, places in by_name.items()} | by_name
+        self._names = Phrases(((name, name) for name in self._by_name), exact=True)
 
     def named_by(self, place: int) -> set[int]:
         dish = self._dishes[place]
@@ -54,22 +56,24 @@ class _Index:
     def _in_description(self, own_name: str, description: str) -> set[int]:
         """One short word is an ingredient here, even if some dish has it for a name."""
         parts = set()
-        for start, end, places in self._names.find(description):
-            name = description[start:end]
-            if places and name not in own_name and (" " in name if name.isascii() else len(name) >= 4):
-                parts |= places
+        for name in self._names_in(description):
+            if name not in own_name and (" " in name if name.isascii() else len(name) >= 4):
+                parts |= self._by_name[name]
         return parts
+
+    def _names_in(self, text: str) -> list[str]:
+        return [name for match in self._names.find(text) for name in match.meanings]
 
     def _in_set(self, name: str, description: str) -> set[int]:
         # The set's own name would be the longest match, so cut it at its set words.
-        for start, end, _ in reversed(list(_set_words().find(name))):
+        for start, end, _ in reversed(_set_words().find(name)):
             name = f"{name[:start]},{name[end:]}"
         text = f"{name.replace('+', ',')},{description}"
-        parts = {place for _, _, places in self._names.find(text) for place in places or ()}
+        parts = {place for part in self._names_in(text) for place in self._by_name[part]}
         for piece in _PIECES.split(description):
             # "Malai kebabs" is the Chicken Malai Kebab.
             fitting = sorted((self._by_word.get(word, set()) for word in _words(piece)), key=len)
-            if fitting and piece.strip() not in self._names.meanings:
+            if fitting and piece.strip() not in self._by_name:
                 namesakes = set.intersection(*fitting)
                 if len(namesakes) <= (_MOST_NAMESAKES if len(fitting) > 1 else 1):
                     parts |= namesakes
@@ -94,10 +98,12 @@ def _words(text: str) -> set[str]:
 
 
 @cache
-def _set_words() -> Phrases[bool]:
-    return Phrases({form: True for word in listed(words.load("allergens")["sets"]) for form in spellings(word)})
+def _set_words() -> Phrases[str]:
+    return Phrases(
+        ((form, word) for word in listed(words.load("allergens")["sets"]) for form in spellings(word)), exact=True
+    )
 
 
 def _is_set(dish: Dish) -> bool:
     title = f"{searchable(dish.name)} {searchable(dish.category)}"
-    return "+" in title or "+" in dish.description or any(_set_words().find(title))
+    return "+" in title or "+" in dish.description or bool(_set_words().find_all(title))

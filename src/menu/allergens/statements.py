@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from ... import words
-from ..spelling import is_hangul
+from ...text.korean import is_hangul
 from .line import Line, Span, clause_pattern, items_of
 from .mentions import Mention
 from .patterns import compiled

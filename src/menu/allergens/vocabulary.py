@@ -3,8 +3,9 @@
 from functools import cache, lru_cache
 
 from ... import words
-from ..spelling import is_hangul, listed
-from .mentions import misspelt, names
+from ...text.korean import is_hangul, particles
+from ...words import listed
+from .mentions import food_names, misspelt
 from .patterns import compiled, pattern
 
 _LONGEST_NAME = 30
@@ -22,7 +23,8 @@ def not_food() -> frozenset[str]:
 
 def stem(word: str) -> str:
     """A Korean word without its particle."""
-    return pattern("hearing", "words", "endings").sub("", word)
+    ending = next(filter(word.endswith, particles("after_unknown_food")), "")
+    return word.removesuffix(ending)
 
 
 @lru_cache(maxsize=10_000)
@@ -36,6 +38,6 @@ def named(word: str) -> str | None:
     """What a word stands for where only a food can stand: a known food, a misspelt allergen, or else itself."""
     if len(word) > _LONGEST_NAME or (len(word) < 3 and not is_hangul(word[0])):
         return None
-    if food := names().meanings.get(word) or (word not in not_food() and misspelt(word)):
+    if food := food_names().get(word) or (word not in not_food() and misspelt(word)):
         return food
     return None if pattern("hearing", "words", "not_a_noun").search(word) else word

@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ... import words
+from ...text.normalizing import folded_by_letter, searchable
 from ..model import Basis, Dish
 from ..note_patterns import hints_at
 from ..note_patterns import pattern as note_pattern
@@ -12,7 +13,6 @@ from .evidence import Findings
 from .foods import Part, always_is, excluded_by, foods, kinds_of, members, parts_of, rule
 from .mentions import Mention, mentions
 from .patterns import compiled, masked, pattern
-from .phrases import folded, searchable
 
 _ALTERNATIVES = re.compile(r"[&/,+·]|\b(?:and|or)\b|및|[와과] ")
 _NO_FILLING, _MEATLESS, _MEAT = range(3)
@@ -82,7 +82,7 @@ def named_in_section(category: str) -> list[str]:
 
 def without_assurances(text: str) -> str:
     """With spaces in place of a clause such as "suitable for people with a milk allergy", which declares no milk."""
-    plain = folded(text)
+    plain = folded_by_letter(text)
     if not _absence("assurance_hint").search(plain) or _absence("optional").search(plain):
         return text
     for claim in _absence("assurances").finditer(masked(plain, mentions(plain))):

@@ -9,13 +9,15 @@ from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 
 from ... import words
+from ...text.korean import is_hangul
 from ...text.language import Language, language_of
+from ...text.normalizing import folded
+from ...text.phrases import Phrases, key_of
+from ...text.sounds import romanized
 from ..allergens import foods_of
 from ..model import Dish, Menu
-from ..spelling import is_hangul
+from .lookalikes import Lookalikes, Terms
 from .money import lowest_price
-from .phrases import Phrases, folded, key_of
-from .sounds import Lookalikes, Terms, romanized
 from .vocabulary import COURSES, vocabulary
 
 MOST_CATALOGS = 16

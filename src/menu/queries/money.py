@@ -6,10 +6,11 @@ from decimal import Decimal
 from functools import cache
 
 from ... import words
+from ...text.korean import is_hangul
 from ...text.language import Language
+from ...text.phrases import Match
+from ...words import listed
 from ..model import Dish, Price
-from ..spelling import is_hangul, listed
-from .phrases import Found
 from .vocabulary import vocabulary
 
 _NUMBER = r"\d{1,3}(?:,\d{3}){1,3}(?:\.\d{1,2})?|\d{1,9}(?:[.,]\d{1,2})?"
@@ -23,10 +24,10 @@ _KOREAN = (
 _AMOUNT = re.compile(rf"(?<![\d.,])(?! )(?:{_KOREAN}|(?:{_NUMBER})(?:k\b)?(?!\d))")
 
 
-def amounts_in(text: str) -> Iterator[Found[Decimal]]:
+def amounts_in(text: str) -> Iterator[Match[Decimal]]:
     """Numbers in folded text: 3,95 and 12,000 and 15k and 만오천."""
     for match in _AMOUNT.finditer(text):
-        yield Found(match.start(), match.start() + len(match[0].rstrip()), (_value(match[0]),))
+        yield Match(match.start(), match.start() + len(match[0].rstrip()), (_value(match[0]),))
 
 
 def _value(amount: str) -> Decimal:

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from ..spelling import is_hangul
+from ...text.korean import is_hangul
+from ...text.normalizing import folded
+from ...text.phrases import longest
 from .catalog import Catalog, Entry
-from .phrases import folded, longest, units_of
 from .scanning import Scan, Word
 from .vocabulary import COURSES, vocabulary
 
@@ -40,7 +41,7 @@ def mentions_in(catalog: Catalog, scan: Scan) -> list[Mention]:
 
 def dishes_named(catalog: Catalog, text: str) -> list[Entry]:
     """Every dish whose whole name is in the text."""
-    matches = longest(match for match in catalog.names.matches(units_of(folded(text))) if match.end - match.start > 1)
+    matches = longest(match for match in catalog.names.find_all(folded(text)) if match.end - match.start > 1)
     return list(dict.fromkeys(chain.from_iterable(match.meanings for match in matches)))
 
 

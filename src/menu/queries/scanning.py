@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Literal, NamedTuple
 
+from ...text.korean import is_hangul
+from ...text.normalizing import folded
+from ...text.phrases import WORD, Match, Phrases, uncovered
 from ..allergens import foods_in
-from ..allergens.mentions import names as food_names
-from ..spelling import WORD, is_hangul
+from ..allergens.mentions import food_names
 from .catalog import Catalog, Entry
 from .money import amounts_in, currency_marks
-from .phrases import Found, Phrases, folded, longest, units_of
-from .vocabulary import uncovered, vocabulary
+from .vocabulary import vocabulary
 
 Kind = Literal["name", "term", "cue", "number", "unknown"]
 
@@ -53,17 +54,16 @@ def scan(catalog: Catalog, message: str, cues: Phrases[str], everyday: Container
     No food is looked for inside an `everyday` word.
     """
     text = folded(message)
-    units = units_of(text)
     candidates = [
-        *(Word(m.start, m.end, "cue", m.meanings) for m in cues.matches(units)),
-        *(Word(m.start, m.end, "term", m.meanings) for m in vocabulary().phrases.matches(units)),
+        *(Word(m.start, m.end, "cue", m.meanings) for m in cues.find_all(text)),
+        *(Word(m.start, m.end, "term", m.meanings) for m in vocabulary().phrases.find_all(text)),
         *(Word(m.start, m.end, "number", (str(m.meanings[0]),)) for m in amounts_in(text)),
-        *(Word(m.start, m.end, "term", m.meanings) for m in catalog.words.matches(units)),
-        *(Word(m.start, m.end, "term", m.meanings[0]) for m in catalog.add_ons.matches(units)),
+        *(Word(m.start, m.end, "term", m.meanings) for m in catalog.words.find_all(text)),
+        *(Word(m.start, m.end, "term", m.meanings[0]) for m in catalog.add_ons.find_all(text)),
     ]
     plain = {at: word for word in WORD.finditer(text) if word[0] in everyday for at in range(*word.span())}
     words = _chosen(text, [word for word in candidates if not _is_inside(word, plain.get(word.start))])
-    names = [_name(catalog, text, match) for match in longest(catalog.names.matches(units))]
+    names = [_name(catalog, text, match) for match in catalog.names.find(text)]
     words = _chosen(text, [*names, *words])
     words = _chosen(text, [*words, *_loose_names(catalog, text, words, plain)])
     return Scan(text, sorted([*words, *_leftovers(catalog, text, words, plain)], key=lambda word: word.start))
@@ -74,7 +74,7 @@ def _is_inside(word: Word, whole: re.Match[str] | None) -> bool:
     return is_food and whole is not None and word.end <= whole.end()
 
 
-def _name(catalog: Catalog, text: str, match: Found[Entry]) -> Word:
+def _name(catalog: Catalog, text: str, match: Match[Entry]) -> Word:
     terms = vocabulary().terms_in(text[match.start : match.end])
     # "Lassi" is the dish of that name, not "Lassi (large)".
     whole = [e for e in match.meanings if set(catalog.terms_in(e.dish.name)) == set(terms)]
@@ -152,7 +152,7 @@ def _guess(catalog: Catalog, word: str, stems: list[str]) -> tuple[str, tuple[st
             return stem, terms
     if word.endswith(("ed", "ing")):
         return None
-    is_listed = stems[-1] in food_names().meanings
+    is_listed = stems[-1] in food_names()
     misspelt = next(((stem, terms) for stem in stems if (terms := vocabulary().lookalikes.guess(stem))), None)
     if (is_listed or not (misspelt or is_hangul(word))) and (foods := foods_in(word)):
         return stems[-1], tuple(sorted(food.replace("_", " ") for food in foods))

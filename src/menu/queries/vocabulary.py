@@ -2,18 +2,18 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
 
 from ... import words
+from ...text.korean import is_hangul, particles
 from ...text.language import Language
-from ..spelling import is_hangul, listed
-from .phrases import Found, Phrases, folded, key_of, longest, singular, units_of
-from .sounds import Lookalikes
+from ...text.normalizing import folded
+from ...text.phrases import WORD, Match, Phrases, key_of, longest, singular, uncovered
+from ...words import listed
+from .lookalikes import Lookalikes
 
 COURSES = ("main", "starter", "side", "dessert", "drink", "condiment")
-
-_WORD = re.compile(r"[가-힣]+|\d+|[^\W\d_가-힣]+")
 
 
 class Vocabulary:
@@ -26,14 +26,14 @@ class Vocabulary:
                 self._parents[term].add(parent)
                 self._words[term] += [term, *listed(others)]
         self.phrases = Phrases((word, term) for term, known in self._words.items() for word in known)
-        self.lookalikes = Lookalikes(
-            {key: tuple(terms) for key, terms in self.phrases.meanings.items()}, across_scripts=False
-        )
+        self.lookalikes = Lookalikes(self.phrases.meanings, across_scripts=False)
         self.fillers = {key_of(word) for word in listed(table["fillers"])}
         self.option_words = set(listed(table["option_words"]))
         self.compound_only = set(listed(table["compound_only"]))
         self.after_a_noun = re.compile(table["after_a_noun"])
-        endings = "|".join(sorted(listed(table["particles"]), key=len, reverse=True))
+        endings = "|".join(
+            sorted([*particles("basic", "other"), *listed(table["noun_endings"])], key=len, reverse=True)
+        )
         self.particles = re.compile(f"(?:{endings}){{0,3}}(?![가-힣])")
         self.kinds = {term: frozenset(self._climb(term)) for term in self._words}
 
@@ -62,7 +62,7 @@ class Vocabulary:
         return next((word for word in self._words.get(term, ()) if is_hangul(word) == (language == "ko")), term)
 
     def share_known(self, text: str) -> float:
-        found = [singular(word) for word in _WORD.findall(text)]
+        found = [singular(word) for word in WORD.findall(text)]
         return sum(word in self.phrases.meanings or word in self.fillers for word in found) / max(1, len(found))
 
     def stems(self, word: str) -> list[str]:
@@ -72,7 +72,7 @@ class Vocabulary:
 
     def terms_in(self, text: str, *, is_name: bool = True) -> list[str]:
         """The terms of folded text from a menu, in order. A word that no table knows is its own term."""
-        matches = self.phrases.matches(units_of(text))
+        matches = self.phrases.find_all(text)
         known = longest(match for match in matches if self._stands(text, match, is_name))
         terms = [(match.start, term) for match in known for term in match.meanings]
         for start, word in uncovered(text, known):
@@ -87,21 +87,13 @@ class Vocabulary:
         terms = self.terms_in(folded(name))
         return [term for term in terms if term not in self.option_words] or terms or [folded(name)]
 
-    def _stands(self, text: str, match: Found[str], is_name: bool) -> bool:
+    def _stands(self, text: str, match: Match[str], is_name: bool) -> bool:
         """One syllable is a word only at the end of a name, as in 감자탕, or on its own."""
         if match.end - match.start > 1 or not is_hangul(text[match.start]):
             return True
         if is_name:
             return not is_hangul(text[match.end :][:1])
         return not is_hangul(text[match.start - 1 : match.start]) and bool(self.particles.match(text, match.end))
-
-
-def uncovered(text: str, matches: Iterable[tuple[int, int, object]]) -> Iterator[tuple[int, str]]:
-    """The words and parts of words between matches, each with its position."""
-    position = 0
-    for start, end, _ in [*matches, (len(text), len(text), None)]:
-        yield from ((word.start(), word[0]) for word in _WORD.finditer(text, position, start))
-        position = end
 
 
 vocabulary = cache(Vocabulary)

@@ -6,9 +6,9 @@ from typing import cast
 
 from ... import words
 from ...errors import MenuError
+from ...text.korean import HANGUL
 from ..allergens import ALLERGENS, KOREAN_LABEL
 from ..model import Level
-from ..spelling import HANGUL
 from .chart import Chart, answer, leading_answer
 from .claims import (
     CODE,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ...errors import MenuError
-from ..spelling import HANGUL
+from ...text.korean import HANGUL
 from .claims import Legend, level_in
 from .headings import Column
 from .legend import LEVEL_MEANINGS

@@ -8,19 +8,19 @@ from functools import lru_cache
 
 from ... import words
 from ...documents.text_styles import SUPERSCRIPT_DIGITS
+from ...text.korean import HANGUL
 from ..allergens import ALLERGENS, foods_in, ingredients_named
 from ..allergens.foods import kinds_of, narrowest, parts_of
-from ..allergens.mentions import names
+from ..allergens.mentions import food_names
 from ..allergens.wording import without_assurances
 from ..model import Level
-from ..spelling import HANGUL
 from .phrases import (
+    cell_words,
     heading_words,
     is_heading_word,
     mark_key,
     mark_kind,
     may_say,
-    phrase,
     says,
     says_only,
     spaced,
@@ -86,10 +86,10 @@ def allergen_names(text: str) -> frozenset[str]:
         return frozenset([text])
     if len(text) > 160 or not (named := named_in(text).intersection(ALLERGENS)):
         return frozenset()
-    rest = phrase("contains").sub(" ", spaced(unbracketed(text)))
+    rest = cell_words("contains").blanked(spaced(unbracketed(text)))
     strays = [word for word in rest.split() if not word.isdigit() and not (word.isascii() and len(word) == 1)]
     kinds = {*ALLERGENS, *words.load("allergens")["groups"]}
-    own = [word for word in strays if names().meanings.get(word) in kinds]
+    own = [word for word in strays if food_names().get(word) in kinds]
     others = (word for word in strays if word not in own)
     fits = all(is_heading_word(word, "filler") or is_heading_word(word, "beside_allergens") for word in others)
     return named if own and fits else frozenset()
@@ -100,10 +100,10 @@ def free_of(text: str) -> frozenset[str]:
     """The allergens of a text that only says they are absent: "gluten-free", "no nuts"."""
     if (unassured := without_assurances(text)) != text and not spaced(unassured):
         return named_in(text).intersection(ALLERGENS)
-    rest, count = phrase("none").subn(" ", spaced(text))
+    rest = " ".join(cell_words("none").blanked(spaced(text)).split())
     return (
-        allergen_names(rest.strip())
-        if count and not (says(rest, "negation") or says(text, "removable"))
+        allergen_names(rest)
+        if says(text, "none") and not (says(rest, "negation") or says(text, "removable"))
         else frozenset()
     )
 
@@ -209,9 +209,9 @@ def _read_item(item: str, level: Level, claims: Claims) -> None:
 @lru_cache(maxsize=4096)
 def says_nothing_is_in_it(cell: str) -> bool:
     """ "None", "없음", "No known allergens"."""
-    rest, count = phrase("none").subn(" ", spaced(cell))
-    rest = heading_words("nothing").sub(" ", phrase("contains").sub(" ", rest))
-    return (mark_kind(cell) == "no" and len(cell) != 1) or cell in "-–—0무" or bool(count and not rest.strip())
+    rest = cell_words("none").blanked(spaced(cell))
+    rest = heading_words("nothing").blanked(cell_words("contains").blanked(rest))
+    return (mark_kind(cell) == "no" and len(cell) != 1) or cell in "-–—0무" or (says(cell, "none") and not rest.strip())
 
 
 def declared_in(prose: str, legend: Legend) -> Claims:
@@ -223,14 +223,15 @@ def declared_in(prose: str, legend: Legend) -> Claims:
         cue = may_say(sentence.replace("함유량", "함량 "), "declaration")
         if not cue or (says(sentence, "absence") and not says(sentence, "may_contain")):
             continue
-        start = max(sentence.rfind("(", 0, cue.start()), 0) if HANGUL.search(cue[0]) else cue.start()
-        stated = _statement(sentence, start, cue.start())
+        cue_text = cue.meanings[0]
+        start = max(sentence.rfind("(", 0, cue.start), 0) if HANGUL.search(cue_text) else cue.start
+        stated = _statement(sentence, start, cue.start)
         read = read_claims(sentence[start:], legend)
-        if is_list(stated) and (":" in stated or says(cue[0], "states")):
+        if is_list(stated) and (":" in stated or says(cue_text, "states")):
             read.add(listed := read_list(stated, legend))
             claims.unknown += listed.unknown
         for allergen, level in read.levels.items():
-            unsure = says(cue[0], "may_contain") and start == 0
+            unsure = says(cue_text, "may_contain") and start == 0
             claims.mark([allergen], "may_contain" if unsure else level)
     return claims
 

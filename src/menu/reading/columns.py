@@ -50,7 +50,7 @@ def _with_unknown_allergens(columns: list[Column], contents: list[Cells], fixed:
     def is_unknown(at: int) -> bool:
         heading = columns[at].heading
         is_open = columns[at].role == "unknown" and at not in fixed
-        return is_open and bool(unknown_in(heading)) and not heading_words("flags").search(spaced(heading))
+        return is_open and bool(unknown_in(heading)) and not heading_words("flags").find(spaced(heading))
 
     for run in (list(run) for is_chart, run in groupby(range(len(columns)), key=has_marks) if is_chart):
         # With fewer allergens than this, it is a table of ingredients.

@@ -4,7 +4,7 @@ from collections import Counter
 from statistics import median
 
 from ... import words
-from ..spelling import HANGUL
+from ...text.korean import HANGUL
 from .entries import Findings
 
 _CHEAPEST_IN_WON = 500

@@ -29,7 +29,7 @@ def guess_roles(
 def _heads(column: Column, group: str) -> bool:
     """Whether its heading has a word of the group, and no size: "Extra large" is no extra."""
     text = spaced(column.heading)
-    return bool(heading_words(group).search(text)) and not any(is_heading_word(word, "sizes") for word in text.split())
+    return bool(heading_words(group).find(text)) and not any(is_heading_word(word, "sizes") for word in text.split())
 
 
 class _Guesses:
@@ -50,7 +50,7 @@ class _Guesses:
             if is_language(heading := self.columns[at].heading):
                 before = self.columns[at - 1].role if at else "name"
                 follows = before == "description" or (before == "category" and self._cells[at].variety < 0.9)
-                foreign = bool(heading_words("other_languages").search(spaced(heading)))
+                foreign = bool(heading_words("other_languages").find(spaced(heading)))
                 self.columns[at] = Column(heading, before if follows else "name", sure=True, foreign=foreign)
 
     def other_amounts(self) -> None:

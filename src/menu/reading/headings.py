@@ -8,11 +8,12 @@ from typing import Literal
 from rapidfuzz import fuzz, process
 
 from ... import words
+from ...text.korean import HANGUL
+from ...text.phrases import Phrases, replaced
 from ..allergens import ALLERGENS
 from ..model import Level
-from ..spelling import HANGUL
 from .claims import allergen_names, free_of, named_in, says_nothing_is_in_it
-from .phrases import heading_words, is_heading_word, mark_kind, pattern_of, spaced, unbracketed
+from .phrases import heading_words, is_heading_word, mark_kind, phrases_of, spaced, unbracketed
 from .prices import amounts_in, currency_in, is_price, without_currency
 from .sheets import Row
 
@@ -47,8 +48,8 @@ class Column:
 
 
 @cache
-def _role_words() -> dict[Role, re.Pattern[str]]:
-    return {role: pattern_of(phrases) for role, phrases in words.load("menu_headings")["roles"].items()}
+def _role_words() -> dict[Role, Phrases[str]]:
+    return {role: phrases_of(phrases) for role, phrases in words.load("menu_headings")["roles"].items()}
 
 
 @lru_cache(maxsize=8192)
@@ -75,18 +76,19 @@ def column_for(heading: str) -> Column:
         if rest or (role == "available" and not {"vegan", "vegetarian"}.isdisjoint(roles)):
             return Column(heading)
         role = "vegetarian" if "vegetarian" in roles else role
-    foreign = bool(heading_words("other_languages").search(text))
+    foreign = bool(heading_words("other_languages").find(text))
     return Column(heading, role, sure=bool(roles) and not rest, foreign=foreign)
 
 
 def _roles_in(text: str) -> tuple[list[Role], list[str]]:
     """The roles whose words are in a heading, and its words that are in no table."""
     roles = []
-    for role, pattern in _role_words().items():
-        text, count = pattern.subn(" ", text)
-        roles += [role] * bool(count)
+    for role, phrases in _role_words().items():
+        if matches := phrases.find(text):
+            roles.append(role)
+            text = replaced(text, matches, " ")
     for group in ("our_languages", "other_languages", "sizes"):
-        text = heading_words(group).sub(" ", text) if group != "sizes" or "price" in roles else text
+        text = heading_words(group).blanked(text) if group != "sizes" or "price" in roles else text
     strays = [word for word in text.split() if word != "명" and not is_heading_word(word, "filler")]
     return roles, [word for word in strays if not (roles and word.isdigit() and len(word) == 1)]
 
@@ -109,7 +111,7 @@ def _size_in(heading: str) -> str:
     """The size in "Price (Large)", "Half" or '12"'."""
     text = without_currency(heading) if currency_in(heading) else heading
     for role in ("price", "cost"):
-        text = re.sub(_role_words()[role].pattern, " ", text.replace("_", " "), flags=re.IGNORECASE)
+        text = replaced(text.replace("_", " "), _role_words()[role].find(text.lower()), " ")
     label = " ".join(re.sub(r"[()\[\]:]", " ", text).split()).strip(" -/")
     return label if is_size(label) else ""
 

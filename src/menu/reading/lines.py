@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal
 
-from ..spelling import HANGUL
+from ...text.korean import HANGUL
 from .claims import allergen_names
 from .headings import column_for, is_size
 from .page import is_sentence

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ... import words
-from ..spelling import HANGUL
+from ...text.korean import HANGUL
 from .claims import CODE, Claims, Legend, allergen_names, level_in, read_claims, spelled_out
 from .headings import is_size
 from .phrases import mark_key, says_only

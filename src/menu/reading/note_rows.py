@@ -35,7 +35,7 @@ def looks_like_a_dish(text: str) -> bool:
     """Whether a row has a price and reads as no note."""
     is_priced = any(amount.currency or re.search(r"[.,]\d\d$|00$", amount.number) for amount in amounts_in(text[:300]))
     is_note = reads_as_note(text) or hints_at("add_ons", text) or is_bookkeeping(text)
-    return is_priced and not is_note and not heading_words("not_dishes").match(spaced(text))
+    return is_priced and not is_note and all(start for start, _, _ in heading_words("not_dishes").find(spaced(text)))
 
 
 def is_bookkeeping(text: str) -> bool:

@@ -11,7 +11,7 @@ from ..note_patterns import pattern
 from .claims import Claims, Legend, declared_in, named_in
 from .entries import Entry, Findings, quoted
 from .note_rows import NoteRow, attach, is_bookkeeping, looks_like_a_dish, reads_as_note
-from .phrases import is_heading_word, phrase, says, spaced
+from .phrases import cell_words, is_heading_word, says, spaced
 from .sheets import Row, Sheet
 
 _MOST_NOTES = 100
@@ -94,10 +94,10 @@ def _warns(note: str) -> bool:
 
 def _stated(sentence: str) -> str:
     """Without a request such as "if you have a nut allergy, tell us" or "tell us of any allergy to milk"."""
-    request = phrase("tell_us").search(text := spaced(sentence))
-    if not request or says(sentence, "states"):
+    requests = cell_words("tell_us").find(text := spaced(sentence))
+    if not requests or says(sentence, "states"):
         return sentence
-    return "" if says(sentence, "advice") else text[: request.start()]
+    return "" if says(sentence, "advice") else text[: requests[0].start]
 
 
 def _is_flagged(row: Row) -> bool:
@@ -117,8 +117,14 @@ def _is_for_guests(row: Row, text: str) -> bool:
 
 def _is_only_about(note: str, category: str) -> bool:
     """Whether a note begins "All our burgers contain" or "모든 디저트는"."""
-    lead = rf"(?:(?:{phrase('everything').pattern}) ?)+"
-    return bool(re.match(rf"{lead}{re.escape(spaced(category))}(?:s? (?:may|contain|are)|[은는에])", spaced(note)))
+    text, end = spaced(note), 0
+    rest = re.compile(rf" ?{re.escape(spaced(category))}(?:s? (?:may|contain|are)|[은는에])")
+    for match in cell_words("everything").find(text):
+        if text[end : match.start].strip():
+            break
+        if rest.match(text, end := match.end):
+            return True
+    return False
 
 
 def is_styled_as_title(text: str) -> bool:

@@ -1,4 +1,4 @@
-"""Finding the word tables' phrases in headings and cells."""
+"""Finds the words of menu_headings.toml and menu_marks.toml in headings and cells."""
 
 import re
 import unicodedata
@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from ... import words
-from ..spelling import HANGUL, WORD
+from ...text.phrases import WORD, Match, Phrases, spellings
 
 _PUNCTUATION = re.compile(r"[\W_](?!(?<=\d\.)\d)")
 _HUMP = re.compile(r"(?=[A-Z])(?<=[a-z])")
@@ -32,44 +32,40 @@ def unbracketed(text: str) -> str:
     return re.sub(r"(?<=\S)\s*[(\[].*", "", text, flags=re.DOTALL)
 
 
-def pattern_of(phrases: Iterable[str]) -> re.Pattern[str]:
-    """Matches in `spaced` text: Korean anywhere, and other words whole or in the plural."""
-    longest_first = sorted(map(spaced, phrases), key=len, reverse=True)
+def phrases_of(entries: Iterable[str]) -> Phrases[str]:
+    """Returns a matcher for `spaced` text."""
+    forms = ((form, entry) for entry in entries for form in spellings(spaced(entry)))
     # Korean headings are often spread out to fill their cells: "가 격".
-    korean = [" ?".join(phrase.replace(" ", "")) for phrase in longest_first if HANGUL.search(phrase)]
-    others = [phrase.replace(" ", " ?") for phrase in longest_first if not HANGUL.search(phrase)]
-    choices = [*korean, rf"\b(?:{'|'.join(others)})s?\b"] if others else korean
-    openings = "".join(sorted({phrase[0] for phrase in longest_first}))  # lets a search pass over most letters at once
-    return re.compile(f"(?=[{openings}])(?:{'|'.join(choices)})")
+    return Phrases(forms, exact=True, spaced_korean=True)
 
 
 @cache
-def phrase(*kinds: str) -> re.Pattern[str]:
-    return pattern_of(text for kind in kinds for text in words.load("menu_marks")["phrases"][kind])
+def cell_words(*kinds: str) -> Phrases[str]:
+    return phrases_of(text for kind in kinds for text in words.load("menu_marks")["phrases"][kind])
 
 
-def may_say(text: str, *kinds: str) -> re.Match[str] | None:
-    """Quicker than `says`, for every cell of a large menu. It misses a phrase with punctuation inside."""
-    return phrase(*kinds).search(text.lower())
+def may_say(text: str, *kinds: str) -> Match[str] | None:
+    """Returns the first match. It is quicker than `says`, but misses a phrase with punctuation inside."""
+    return next(iter(cell_words(*kinds).find(text.lower())), None)
 
 
 @lru_cache(maxsize=4096)
 def says(text: str, kind: str) -> bool:
-    return bool(phrase(kind).search(spaced(text)))
+    return bool(cell_words(kind).find_all(spaced(text)))
 
 
 @lru_cache(maxsize=4096)
 def says_only(text: str, kind: str) -> bool:
-    return bool(phrase(kind).fullmatch(spaced(text)))
+    return cell_words(kind).is_all_of(spaced(text))
 
 
 @cache
-def heading_words(group: str) -> re.Pattern[str]:
-    return pattern_of(words.load("menu_headings")[group])
+def heading_words(group: str) -> Phrases[str]:
+    return phrases_of(words.load("menu_headings")[group])
 
 
 def is_heading_word(text: str, group: str) -> bool:
-    return len(text) < 30 and bool(heading_words(group).fullmatch(spaced(text)))
+    return len(text) < 30 and heading_words(group).is_all_of(spaced(text))
 
 
 @lru_cache(maxsize=4096)

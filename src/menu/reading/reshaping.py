@@ -27,7 +27,7 @@ def _by_day(rows: Sequence[Row]) -> list[Row]:
     """A canteen's week, with a column of dishes for each day."""
 
     def days_in(row: Row) -> list[int]:
-        return [at for at, cell in enumerate(row.cells) if heading_words("days").fullmatch(_undated(cell))]
+        return [at for at, cell in enumerate(row.cells) if heading_words("days").is_all_of(_undated(cell))]
 
     header = next((row for row in rows[:_TOP] if len(days_in(row)) > 2), None)
     if header is None or any(column_for(cell).role in ("name", "price") for cell in header.cells):

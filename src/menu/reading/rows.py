@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
+from ...text.korean import HANGUL
 from ..allergens.fryer import shared_fryer_in
 from ..note_patterns import hints_at
-from ..spelling import HANGUL
 from .allergen_cells import AllergenCells
 from .claims import declared_in
 from .entries import Entry, Findings, quoted
@@ -246,6 +246,6 @@ def _is_add_on(text: str) -> bool:
     found = may_say(text, "add_on") if len(text) < 80 else None
     if not found or not any(map(str.isdigit, text)) or ". " in text.replace("Rs. ", ""):
         return False
-    if HANGUL.search(found[0]):
-        return len(text[: found.start()].split()) < 3 and "," not in text[: found.start()]
-    return found[0].startswith("add") and found.start() < 2
+    if HANGUL.search(found.meanings[0]):
+        return len(text[: found.start].split()) < 3 and "," not in text[: found.start]
+    return found.meanings[0].startswith("add") and found.start < 2

@@ -4,11 +4,12 @@ import re
 from functools import cache, lru_cache
 
 from ... import words
+from ...text.korean import is_hangul, particles
+from ...text.normalizing import folded_by_letter
+from ...text.phrases import WORD, Phrases, replaced
 from ..allergens.mentions import mentions
 from ..allergens.other_languages import foods_by_tone
-from ..allergens.phrases import folded
-from ..spelling import WORD, is_hangul
-from .phrases import mark_kind, pattern_of, phrase, says, spaced
+from .phrases import cell_words, mark_kind, phrases_of, says, spaced
 
 _KNOWN_PHRASES = (
     *("removable", "may_contain", "none", "contains", "negation", "declaration", "sold_out"),
@@ -17,10 +18,14 @@ _KNOWN_PHRASES = (
 
 
 @cache
-def _filler() -> re.Pattern[str]:
+def _filler() -> Phrases[str]:
     table = words.load("menu_marks")
-    return pattern_of(
-        [*table["list_filler"].split(), *(text for kind in _KNOWN_PHRASES for text in table["phrases"][kind])]
+    return phrases_of(
+        [
+            *table["list_filler"].split(),
+            *particles("basic"),
+            *(text for kind in _KNOWN_PHRASES for text in table["phrases"][kind]),
+        ]
     )
 
 
@@ -34,10 +39,8 @@ def unknown_in(item: str) -> str:
         return item if item.strip(" -–—*•'\"{}:") else ""
     if len(text.split()) > 3 and says(text, "advice"):
         return ""
-    letters = list(folded(text))
-    for start, end, _ in mentions(folded(text)):
-        letters[start:end] = " " * (end - start)
-    rest = _filler().sub(lambda found: " " * len(found[0]), "".join(letters))
+    plain = folded_by_letter(text)
+    rest = _filler().blanked(replaced(plain, mentions(plain), " "))
     unknown = [
         word
         for word in WORD.finditer(text)
@@ -52,5 +55,5 @@ def unknown_in(item: str) -> str:
 def is_list(clause: str) -> bool:
     """Whether it is "Contains: milk, egg" or "밀, 대두 함유", and not prose such as "contains a hint of our rub"."""
     items = re.split(r"[,/·&]|\b(?:and|or)\b", clause.lower())
-    bare = [phrase("declaration", "contains").sub(" ", spaced(item)).split() for item in items]
+    bare = [cell_words("declaration", "contains").blanked(spaced(item)).split() for item in items]
     return bool(re.match(r"\W*[\w ]{2,25}:", clause)) or all(len(item) < 3 - is_hangul("".join(item)) for item in bare)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ... import words
 from ...documents import SUFFIXES
+from ...text.korean import particles
 from ...text.language import normalized
 
 # One character for one, so that a place in the plain text is the same place in the written one.
@@ -80,7 +81,11 @@ def _compiled(template: str) -> re.Pattern[str]:
 def _expanded(template: str) -> str:
     spec = words.load("figures")
     lists = spec["values"] | spec["multipliers"]
-    lists |= {"particles": spec["particles"].split(), "unit_words": _units(), "suffixes": SUFFIXES}
+    lists |= {
+        "particles": [*particles("basic", "other", "ambiguous"), *spec["after_a_figure"].split()],
+        "unit_words": _units(),
+        "suffixes": SUFFIXES,
+    }
     lists |= {"phrases": _meanings(), "numbers": [*_numbers("values"), *_numbers("multipliers")]}
 
     def term(match: re.Match[str]) -> str:

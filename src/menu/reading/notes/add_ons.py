@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from ....text.korean import HANGUL
 from ...model import AddOn, Mark, Price
 from ...note_patterns import forms, hints_at, pattern
-from ...spelling import HANGUL
 from ..claims import declared_in, read_claims
 from ..headings import is_size
 from .hours import hours_in

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ....search.keywords import keywords
-from ....search.loanwords import spelling_in
 from ....search.lookup import Search
 from ....search.results import Hit
+from ....text.sounds import spelling_in
 
 
 def rewritten(tried: Sequence[Search], hits: Sequence[Hit]) -> Search | None:

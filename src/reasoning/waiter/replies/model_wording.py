@@ -11,10 +11,10 @@ from ....menu.allergens import claims_safety, conflicts
 from ....menu.model import Dish
 from ....menu.queries.catalog import Entry
 from ....menu.queries.money import currency_marks
-from ....menu.queries.phrases import folded
 from ....menu.queries.vocabulary import COURSES, vocabulary
-from ....menu.spelling import is_hangul
+from ....text.korean import is_hangul
 from ....text.language import language_of
+from ....text.normalizing import folded
 from ...model import ChatModel
 from ..context import TurnContext
 from ..understanding.cues import word_list

@@ -8,7 +8,7 @@ from typing import Any
 
 from .... import words
 from ....menu.allergens import label
-from ....menu.spelling import is_hangul
+from ....text.korean import final_consonant, is_hangul
 from ....text.language import Language
 
 _AFTER_A_VOWEL = {"은": "는", "이": "가", "을": "를", "과": "와", "이에요": "예요", "으로": "로"}
@@ -21,8 +21,8 @@ _ENDS_CLOSED = re.compile(r"(?:[036]|[mn]e?|ng|ck|(?<![aeiou])[aeiou][kptb])$")
 def with_particle(word: str, particle: str) -> str:
     spoken = (_UNSPOKEN.sub("", word) or word).lower()
     if is_hangul(spoken[-1:]):
-        final = (ord(spoken[-1]) - ord("가")) % 28
-        closed, in_l = final != 0, final == 8
+        final = final_consonant(spoken[-1])
+        closed, in_l = final != "", final == "ㄹ"
     else:
         in_l = bool(_ENDS_IN_L.search(spoken))
         closed = in_l or bool(_ENDS_CLOSED.search(spoken))

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from ....menu.allergens.line import Line
 from ....menu.guest import ME
-from ....menu.queries.phrases import folded, key_of
 from ....menu.queries.vocabulary import vocabulary
+from ....text.normalizing import folded
+from ....text.phrases import key_of
 from .. import commands as c
 from ..context import TurnContext
 from .cues import is_plainly, reply_to_confirmation

@@ -5,9 +5,10 @@ from functools import cache
 
 from .... import words
 from ....menu.allergens import other_language_of
-from ....menu.queries.phrases import Phrases, folded, longest, units_of
-from ....menu.queries.vocabulary import uncovered, vocabulary
-from ....menu.spelling import WORD, listed
+from ....menu.queries.vocabulary import vocabulary
+from ....text.normalizing import folded
+from ....text.phrases import WORD, Phrases, uncovered
+from ....words import listed
 
 
 @cache
@@ -35,7 +36,7 @@ def _cues() -> Iterator[tuple[str, str]]:
 
 def meanings_in(text: str, section: str) -> list[str]:
     """The topics or aspects that a text speaks of."""
-    matches = longest(cues().matches(units_of(folded(text))))
+    matches = cues().find(folded(text))
     return [cue.partition(":")[2] for match in matches for cue in match.meanings if cue.startswith(f"{section}:")]
 
 
@@ -60,7 +61,7 @@ def _answers() -> Phrases[str]:
 
 def is_plainly(answer: str, text: str) -> bool:
     """Whether folded text is "yes" or "no" and nothing else: not "no, he isn't", nor "yes?"."""
-    matches = longest(_answers().matches(units_of(text)))
+    matches = _answers().find(text)
     found = {meaning for match in matches for meaning in match.meanings} - {"other"}
     return found == {answer} and not any(uncovered(text, matches)) and "?" not in text
 
@@ -75,7 +76,7 @@ def _confirming() -> Phrases[str]:
 def reply_to_confirmation(message: str) -> set[str]:
     """Which of "send", "hold", "no" and "no_allergy" the message says, if it says nothing else."""
     text = folded(message[:200])
-    matches = longest(_confirming().matches(units_of(text)))
+    matches = _confirming().find(text)
     is_whole = len(message) <= 200 and not any(uncovered(text, matches)) and "?" not in text
     return {part for match in matches for part in match.meanings} - {"other"} if is_whole else set()
 
@@ -89,7 +90,7 @@ def _forgetting() -> Phrases[str]:
 def asks_to_forget(message: str, *, has_order: bool = False) -> bool:
     """Forgetting drops allergies, so the message must ask for that and nothing else. No model decides it."""
     text = folded(message[:200])
-    matches = longest(_forgetting().matches(units_of(text)))
+    matches = _forgetting().find(text)
     ends = {match.end for match in matches}
     only_endings_left = all(start in ends for start, _ in uncovered(text, matches))
     refused = any(phrase in text or phrase.replace(" ", "") in text for phrase in word_list("refusal", "forgetting"))

@@ -4,10 +4,11 @@ import numpy as np
 
 from ....menu.model import Menu
 from ....menu.queries.facts import facts_of
-from ....menu.queries.phrases import Phrases, folded, units_of
 from ....menu.queries.vocabulary import vocabulary
-from ....menu.spelling import WORD, is_hangul
 from ....search.embedders import embedder
+from ....text.korean import is_hangul
+from ....text.normalizing import folded
+from ....text.phrases import WORD, Phrases
 from .cues import meanings_in
 from .message import ParsedMessage
 
@@ -18,7 +19,7 @@ SHARED_WORD_BONUS = 0.12
 def topic_named(said: ParsedMessage, menu: Menu) -> str | None:
     facts, asked = facts_of(menu), set(said.values("topics"))
     titles = Phrases((topic, topic) for topic in facts if topic != "name")
-    named = [topic for match in titles.matches(units_of(said.text)) for topic in match.meanings]
+    named = [topic for match in titles.find_all(said.text) for topic in match.meanings]
     named += [topic for topic in facts if topic in asked or asked.intersection(meanings_in(topic, "topics"))]
     return named[0] if named else None
 

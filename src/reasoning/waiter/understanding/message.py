@@ -9,10 +9,10 @@ from itertools import pairwise
 from ....menu.allergens import foods_in
 from ....menu.queries.catalog import Catalog, Entry
 from ....menu.queries.naming import Mention, mentions_in
-from ....menu.queries.phrases import folded
 from ....menu.queries.scanning import scan
 from ....menu.queries.vocabulary import COURSES, vocabulary
 from ....text.language import language_of
+from ....text.normalizing import folded
 from .cues import cues, everyday_words, word_list
 from .numbers import Numbers, counting
 from .quantities import Quantities

@@ -7,7 +7,7 @@ from .... import words
 from ....menu.order import MOST_OF_A_DISH
 from ....menu.queries.money import currency_marks
 from ....menu.queries.scanning import Scan
-from ....menu.spelling import is_hangul
+from ....text.korean import is_hangul
 
 CENT = Decimal("0.01")
 

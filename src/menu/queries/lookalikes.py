@@ -1,62 +1,18 @@
-"""Words that are misspelt, or written in the other script: 빈달루 is vindaloo."""
+"""Guesses the meaning of a word that is misspelt, shortened or written in the other script."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping
 
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
-from ..spelling import is_hangul
+from ...text.korean import is_hangul
+from ...text.sounds import pronunciations
 
-# Sounds that either language confuses share a letter. In Unicode's order of initials, vowels and finals.
-_INITIALS = "k k n t t l m p p s s - c c c k t p h".split(" ")  # noqa: SIM905
-_VOWELS = "a e ya ye a e ya ye o wa we we yo u wa we wi yu - i i".split(" ")  # noqa: SIM905
-_FINALS = "- k k k n n n t l k m l l l p l m p p t t n t t k t p -".split(" ")  # noqa: SIM905
-
-_SPELLINGS = [
-    (re.compile(spelling), sound)
-    for spelling, sound in [
-        (r"(?<=..[^aeiou])e$", ""),
-        ("ph", "f"),
-        ("sch|sh|c(?=[eiy])|[ts](?=ion)", "s"),
-        ("t?ch|d?j|z+", "C"),
-        ("ng(?![aeiou])", "n"),
-        ("qu", "kw"),
-        ("x", "ks"),
-        ("[cgq]", "k"),
-        ("[bfv]", "p"),
-        ("d", "t"),
-        ("(?<=[kptw])h", ""),
-        ("ee|ea|y$", "i"),
-        ("oo", "u"),
-    ]
-]
-_SILENT_R = re.compile(r"(?<=[aeiou])r(?![aeiour])")
-_LAST_STOP, _VOICELESS = re.compile(r"(?<!n)g+$|[bds]$"), {"g": "k", "gg": "k", "b": "p", "d": "t", "s": "t"}
-_DOUBLED = re.compile(r"(.)\1+")
 _WEAK = re.compile(r"[aeiouhwy]")
 
 Terms = tuple[str, ...]
-
-
-def romanized(name: str) -> str:
-    """A Korean name much as it is written in Latin letters: 비빔밥 is bibimbap."""
-    syllables = (unicodedata.name(letter).split()[-1].lower() for letter in name if is_hangul(letter))
-    return "".join(_LAST_STOP.sub(lambda stop: _VOICELESS[stop[0]], syllable) for syllable in syllables)
-
-
-def sounds_of(word: str) -> set[str]:
-    """Roughly how a word may be said. Korean drops the r of "butter" and keeps that of "korma"."""
-    if is_hangul(word):
-        codes = [ord(syllable) - ord("가") for syllable in word if is_hangul(syllable)]
-        spoken = ["".join(_INITIALS[c // 588] + _VOWELS[c // 28 % 21] + _FINALS[c % 28] for c in codes)]
-    else:
-        for spelling, sound in _SPELLINGS:
-            word = spelling.sub(sound, word)
-        spoken = [word, _SILENT_R.sub("", word)]
-    return {_DOUBLED.sub(r"\1", sound.lower().replace("-", "").replace("r", "l")) for sound in spoken}
 
 
 class Lookalikes:
@@ -68,7 +24,7 @@ class Lookalikes:
         self._by_consonants: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for word in known:
             self._by_initial[word[0]].append(word)
-            for sound in sounds_of(word):
+            for sound in pronunciations(word):
                 self._by_consonants[_WEAK.sub("", sound)].append((sound, word))
 
     def guess(self, word: str) -> Terms:
@@ -89,7 +45,7 @@ class Lookalikes:
 
     def _sounding_like(self, word: str) -> str | None:
         likeness: dict[str, float] = {}
-        for sound in sorted(sounds_of(word)):
+        for sound in sorted(pronunciations(word)):
             consonants = _WEAK.sub("", sound)
             for known_sound, known in self._by_consonants.get(consonants, []):
                 # The fewer the consonants, the more the vowels must agree. In one script, all of them must.

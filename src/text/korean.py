@@ -1,0 +1,37 @@
+"""Korean syllables and particles."""
+
+import re
+from functools import cache
+
+from .. import words
+
+HANGUL = re.compile(r"[가-힣]")
+
+# In Unicode's order.
+_INITIALS = "ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎ"
+_VOWELS = "ㅏㅐㅑㅒㅓㅔㅕㅖㅗㅘㅙㅚㅛㅜㅝㅞㅟㅠㅡㅢㅣ"
+_FINALS = ("", *"ㄱㄲㄳㄴㄵㄶㄷㄹㄺㄻㄼㄽㄾㄿㅀㅁㅂㅄㅅㅆㅇㅈㅊㅋㅌㅍㅎ")
+
+
+def is_hangul(text: str) -> bool:
+    """Whether the text starts with a Korean syllable."""
+    return "가" <= text[:1] <= "힣"
+
+
+def letters_of(syllable: str) -> tuple[str, str, str]:
+    """Returns a syllable's first consonant, its vowel, and its final consonant or ""."""
+    rest, final = divmod(ord(syllable) - ord("가"), len(_FINALS))
+    initial, vowel = divmod(rest, len(_VOWELS))
+    return _INITIALS[initial], _VOWELS[vowel], _FINALS[final]
+
+
+def final_consonant(syllable: str) -> str:
+    """Returns "" for a syllable that ends in a vowel."""
+    return letters_of(syllable)[2]
+
+
+@cache
+def particles(*groups: str) -> tuple[str, ...]:
+    """Returns the particles in these groups of particles.toml, longest first."""
+    found = (particle for group in groups for particle in words.load("particles")[group].split())
+    return tuple(sorted(found, key=len, reverse=True))
