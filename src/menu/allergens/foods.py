@@ -62,24 +62,31 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True)
 class Food:
-    names: list[str]
+    synonyms: list[list[str]]
+    """Its names, in groups that mean the same to a guest who orders: pasta and 파스타, then spaghetti and 스파게티."""
     parts: list[Part]
     prepared: bool
+
+    @property
+    def names(self) -> list[str]:
+        return [name for group in self.synonyms for name in group]
 
 
 @cache
 def foods() -> dict[str, Food]:
-    return {
-        listed(names)[0].replace(" ", "_"): Food(
-            listed(names),
+    """Returns the foods of foods.toml and recipes.toml by their ids."""
+    found = (
+        Food(
+            [listed(group) for group in names.split("|")],
             [Part(part.rstrip("?*"), "?" in part, "??" in part, "*" in part) for part in parts.split()],
-            prepared=name == "recipes",
+            prepared=file == "recipes",
         )
-        for name in ("foods", "recipes")
-        for section in words.load(name).values()
+        for file in ("foods", "recipes")
+        for section in words.load(file).values()
         for row, parts in section.items()
         for names in row.split(";")
-    }
+    )
+    return {food.synonyms[0][0].replace(" ", "_"): food for food in found}
 
 
 @cache

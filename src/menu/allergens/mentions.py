@@ -137,10 +137,11 @@ def _spellings(shortest: int) -> dict[str, dict[str, str]]:
     spelt: dict[str, dict[str, str]] = defaultdict(dict)
     for id, food in foods().items():
         is_allergen = id in ALLERGENS or members(id) != [id]
-        for place, name in enumerate(food.names if any(part.food in ALLERGENS for part in parts_of(id)) else ()):
+        english = [name for name in food.names if name.isascii()]
+        for name in food.names if any(part.food in ALLERGENS for part in parts_of(id)) else ():
             letters = unicodedata.normalize("NFD", folded_by_letter(name))
             # A short word is one slip from too many lesser names: "but" from buta, "stone" from scone.
-            is_main = (place == 0 and not food.prepared) or (is_allergen and (place < 2 or not name.isascii()))
+            is_main = (name == english[0] and not food.prepared) or (is_allergen and name not in english[2:])
             if len(letters) >= (shortest if is_main else max(shortest, 8)):
                 spelt[letters[0]] |= {letters: id, letters + "s": id}
     return spelt

@@ -11,6 +11,7 @@ from ...text.language import Language
 from ...text.normalizing import folded
 from ...text.phrases import WORD, Match, Phrases, key_of, longest, singular, uncovered
 from ...words import listed
+from ..allergens.foods import foods
 from .lookalikes import Lookalikes
 
 COURSES = ("main", "starter", "side", "dessert", "drink", "condiment")
@@ -21,12 +22,14 @@ class Vocabulary:
         table = words.load("menu_terms")
         self._parents: dict[str, set[str]] = defaultdict(set)
         self._words: dict[str, list[str]] = defaultdict(list)
+        synonyms = {key_of(group[0]): group for food in foods().values() for group in food.synonyms}
         for parent, children in table["terms"].items():
             for term, others in children.items():
                 self._parents[term].add(parent)
-                self._words[term] += [term, *listed(others)]
+                self._words[term] += [term, *synonyms.pop(key_of(term), ()), *listed(others)]
         self.phrases = Phrases((word, term) for term, known in self._words.items() for word in known)
         self.lookalikes = Lookalikes(self.phrases.meanings, across_scripts=False)
+        self._korean_labels: dict[str, str] = table["korean_labels"]
         self.fillers = {key_of(word) for word in listed(table["fillers"])}
         self.option_words = set(listed(table["option_words"]))
         self.compound_only = set(listed(table["compound_only"]))
@@ -59,7 +62,9 @@ class Vocabulary:
         return term in self._words
 
     def label(self, term: str, language: Language) -> str:
-        return next((word for word in self._words.get(term, ()) if is_hangul(word) == (language == "ko")), term)
+        if language == "en":
+            return term
+        return self._korean_labels.get(term) or next(filter(is_hangul, self._words.get(term, ())), term)
 
     def share_known(self, text: str) -> float:
         found = [singular(word) for word in WORD.findall(text)]
