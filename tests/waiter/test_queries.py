@@ -9,6 +9,7 @@ from hansang.menu.model import Dish, Menu
 from hansang.menu.queries.catalog import catalog_of
 from hansang.menu.queries.lookalikes import Lookalikes
 from hansang.menu.queries.money import amounts_in, money_text
+from hansang.menu.queries.vocabulary import vocabulary
 from hansang.reasoning.waiter.replies.templates import with_particle
 from hansang.reasoning.waiter.understanding.message import ParsedMessage
 
@@ -87,3 +88,8 @@ def test_every_reply_is_in_both_languages_and_none_calls_food_safe():
     replies = {name: reply for name, reply in words.load("waiter_replies").items() if name != "titles"}
     assert all(set(reply) >= {"en", "ko"} for reply in replies.values())
     assert not any("safe" in reply["en"].lower() or "안전" in reply["ko"] for reply in replies.values())
+
+
+@pytest.mark.parametrize(("name", "term"), [("스파게티", "spaghetti"), ("파스타", "pasta"), ("prawns", "shrimp")])
+def test_a_term_has_the_synonyms_of_its_own_group_in_the_food_files(name, term):
+    assert vocabulary().terms_in(name) == [term]
