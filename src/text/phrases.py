@@ -20,6 +20,8 @@ WORD = re.compile(r"[가-힣]+|\d+|[^\W\d_가-힣]+")
 """A run of Hangul, of digits or of other letters."""
 
 _UNIT = re.compile(r"([a-zß-öø-ɏ]+|\d+|[^\W_])")
+# In an exact phrase, punctuation counts too. Each digit is a unit, since a footnote may follow a number: E220¹.
+_EXACT_UNIT = re.compile(r"([a-zß-öø-ɏ]+|\S)")
 _PLURAL = re.compile(r"(?:(?<=[cs]h)|(?<=..[ox]))es$|(?<=..[^s])s$")
 _PAUSES = frozenset(",.?!;\n")
 _NO_GAP, _SPACE, _PAUSE = range(3)
@@ -45,11 +47,12 @@ class Phrases(Generic[Meaning]):
         self, phrases: Iterable[tuple[str, Meaning]], *, exact: bool = False, spaced_korean: bool = False
     ) -> None:
         self._exact, self._spaced_korean = exact, spaced_korean
+        self._split = (_EXACT_UNIT if exact else _UNIT).split
         self._prefixes: set[str] = set()
         self._widest_gap: dict[str, int] = {}
         meanings: dict[str, dict[Meaning, None]] = {}
         for phrase, meaning in phrases:
-            parts = _UNIT.split(phrase if exact else folded(phrase))
+            parts = self._split(phrase if exact else folded(phrase))
             if pieces := self._pieces(parts):
                 pieces[0] = parts[1] if exact else pieces[0]
                 key = "".join(pieces)
@@ -66,7 +69,7 @@ class Phrases(Generic[Meaning]):
 
     def find_all(self, text: str) -> list[Match[Meaning]]:
         """Returns every match, also those that overlap."""
-        parts = _UNIT.split(text)  # A gap, a unit, a gap and so on. A gap may be empty.
+        parts = self._split(text)  # A gap, a unit, a gap and so on. A gap may be empty.
         units = parts[1::2] if self._exact else self._pieces(parts)
         if self._prefixes.isdisjoint(units):
             return []
@@ -131,8 +134,11 @@ def key_of(phrase: str) -> str:
 
 
 def spellings(phrase: str) -> set[str]:
-    """Returns the forms of a phrase to match exactly: with and without its spaces, and in English also as a plural."""
-    forms = {phrase, phrase.replace(" ", "")}
+    """Returns the forms of a phrase to match exactly: with and without each space, and in English also as a plural."""
+    first, *others = phrase.split(" ")
+    forms = {first}
+    for word in others:
+        forms = {form + gap + word for form in forms for gap in (" ", "")}
     if not "a" <= phrase[-1:] <= "z":
         return forms
     plural = "es" if phrase.endswith(("s", "x", "sh", "ch", "o")) else "s"

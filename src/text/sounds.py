@@ -55,11 +55,10 @@ _SPELLINGS = [
         ("[cqg]", "k"),
         ("ph|[bfv]", "p"),
         ("th|d", "t"),
+        ("(?<=..[^aeiouhr])e$", ""),
         # Korean drops the r of "butter" and keeps that of "korma".
         ("r(?![aeiouy])|re$|(?<=.)h(?![aeiou])", "", r"\g<0>"),
-        ("(?<=[kptw])h", "h", ""),
         ("r", "l"),
-        ("(?<=..[^aeiou])e$", ""),
         ("ee|ea|y$", "i"),
         ("oo", "u"),
     ]

@@ -20,7 +20,7 @@ def found_in(text, **options):
         ("peanut/butter", ["peanut", "butter"]),
         ("peanut\nbutter", ["peanut", "butter"]),
         ("butterfly", []),
-        ("e2201", []),
+        ("e2201", ["e220"]),
         ("왕새우랑peanut", ["새우", "peanut"]),
         ("새 우산", []),
     ],

@@ -10,9 +10,15 @@ from rapidfuzz.distance import OSA
 from ...text.korean import is_hangul
 from ...text.sounds import pronunciations
 
+_SILENT_H = re.compile("(?<=[kptw])h")
 _WEAK = re.compile(r"[aeiouhwy]")
 
 Terms = tuple[str, ...]
+
+
+def _sounds(word: str) -> list[str]:
+    # Names of dishes are spelt both with and without this h: makhani, makani.
+    return sorted({_SILENT_H.sub("", sound) for sound in pronunciations(word)})
 
 
 class Lookalikes:
@@ -24,7 +30,7 @@ class Lookalikes:
         self._by_consonants: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for word in known:
             self._by_initial[word[0]].append(word)
-            for sound in pronunciations(word):
+            for sound in _sounds(word):
                 self._by_consonants[_WEAK.sub("", sound)].append((sound, word))
 
     def guess(self, word: str) -> Terms:
@@ -45,7 +51,7 @@ class Lookalikes:
 
     def _sounding_like(self, word: str) -> str | None:
         likeness: dict[str, float] = {}
-        for sound in sorted(pronunciations(word)):
+        for sound in _sounds(word):
             consonants = _WEAK.sub("", sound)
             for known_sound, known in self._by_consonants.get(consonants, []):
                 # The fewer the consonants, the more the vowels must agree. In one script, all of them must.
