@@ -1,4 +1,4 @@
-"""Checking a menu."""
+"""The `menu check` command."""
 
 from calendar import day_abbr
 from collections import Counter
@@ -33,7 +33,7 @@ def check(
     paths = paths or [menu_path()]
     menu = read_menu(paths)
     if as_json:
-        dishes = [_described(dish) for dish in menu.dishes]
+        dishes = [_as_json(dish) for dish in menu.dishes]
         print_json(
             {
                 "doubts": doubts_about(menu, paths),
@@ -55,11 +55,11 @@ def check(
 def doubts_about(menu: "Menu", paths: list[Path]) -> list[str]:
     from ..menu.reading.menu import import_command
 
-    way_out = f"This menu may be misread. Turn it into a plain sheet that you can check: {import_command(paths)}"
-    return [way_out, *menu.doubts] if menu.doubts else []
+    advice = f"This menu may be misread. Turn it into a plain sheet that you can check: {import_command(paths)}"
+    return [advice, *menu.doubts] if menu.doubts else []
 
 
-def _described(dish: "Dish") -> dict[str, object]:
+def _as_json(dish: "Dish") -> dict[str, object]:
     from ..menu.allergens import ALLERGENS
 
     def marked(*levels: str) -> set[str]:
@@ -105,7 +105,7 @@ def _show(menu: "Menu") -> None:
     for column in table.columns:
         column.overflow = "fold"
     for dish in menu.dishes:
-        prices = "\n".join([*map(_price, dish.prices), *_terms(dish)])
+        prices = "\n".join([*map(_price, dish.prices), *_ordering_rules(dish)])
         unknown = f"not known: {', '.join(dish.unknown_allergens)}" if dish.unknown_allergens else ""
         declared = f"{_marks(dish, declared=True)}\n{unknown}".strip() or ("none" if dish.covers else "no data")
         notes = [*sorted(dish.diets)[:1], *["spicy"] * bool(dish.spicy), *["sold out"] * dish.sold_out]
@@ -129,8 +129,8 @@ def _price(price: "Price", sign: str = "") -> str:
     return f"{price.label} {sign}{price.amount:,}".strip()
 
 
-def _terms(dish: "Dish") -> list[str]:
-    """What was read from the dish's notes, in our words, so that the owner sees a misreading."""
+def _ordering_rules(dish: "Dish") -> list[str]:
+    """Return what was parsed from the dish's notes, in our own words, so that the owner can spot a mistake."""
     add_ons = [f"{add_on.name} {', '.join(_price(price, '+') for price in add_on.prices)}" for add_on in dish.add_ons]
     return [*add_ons, *[f"at least {dish.minimum}"] * (dish.minimum > 1), *map(_period, dish.hours)]
 
@@ -144,9 +144,9 @@ def _marks(dish: "Dish", declared: bool) -> str:
     from ..menu.allergens import ALLERGENS
 
     marks = [m for m in dish.marks if (m.basis == "declared") == declared and (declared or m.allergen in ALLERGENS)]
-    leads = {"contains": "", "removable": "removable: ", "may_contain": "may contain: ", "usually": "usually: "}
-    groups = {lead: [mark.allergen for mark in marks if mark.level == level] for level, lead in leads.items()}
-    return "\n".join(lead + ", ".join(allergens) for lead, allergens in groups.items() if allergens)
+    prefixes = {"contains": "", "removable": "removable: ", "may_contain": "may contain: ", "usually": "usually: "}
+    groups = {prefix: [mark.allergen for mark in marks if mark.level == level] for level, prefix in prefixes.items()}
+    return "\n".join(prefix + ", ".join(allergens) for prefix, allergens in groups.items() if allergens)
 
 
 def _coverage(menu: "Menu") -> list[str]:
@@ -155,6 +155,6 @@ def _coverage(menu: "Menu") -> list[str]:
     counts = Counter(allergen for dish in menu.dishes for allergen in covered_by(dish.covers))
     lines = []
     for count in sorted({counts[allergen] for allergen in ALLERGENS}, reverse=True):
-        lead = f"Data for {count:,} of {len(menu.dishes):,} dishes" if count else "No data"
-        lines.append(f"{lead} on: {', '.join(allergen for allergen in ALLERGENS if counts[allergen] == count)}.")
+        prefix = f"Data for {count:,} of {len(menu.dishes):,} dishes" if count else "No data"
+        lines.append(f"{prefix} on: {', '.join(allergen for allergen in ALLERGENS if counts[allergen] == count)}.")
     return lines

@@ -1,4 +1,4 @@
-"""Turning any menu into the plain sheet."""
+"""The `menu import` command, which turns any menu into the plain sheet."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""Publishing a menu to a deployment, and listing, rolling back and removing what is published."""
+"""The commands that publish, list, roll back and remove the menus of a deployment."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -23,8 +23,8 @@ MOST_NAMED = 20
 TRIES = 3
 
 
-class _Overtaken(HansangError):
-    """Someone else changed the menu after it was looked at."""
+class _PublishConflict(HansangError):
+    """Someone else changed the menu after the preview."""
 
 
 @app.command(epilog="Example: hansang menu publish menu.xlsx --url https://waiter.example.com --name gangnam --public")
@@ -99,7 +99,7 @@ def remove(
 
 
 def _serve(url: str, name: str, body: Json, dry_run: bool, tries: int = TRIES) -> None:
-    """It asks nothing, since scripts run it. What it replaces is kept."""
+    """Show the changes and publish. It asks for no confirmation, since scripts run it and it can be rolled back."""
     preview = _call(url, "POST", f"{_path(name)}/preview", json=body)
     served = preview["restaurant"]["served"]
     err.print(f"This replaces {_edition(served)}." if served else f"Nothing is published as {name!r}.", soft_wrap=True)
@@ -113,7 +113,7 @@ def _serve(url: str, name: str, body: Json, dry_run: bool, tries: int = TRIES) -
         return
     try:
         menu = _call(url, "PUT", _path(name), json={**body, "replaces": served and served["id"]})
-    except _Overtaken:
+    except _PublishConflict:
         if tries == 1:
             raise
         _serve(url, name, body, dry_run, tries - 1)
@@ -181,7 +181,7 @@ def _call(url: str, method: str, path: str, **request: Any) -> Any:
         if response.is_client_error and response.status_code != httpx.codes.UNAUTHORIZED:
             if response.text.startswith('{"code":'):
                 refusal = response.json()
-                raise (_Overtaken if refusal["code"] == "conflict" else HansangError)(refusal["detail"])
+                raise (_PublishConflict if refusal["code"] == "conflict" else HansangError)(refusal["detail"])
             if response.status_code == httpx.codes.NOT_FOUND:
                 raise HansangError(f"{url} has no {path}. If it is an earlier release of Hansang, upgrade it first.")
         return response.raise_for_status().json()

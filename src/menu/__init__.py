@@ -1,1 +1,1 @@
-"""Files to dishes; allergens; menu queries."""
+"""Menus: reading them from files, checking allergens, and answering queries about dishes."""

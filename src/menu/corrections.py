@@ -1,4 +1,4 @@
-"""Changing one dish of a menu that has been read. What is not named in a correction stays as it is."""
+"""Corrects one dish of a menu. Fields that a correction does not name stay as they are."""
 
 from collections.abc import Sequence
 from decimal import Decimal
@@ -8,45 +8,48 @@ from pydantic import AfterValidator, Field
 
 from ..errors import MenuError
 from .allergens import with_inferred_marks
-from .importing.doubts import CHECK
+from .importing.remarks import CHECK
 from .model import AddOn, Dish, Frozen, Mark, Menu, Price
-from .reading.claims import declared_in
+from .reading.attributes import declared_in
 from .reading.entries import quoted
-from .reading.notes import says_sold_out, with_notes_read
-from .reading.page import warned_of
+from .reading.notes import says_sold_out, with_parsed_notes
 from .reading.phrases import name_key
+from .reading.sheet_context import allergens_warned_of
 from .reading.sheets import MAX_CELL_LENGTH, tidy
 
 Text = Annotated[str, Field(max_length=MAX_CELL_LENGTH), AfterValidator(tidy)]
-Line = Annotated[Text, AfterValidator(lambda text: " ".join(text.split()))]
+SingleLine = Annotated[Text, AfterValidator(lambda text: " ".join(text.split()))]
 
 
 class TypedPrice(Frozen):
     amount: Annotated[Decimal, Field(ge=0, max_digits=13, decimal_places=3)]
-    label: Line = ""
+    label: SingleLine = ""
     was: str | None = None
-    """Its label until now, by which the add-ons are priced."""
+    """The label before the correction. Add-on prices refer to sizes by their labels."""
 
 
 class Correction(Frozen):
     """The fields of a `Dish` that are to change."""
 
-    name: Line | None = None
-    aliases: tuple[Line, ...] | None = None
-    category: Line | None = None
+    name: SingleLine | None = None
+    aliases: tuple[SingleLine, ...] | None = None
+    category: SingleLine | None = None
     description: Text | None = None
     extras: Text | None = None
     prices: tuple[TypedPrice, ...] | None = None
-    declared: dict[Line, Literal["contains", "may_contain", "removable"]] | None = None
+    declared: dict[SingleLine, Literal["contains", "may_contain", "removable"]] | None = None
     """The level of each allergen that the dish is declared to have."""
-    covers: frozenset[Line] | None = None
-    unknown_allergens: tuple[Line, ...] | None = None
+    covers: frozenset[SingleLine] | None = None
+    unknown_allergens: tuple[SingleLine, ...] | None = None
     diets: frozenset[Literal["vegan", "vegetarian"]] | None = None
     sold_out: bool | None = None
 
 
 def corrected(menu: Menu, place: int | None, correction: Correction | None) -> Menu:
-    """With no place, the dish is added. With no correction, it is deleted."""
+    """Return the menu with the dish at index `place` corrected.
+
+    If `place` is None, a dish is added. If `correction` is None, the dish is deleted.
+    """
     if place is not None and not 0 <= place < len(menu.dishes):
         raise MenuError(f"The menu has no dish at place {place}.")
     dishes = list(menu.dishes)
@@ -56,7 +59,7 @@ def corrected(menu: Menu, place: int | None, correction: Correction | None) -> M
         _check(dish, old, dishes)
         dish = _in_its_section(dish, old, dishes, menu.notes)
         dishes.insert(_end_of_section(dish, dishes) if place is None else place, dish)
-    # One dish's words and allergens show in the sets that name it, and in what shares its fryer.
+    # A change to one dish also affects the set meals that include it, and the dishes that share its fryer.
     return menu.model_copy(update={"dishes": with_inferred_marks(map(_only_declared, dishes), menu.notes)})
 
 
@@ -73,10 +76,10 @@ def _corrected(old: Dish, correction: Correction, currency: str) -> Dish:
         changes["prices"] = tuple(Price(amount=price.amount, label=price.label) for price in correction.prices)
         changes["add_ons"] = tuple(_resized(add_on, correction.prices) for add_on in old.add_ons)
     dish = _only_declared(old.model_copy(update=changes))
-    return _with_new_notes(dish, old, currency) if _words(dish) != _words(old) else dish
+    return _with_new_notes(dish, old, currency) if _text_fields(dish) != _text_fields(old) else dish
 
 
-def _words(dish: Dish) -> tuple[str, ...]:
+def _text_fields(dish: Dish) -> tuple[str, ...]:
     return dish.name, dish.category, dish.description, dish.extras
 
 
@@ -87,9 +90,12 @@ def _resized(add_on: AddOn, sizes: Sequence[TypedPrice]) -> AddOn:
 
 
 def _with_new_notes(dish: Dish, old: Dish, currency: str) -> Dish:
-    """Only what the words say differently changes, since the rest may come from the file's other rows and columns."""
+    """Parse the dish's edited text, and apply only what differs from the old text.
+
+    Its other values may come from other rows and columns of the file, so they are kept.
+    """
     before, after = (
-        with_notes_read(
+        with_parsed_notes(
             Dish(**each.model_dump(include={"name", "category", "description", "extras", "prices"})), currency
         )
         for each in (old, dish)
@@ -134,14 +140,14 @@ def _key(dish: Dish) -> tuple[str, str]:
 
 
 def _in_its_section(dish: Dish, old: Dish, others: Sequence[Dish], notes: Sequence[str]) -> Dish:
-    """A dish that is new to a section takes its other names, and the menu's warnings about it."""
+    """Give a dish that is new to a section the section's other names, and the allergen warnings about it."""
     if old.name and dish.category == old.category:
         return dish
     sections = {each.category for each in (dish, old, *others)} - {""}
-    warned = {allergen for note in notes for allergen in warned_of(note, dish.category, sections)}
+    warned = {allergen for note in notes for allergen in allergens_warned_of(note, dish.category, sections)}
     warned -= {mark.allergen for mark in dish.marks}
     marks = (Mark(allergen=allergen, level="may_contain", basis="declared") for allergen in sorted(warned))
-    # Other names that all of a section's dishes share are its translations. The rest are further sections.
+    # An alias that all dishes of a section share is a translation of it. Any other alias is a second section.
     translations = _shared_aliases(old.category, [old, *others])
     further = (name for name in old.category_aliases if name not in translations and name != dish.category)
     aliases = tuple(dict.fromkeys([*_shared_aliases(dish.category, others), *further]))
@@ -162,5 +168,5 @@ def _only_declared(dish: Dish) -> Dish:
     return dish.model_copy(update={"marks": _declared(dish), "add_ons": add_ons})
 
 
-def _declared(holder: Dish | AddOn) -> tuple[Mark, ...]:
-    return tuple(mark for mark in holder.marks if mark.basis == "declared")
+def _declared(item: Dish | AddOn) -> tuple[Mark, ...]:
+    return tuple(mark for mark in item.marks if mark.basis == "declared")

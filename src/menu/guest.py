@@ -1,4 +1,4 @@
-"""What a table has told the waiter."""
+"""The allergies, diets and likes that the guests have told the waiter about."""
 
 from typing import Literal
 
@@ -14,7 +14,7 @@ class Guest(Frozen):
     allergies: tuple[str, ...] = ()
     """Allergen ids, or any other ingredient by its name."""
     avoids: tuple[str, ...] = ()
-    """Likewise, for what the guest doesn't eat or like without being allergic."""
+    """Foods that the guest doesn't eat or like, but is not allergic to. They are named as in `allergies`."""
     diets: tuple[Diet, ...] = ()
     likes: tuple[str, ...] = ()
     whose: tuple[tuple[str, str], ...] = ()

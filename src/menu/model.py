@@ -1,4 +1,4 @@
-"""A menu as it was read. Published menus are stored in this shape."""
+"""The data model of a menu. Published menus are stored in this form."""
 
 from datetime import time
 from decimal import Decimal
@@ -7,10 +7,10 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, field_serializer
 
 Level = Literal["contains", "may_contain", "removable", "usually"]
-"""How surely an allergen is in a dish. Each of them stops the dish being offered."""
+"""How certain it is that a dish has an allergen. At every level, the dish is not offered to an allergic guest."""
 
 Basis = Literal["declared", "name", "description", "part"]
-"""Where that is known from: the file's allergen data, the dish's words, or a dish that a set names."""
+"""Where a mark comes from: the file's allergen data, the dish's name or description, or a part of a set meal."""
 
 
 class Frozen(BaseModel):
@@ -32,7 +32,7 @@ class Price(Frozen):
 
 class AddOn(Frozen):
     name: str
-    """The thing alone, such as "bacon" or "곱빼기"."""
+    """The name without "add" or a price, such as "bacon" or "곱빼기"."""
     prices: tuple[Price, ...]
     """What it adds to the dish's price: one with no label, or one for each size, labelled as the dish's price is."""
     marks: tuple[Mark, ...] = ()
@@ -40,13 +40,13 @@ class AddOn(Frozen):
 
 
 class Period(Frozen):
-    """A part of the week, by the restaurant's clock."""
+    """A weekly period, in the restaurant's local time."""
 
     days: tuple[int, ...] = (0, 1, 2, 3, 4, 5, 6)
     """The days on which it starts. Monday is 0."""
     start: time = time()
     end: time = time()
-    """On the next day, unless it is later than the start."""
+    """If it is not later than the start, the period ends on the next day."""
 
 
 class Dish(Frozen):
@@ -65,9 +65,9 @@ class Dish(Frozen):
     prices: tuple[Price, ...] = ()
     marks: tuple[Mark, ...] = ()
     covers: frozenset[str] = frozenset()
-    """The allergens that the file has data on for this dish: "not declared" if unmarked, where others are "no data"."""
+    """The allergens that the file has data on. Without a mark, these are "not declared" and the others "no data"."""
     unknown_allergens: tuple[str, ...] = ()
-    """Words in its allergen data that mean nothing known. They keep the dish from every guest with an allergy."""
+    """Unknown words in its allergen data. A dish with any is not offered to a guest with an allergy."""
     diets: frozenset[str] = frozenset()
     """Diets that the file says it suits: "vegetarian", "vegan"."""
     unsuited_diets: frozenset[str] = frozenset()
@@ -78,15 +78,15 @@ class Dish(Frozen):
     """Other things that a guest may ask, as (heading, cell): calories, portion, origin."""
     sold_out: bool = False
     minimum: int = 1
-    """The fewest that can be ordered."""
+    """The smallest quantity that can be ordered."""
     hours: tuple[Period, ...] = ()
     """When it is served. Empty for a dish that is served whenever the restaurant is open."""
     hours_text: str = ""
     """The owner's own words for those hours."""
 
     @field_serializer("covers", "diets", "unsuited_diets", when_used="json")
-    def _in_order(self, items: frozenset[str]) -> list[str]:
-        """So that every process writes the same menu alike."""
+    def _sorted(self, items: frozenset[str]) -> list[str]:
+        """Sort the sets, so that the same menu always gives the same JSON."""
         return sorted(items)
 
 
@@ -97,12 +97,12 @@ class Menu(Frozen):
     facts: dict[str, dict[str, str]] = {}
     """The restaurant's facts, by topic ("name", "hours", "wifi", "parking", any other) and then by language."""
     notes: tuple[str, ...] = ()
-    """Rows of the file that speak of the whole menu: where the meat is from, a service charge."""
+    """Rows of the file about the whole menu, such as where the meat is from, or a service charge."""
     timezone: str = ""
     """The restaurant's time zone, such as "Asia/Seoul", or empty where menu.toml doesn't say."""
     problems: tuple[str, ...] = ()
-    """What the owner should look at: rows skipped and why, allergens described but not declared."""
+    """What the owner should check, such as skipped rows, or allergens that are described but not declared."""
     doubts: tuple[str, ...] = ()
-    """Why the layout may have been misread: columns that were guessed, many rows skipped. Empty if it is sure."""
+    """Reasons why the layout may have been misread, such as guessed columns or many skipped rows."""
     ignored_notes: tuple[str, ...] = ()
-    """Notes that look like a price, a time or a limit and set nothing, each with the dishes that it is on."""
+    """Notes that look like a price, a time or a limit but could not be parsed, each with its dishes."""

@@ -1,4 +1,4 @@
-"""The patterns of words/menu_notes.toml."""
+"""Loads and compiles the regular expressions in words/menu_notes.toml."""
 
 import re
 from functools import cache
@@ -25,7 +25,7 @@ def pattern(topic: str, name: str) -> re.Pattern[str]:
 
 @cache
 def forms(topic: str, name: str = "forms") -> list[re.Pattern[str]]:
-    """A pattern for each line, since their groups share names."""
+    """Return one pattern for each line. They can't be joined, since their groups share names."""
     return [re.compile(line, re.IGNORECASE) for line in _alternatives(topic, name)]
 
 
@@ -35,11 +35,12 @@ def _hint(topic: str) -> re.Pattern[str]:
 
 
 def hints_at(topic: str, text: str) -> bool:
+    """Test quickly whether a text may be about the topic, so that most texts skip the slower patterns."""
     return bool(_hint(topic).search(text.lower()))
 
 
 def whole_clauses(topic: str, text: str) -> list[re.Match[str]]:
-    """The clauses of a text that are one of the topic's forms and nothing else."""
+    """Return the clauses of a text that fully match one of the topic's forms."""
     if not hints_at(topic, text):
         return []
     clauses = (" ".join(clause.split()) for clause in _CLAUSE_BREAK.split(_ABBREVIATED.sub(r"\1 ", text)))

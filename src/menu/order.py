@@ -1,4 +1,4 @@
-"""What a table has chosen, and what it comes to. Threads store this."""
+"""A party's order and its total. Orders are stored in threads."""
 
 from collections.abc import Iterable
 from decimal import Decimal
@@ -27,7 +27,7 @@ class Serving(Frozen):
     without: Names = ()
     diner: Diner = ""
     despite: SkipJsonSchema[Names] = ()
-    """The table's needs that the guest has confirmed don't apply to whoever eats this."""
+    """The party's allergies and diets that, as the guest has confirmed, don't apply to whoever eats this."""
 
 
 class OrderLine(Serving):
@@ -36,7 +36,7 @@ class OrderLine(Serving):
 
 class Order(Frozen):
     lines: tuple[OrderLine, ...] = ()
-    """The line that changed last is last."""
+    """The most recently changed line comes last."""
     last_id: int = 0
     """Ids are never used twice, so a button from an earlier reply can't change another dish."""
 
@@ -63,7 +63,7 @@ class Order(Frozen):
         return sum(line.quantity for line in self.lines if line.dish == dish)
 
     def plus(self, serving: Serving) -> "Order":
-        """It joins a line that differs only in quantity."""
+        """Add a serving. If a line differs from it only in quantity, the two are merged."""
         fields = {name: getattr(serving, name) for name in Serving.model_fields}
         same = next((line for line in self.lines if kind_of(line) == kind_of(serving)), None)
         if same:
@@ -78,13 +78,13 @@ class Order(Frozen):
 
 
 def kind_of(serving: Serving) -> tuple[object, ...]:
-    """All that tells servings apart, other than their quantity."""
+    """Return a key that is equal for servings that differ only in quantity."""
     sets = map(frozenset, (serving.add_ons, serving.without, serving.despite))
     return serving.dish, serving.size, serving.variant, serving.diner, *sets
 
 
 def sizes_of(dish: Dish) -> dict[str, Price]:
-    """A dish's prices by the name of their size, which is empty where there is nothing to choose."""
+    """Return a dish's prices by size name. A dish with one price has the size name ""."""
     if len(dish.prices) < 2:
         return dict(zip([""], dish.prices, strict=False))
     labels = [price.label for price in dish.prices]
@@ -101,7 +101,7 @@ def add_ons_of(dish: Dish, serving: Serving) -> list[AddOn]:
 
 
 def unit_price(dish: Dish, serving: Serving) -> Decimal | None:
-    """With its size and add-ons. None where the menu lacks any of those prices."""
+    """Return the price of one serving with its size and add-ons, or None if the menu lacks any of those prices."""
     base = sizes_of(dish).get(serving.size)
     if base is None:
         return None
@@ -113,5 +113,5 @@ def unit_price(dish: Dish, serving: Serving) -> Decimal | None:
 
 
 def total_of(servings: Iterable[tuple[Dish, Serving]]) -> Decimal:
-    """Of those that have a price."""
+    """Return the total of the servings that have a price."""
     return sum(((unit_price(dish, serving) or Decimal(0)) * serving.quantity for dish, serving in servings), Decimal(0))

@@ -1,4 +1,4 @@
-"""How a menu is kept in a deployment's store.
+"""Stores menus in a deployment's store.
 
 A menu is two items under its name: its contents, and a small stamp that says which edition is current. A turn reads
 only the stamp, unless the edition has changed.
@@ -15,14 +15,14 @@ from pydantic import ValidationError
 
 from ..errors import FormatError, MenuError
 from .allergens import with_inferred_marks
+from .hours import find_zone
 from .model import Menu
-from .options import find_zone
 from .reading.upgrading import from_format_1, from_format_2
 
 FORMAT = 3
 DEFAULT_NAME = "default"
 SAMPLE_NAME = "sample"
-"""Always means the bundled menu."""
+"""This name always means the bundled menu."""
 STAMPS = ("menus", "stamps")
 CONTENTS = ("menus", "contents")
 
@@ -38,7 +38,7 @@ def checked_name(name: str) -> str:
 
 
 def assistant_id(name: str) -> str:
-    """Of the waiter that serves this menu. Printed links hold it, so the rule must never change."""
+    """Return the id of the assistant that serves this menu. Printed links contain it, so it must never change."""
     return str(uuid5(NAMESPACE_URL, f"hansang:menu:{name}"))
 
 
@@ -52,7 +52,7 @@ def items_for(menu: Menu) -> list[Item]:
 
 
 def items_holding(contents: dict[str, Any]) -> list[Item]:
-    """Namespaces and values, in the order to write them: a stamp must never announce contents that aren't there."""
+    """Return namespaces and values in the order to write them. The contents must exist before the stamp does."""
     return [(CONTENTS, contents), (STAMPS, {key: contents.get(key) for key in ("format", "edition")})]
 
 
@@ -64,8 +64,8 @@ def menu_from(name: str, stored: Mapping[str, Any]) -> Menu:
         menu = Menu.model_validate(stored.get("menu"))
     except ValidationError:
         raise MenuError(f"The published menu {name!r} is damaged. Publish it again.") from None
-    find_zone(menu.timezone)  # now, in this thread, so that no turn reads the disk on the event loop
+    find_zone(menu.timezone)  # Fills the cache, so that no turn reads the disk on the event loop.
     if version != FORMAT:
         menu = from_format_2(menu if version == 2 else from_format_1(menu))
-    # This release's word tables may know more than those that the menu was published with.
+    # This release's word files may know more foods than those that the menu was published with.
     return menu.model_copy(update={"dishes": with_inferred_marks(menu.dishes, menu.notes)})

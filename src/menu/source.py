@@ -1,4 +1,4 @@
-"""The menu on this machine's disk, read again whenever it is saved."""
+"""Loads the menu from disk, and loads it again whenever its files change."""
 
 import logging
 import threading
@@ -9,17 +9,17 @@ from pathlib import Path
 from .. import samples
 from ..errors import MenuError
 from ..settings import settings
+from .allergen_loss import AllergenLossGuard
 from .model import Menu
 from .reading import read_menu
 from .reading.files import menu_files, options_file
 from .reading.options import read_options
-from .saves import AllergenRecord
 
 logger = logging.getLogger(__name__)
 
 REPLACING_SECONDS = 5
 
-Stamps = dict[Path, tuple[int, int, int]]
+FileStats = dict[Path, tuple[int, int, int]]
 
 
 def menu_path() -> Path:
@@ -27,22 +27,25 @@ def menu_path() -> Path:
 
 
 def current_menu() -> Menu:
-    """The menu that HANSANG_MENU names, or the sample if it is unset. The same object until a file changes. Blocks."""
-    return _watched(menu_path()).menu()
+    """Return the menu that HANSANG_MENU names, or the sample if it is unset.
+
+    It is the same object until a file changes. The call reads the disk, so keep it off the event loop.
+    """
+    return _watcher(menu_path()).menu()
 
 
 def sample_menu() -> Menu:
-    return _watched(samples.MENU).menu()
+    return _watcher(samples.MENU).menu()
 
 
-class _Watched:
+class _MenuWatcher:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._lock = threading.Lock()
-        self._stamps: Stamps | None = None
+        self._stats: FileStats | None = None
         self._last_good: Menu | None = None
-        self._fault = ""
-        self._record = AllergenRecord()
+        self._error = ""
+        self._guard = AllergenLossGuard()
         self._files: set[Path] = set()
         self._skip: tuple[str, ...] = ()
 
@@ -51,41 +54,44 @@ class _Watched:
             try:
                 self._refresh()
             except (MenuError, OSError) as error:
-                if self._last_good is not None and str(error) != self._fault:
+                if self._last_good is not None and str(error) != self._error:
                     logger.error("Keeping the last good menu, since the saved one can't be read. %s", error)
-                self._fault = str(error)
+                self._error = str(error)
             if self._last_good is None:
-                raise MenuError(self._fault)
+                raise MenuError(self._error)
             return self._last_good
 
     def _refresh(self) -> None:
         # Taken before reading, so that a save made meanwhile is noticed on the next call.
         options = options_file([self._path])
         files = filter(None, [*menu_files([self._path]), options])
-        stamps = {file: ((stat := file.stat()).st_mtime_ns, stat.st_ctime_ns, stat.st_size) for file in files}
-        if stamps == self._stamps or self._is_being_replaced(stamps):
+        stats = {file: ((stat := file.stat()).st_mtime_ns, stat.st_ctime_ns, stat.st_size) for file in files}
+        if stats == self._stats or self._is_being_replaced(stats):
             return
         try:
             skip = read_options(options).skip
-            # To delete a file, or to list one under skip, is no accident.
-            is_meant = skip != self._skip or not self._files <= stamps.keys()
-            record = AllergenRecord() if is_meant else self._record
-            self._last_good = record.checked(read_menu([self._path]))
+            # An owner who deletes a file, or lists one under skip, means to remove its allergens.
+            is_deliberate = skip != self._skip or not self._files <= stats.keys()
+            guard = AllergenLossGuard() if is_deliberate else self._guard
+            self._last_good = guard.checked(read_menu([self._path]))
         except MenuError:
             # Not read again until it changes. An OSError, such as a lock, is tried again on the next call.
-            self._stamps = stamps
+            self._stats = stats
             raise
-        self._stamps, self._fault = stamps, ""
-        self._record, self._files, self._skip = record, set(stamps), skip
+        self._stats, self._error = stats, ""
+        self._guard, self._files, self._skip = guard, set(stats), skip
         if self._last_good.problems or self._last_good.doubts:
             logger.info("The menu has things to look at. See them with: hansang menu check %s", self._path)
 
-    def _is_being_replaced(self, stamps: Stamps) -> bool:
-        """Programs save by moving the old file away first. For that moment the menu must not lose its allergens."""
-        gone = [file for file in self._stamps or () if file not in stamps]
+    def _is_being_replaced(self, stats: FileStats) -> bool:
+        """Return whether a file has only just disappeared.
+
+        Some programs save a file by moving the old one away first. The menu must keep its allergens meanwhile.
+        """
+        gone = [file for file in self._stats or () if file not in stats]
         if not gone or self._last_good is None:
             return False
         return abs(time.time() - gone[0].parent.stat().st_mtime) < REPLACING_SECONDS
 
 
-_watched = cache(_Watched)
+_watcher = cache(_MenuWatcher)

@@ -1,4 +1,4 @@
-"""Having a model transcribe a menu. Code checks what it writes, in `menu/importing`."""
+"""Asks a model to transcribe a menu. The code in `menu/importing` verifies the result."""
 
 import asyncio
 import base64
@@ -8,14 +8,14 @@ from typing import Any
 
 from langchain_core.messages import HumanMessage, SystemMessage
 
-from ..menu.importing.transcript import Part, Transcript
+from ..menu.importing.transcript import MenuPart, Transcript
 from ..settings import settings
 from .model import ChatModel
 
-AT_ONCE = 4
+MAX_PARALLEL_CALLS = 4
 # A page of dishes is a much longer reply than any in a conversation.
 OUTPUT_TOKENS = 16_000
-SECONDS = 300
+TIMEOUT_SECONDS = 300
 
 PROMPT = """\
 You copy a restaurant's menu into a list. You receive JSON with `text`, one part of the menu as a program extracted \
@@ -39,22 +39,22 @@ each, in the menu's language.
 Addresses and slogans don't."""
 
 
-async def transcribe(parts: Sequence[Part]) -> list[Transcript]:
+async def transcribe(parts: Sequence[MenuPart]) -> list[Transcript]:
     usual = settings()
     longer = {
         "max_output_tokens": max(usual.max_output_tokens, OUTPUT_TOKENS),
-        "model_timeout": max(usual.model_timeout, SECONDS),
+        "model_timeout": max(usual.model_timeout, TIMEOUT_SECONDS),
     }
-    model, places = ChatModel(chosen=usual.model_copy(update=longer)), asyncio.Semaphore(AT_ONCE)
+    model, semaphore = ChatModel(chosen=usual.model_copy(update=longer)), asyncio.Semaphore(MAX_PARALLEL_CALLS)
 
-    async def read(part: Part) -> Transcript:
-        async with places:
+    async def transcribe_part(part: MenuPart) -> Transcript:
+        async with semaphore:
             return await model.decide(Transcript, [SystemMessage(PROMPT), _message(part)])
 
-    return await asyncio.gather(*map(read, parts))
+    return await asyncio.gather(*map(transcribe_part, parts))
 
 
-def _message(part: Part) -> HumanMessage:
+def _message(part: MenuPart) -> HumanMessage:
     text = json.dumps({"context": part.context, "text": part.text}, ensure_ascii=False)
     content: list[str | dict[str, Any]] = [{"type": "text", "text": text}]
     if part.picture:

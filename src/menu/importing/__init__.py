@@ -1,4 +1,5 @@
-"""Any menu to one plain sheet, which the owner checks and keeps.
+"""Converts any menu to one plain sheet, which the owner checks and keeps.
 
-files → sources → our own reading, and a model's checked against the text → doubts → the sheet
+The files are loaded as text (`sources`). Our own rules read them, or a model transcribes them (`transcript`) and code
+verifies the result (`verification`). Cells to check get a remark (`remarks`), and the sheet is written (`sheet`).
 """

@@ -1,4 +1,4 @@
-"""A menu's files as text and pictures, and what our own readers make of them."""
+"""Loads a menu's files as text, and reads them without a model."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ READ_DIRECTLY = WORKBOOKS + DELIMITED + TEXTS
 class Source:
     path: Path
     pages: dict[int | None, str]
-    """The text of each page that has any. A file without pages is one, under `None`."""
+    """The text of each page that has any. A file without pages has all its text under `None`."""
     exact: bool = True
     """False if any of the text came from OCR, or if a page gave none."""
     warnings: tuple[str, ...] = ()
@@ -38,8 +38,8 @@ class Source:
         return "\n\n".join(self.pages.values())
 
     @property
-    def keeps_lists_whole(self) -> bool:
-        """In a PDF or a picture, a part of a dish's allergens may be an icon, or be read into another row."""
+    def has_complete_lists(self) -> bool:
+        """Whether allergen lists are complete. In a PDF or a picture, an allergen may be an icon, or be misplaced."""
         return self.exact and self.path.suffix.lower() != ".pdf"
 
     @property
@@ -59,8 +59,8 @@ def sources_in(paths: Sequence[Path]) -> list[Source]:
     return sources
 
 
-def own_reading(sources: Sequence[Source]) -> Menu:
-    """Raises `MenuError` as `read_menu` does."""
+def read_by_rules(sources: Sequence[Source]) -> Menu:
+    """Read the sources without a model. Raises `MenuError` as `read_menu` does."""
     texts = {
         source.path: "\n".join(map(_with_priced_headings_as_dishes, source.text.splitlines()))
         for source in sources
@@ -110,7 +110,7 @@ def _as_markdown(block: Block) -> str:
 
 
 def _with_priced_headings_as_dishes(line: str) -> str:
-    """Large or bold type with a price is a dish, however much its name reads like a sentence."""
+    """Rewrite a heading with a price as a dish, even if its name looks like a sentence."""
     text = line.strip("#* ")
     price = next((amount for amount in amounts_in(text) if amount.currency and amount.start), None)
     if not (price and line.startswith(("# ", "**"))):

@@ -1,4 +1,4 @@
-"""What a model is given to read, and the form in which it answers."""
+"""The parts of a menu that are sent to a model, and the schema of its answer."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,12 +9,12 @@ from pydantic import BaseModel, Field
 
 from ...documents import PICTURE_SUFFIXES
 from ...errors import DocumentError, MenuError
-from ..reading.files import UnreadMenu
+from ..reading.files import UnreadableMenu
 from .sources import Source
 
 MOST_PARTS = 60
 PART_LENGTH = 4_000
-"""Characters of a file without pages. The reply is several times as long."""
+"""The most characters in one part of a file without pages. The reply is several times as long."""
 CONTEXT_LENGTH = 12_000
 
 
@@ -46,8 +46,8 @@ class Transcript(BaseModel):
 
 
 @dataclass(frozen=True)
-class Part:
-    """As much as a model reads in one call."""
+class MenuPart:
+    """The part of a menu that is sent to the model in one call."""
 
     source: Source
     text: str
@@ -57,8 +57,8 @@ class Part:
     """A JPEG."""
 
 
-def parts_of(sources: Sequence[Source], with_pictures: bool) -> list[Part]:
-    parts: list[Part] = []
+def parts_of(sources: Sequence[Source], with_pictures: bool) -> list[MenuPart]:
+    parts: list[MenuPart] = []
     for source in sources:
         try:
             found = list(islice(_parts(source, with_pictures), MOST_PARTS + 1 - len(parts)))
@@ -68,7 +68,7 @@ def parts_of(sources: Sequence[Source], with_pictures: bool) -> list[Part]:
             raise MenuError(source.warnings[0] if source.warnings else f"{source.name} holds no text.")
         parts += found
     if len(parts) > MOST_PARTS:
-        raise UnreadMenu(
+        raise UnreadableMenu(
             f"The menu is past the limit of {MOST_PARTS} pages, or {MOST_PARTS * PART_LENGTH:,} characters, that a "
             "model is given.",
             "Import it in parts, or with --no-model.",
@@ -76,7 +76,7 @@ def parts_of(sources: Sequence[Source], with_pictures: bool) -> list[Part]:
     return parts
 
 
-def _parts(source: Source, with_pictures: bool) -> Iterator[Part]:
+def _parts(source: Source, with_pictures: bool) -> Iterator[MenuPart]:
     whole, half = source.text, CONTEXT_LENGTH // 2
     context = whole if len(whole) <= CONTEXT_LENGTH else f"{whole[:half]}\n…\n{whole[-half:]}"
     pages: Iterator[tuple[str, bytes | None]]
@@ -91,11 +91,11 @@ def _parts(source: Source, with_pictures: bool) -> Iterator[Part]:
     else:
         pages = ((piece, None) for piece in _pieces(whole))
     for text, picture in pages:
-        yield Part(source, text, "" if text == whole else context, picture)
+        yield MenuPart(source, text, "" if text == whole else context, picture)
 
 
 def _pieces(text: str) -> Iterator[str]:
-    """Cut at an empty line where there is one, since a dish may take several lines."""
+    """Split a text into parts, at an empty line if possible, since a dish may take several lines."""
     start = 0
     while start < len(text):
         end = start + PART_LENGTH

@@ -1,11 +1,11 @@
-"""Columns of marks: an allergen chart, and yes-or-no columns such as "Vegan" and "품절"."""
+"""Interprets columns of marks: an allergen chart, and yes-or-no columns such as "Vegan" and "품절"."""
 
 import re
 from collections.abc import Sequence
 
 from ...errors import MenuError
 from ...text.korean import HANGUL
-from .claims import Legend, level_in
+from .attributes import Legend, level_in
 from .headings import Column
 from .legend import LEVEL_MEANINGS
 from .phrases import mark_key, mark_kind, says, says_only
@@ -24,21 +24,21 @@ class Chart:
         self.unexplained: set[str] = set()
         """Marks that nothing explains. They count as "may contain"."""
         distinct = sorted(set(cells) - {""})
-        self._meanings = {cell: self._stated(cell) for cell in distinct}
-        self._settle_open_marks(place)
+        self._meanings = {cell: self._stated_meaning(cell) for cell in distinct}
+        self._resolve_ambiguous_marks(place)
         if len(distinct) == 1 and self.unexplained:
-            self._meanings, self.unexplained = {distinct[0]: "contains"}, set()  # the only mark marks what is there
-        self._meanings[""] = self._blank(cells)
+            self._meanings, self.unexplained = {distinct[0]: "contains"}, set()  # A chart's only mark means "contains".
+        self._meanings[""] = self._meaning_of_blank(cells)
 
     def meaning(self, cell: str) -> str:
         return self._meanings[cell]
 
     def may_mark(self, cell: str) -> bool:
-        """For a cell under a heading that isn't known."""
-        return bool(cell) and mark_kind(cell) != "no" and self._meanings.get(cell, self._stated(cell)) != "none"
+        """Return whether a cell under an unknown heading may mean that the dish has that allergen."""
+        return bool(cell) and mark_kind(cell) != "no" and self._meanings.get(cell, self._stated_meaning(cell)) != "none"
 
     def is_unknown(self, cell: str) -> bool:
-        """Whether a cell is no mark, and has words that mean nothing known. After a mark, words only name a part."""
+        """Return whether a cell holds unknown words and no mark. Words after a mark only name a part of the dish."""
         mark = _leading_mark(cell)
         if mark_key(cell) in self._legend or mark_key(mark) in self._legend:
             return False
@@ -47,8 +47,8 @@ class Chart:
         is_mark = mark_kind(mark) or mark_kind(leading_answer(cell)) or (len(mark) < 3 and not HANGUL.search(mark))
         return (not is_mark or "?" in mark) and bool(unknown_in(cell))
 
-    def _stated(self, cell: str) -> str:
-        """The meaning that the legend or the cell's own words give, or ""."""
+    def _stated_meaning(self, cell: str) -> str:
+        """Return the meaning that the legend or the cell's own words give, or ""."""
         mark = _leading_mark(cell)
         if meaning := self._legend.get(mark_key(cell)) or self._legend.get(mark_key(mark)):
             return meaning if meaning != "none" or mark == cell else "may_contain"
@@ -57,18 +57,18 @@ class Chart:
         if not cell.strip("?"):
             return "unknown"
         if says_only(cell, "none"):
-            return "may_contain" if cell.endswith(("*", "†")) else "none"  # a footnote takes something back
+            return "may_contain" if cell.endswith(("*", "†")) else "none"  # The footnote may be an exception.
         if (level := level_in(cell)) or mark_kind(mark) in _AMBIGUOUS:
             return level or ""
         if len(cell) < 3 and not HANGUL.search(cell):
             self.unexplained.add(cell)
             return "may_contain"
-        # Words name the part that holds it: "bun", "wheat, barley".
+        # Other words name the part that has the allergen: "bun", "wheat, barley".
         return "contains"
 
-    def _settle_open_marks(self, place: str) -> None:
-        open_cells = [cell for cell, meaning in self._meanings.items() if not meaning]
-        marks = {mark_kind(mark := _leading_mark(cell)): mark for cell in open_cells}
+    def _resolve_ambiguous_marks(self, place: str) -> None:
+        ambiguous = [cell for cell, meaning in self._meanings.items() if not meaning]
+        marks = {mark_kind(mark := _leading_mark(cell)): mark for cell in ambiguous}
         plain = [cell for cell, meaning in self._meanings.items() if meaning == "contains" and mark_kind(cell)]
         if len(marks) > 1 or (plain and marks.keys() - {"ticks"}):
             shown = " and ".join(sorted([*marks.values(), *plain[:1]]))
@@ -77,9 +77,9 @@ class Chart:
                 f'{place}: columns hold {shown}, and no legend says which means "contains". Say what each means under '
                 f'[legend] in menu.toml, as in "{example}" = "contains" (or "may_contain", "removable" or "none").'
             )
-        self._meanings |= dict.fromkeys(open_cells, "contains")
+        self._meanings |= dict.fromkeys(ambiguous, "contains")
 
-    def _blank(self, cells: Sequence[str]) -> str:
+    def _meaning_of_blank(self, cells: Sequence[str]) -> str:
         if stated := next(
             (self._legend[word] for word in ("blank", "empty", "빈칸", "공란") if word in self._legend), ""
         ):
@@ -89,23 +89,23 @@ class Chart:
             return "none"
         if meanings == {"none"} and any(mark_kind(cell) == "ticks" for cell in self._meanings):
             return "may_contain"  # only the dishes that suit are ticked
-        # Where absence has a mark of its own, a blank has not been filled in.
+        # The chart has a mark for "none", so a blank cell has not been filled in.
         return "unknown"
 
 
 def _leading_mark(cell: str) -> str:
-    """The "O" of "O - butter"."""
+    """Return the mark that a cell starts with, such as the "O" of "O - butter"."""
     found = re.match(r"(\w{1,2}|[^\w\s]\ufe0f?)(?: ?[-–:(*]| |$)", cell)
     return found[1] if found else cell
 
 
 def leading_answer(cell: str) -> str:
-    """The "No" of "No (contains egg)"."""
+    """Return the answer that a cell starts with, such as the "No" of "No (contains egg)"."""
     return re.split(r" ?[(,:;]| [-–—] ", cell)[0]
 
 
 def answer(cell: str, column: Column, crosses_mean_no: bool) -> bool | None:
-    """A cell of a yes-or-no column."""
+    """Return what a cell of a yes-or-no column says, or None if it says neither."""
     kind = mark_kind(cell)
     if kind in ("yes", "ticks", "circles"):
         return True

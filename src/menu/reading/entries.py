@@ -1,16 +1,18 @@
-"""A dish as one row lists it, and what a reading has found so far."""
+"""The entries and messages that are collected while a menu's files are read."""
 
 from dataclasses import dataclass, field
 
 from ...errors import MenuError
 from ..model import Price
-from .claims import Claims
+from .attributes import DishAttributes
 
 MAX_ENTRIES = 20_000
 
 
 @dataclass(slots=True)
-class Entry:
+class RawEntry:
+    """A dish as one row lists it. The entries of one dish are later merged into a `Dish`."""
+
     place: str
     names: list[str]
     table: int = 0
@@ -19,16 +21,16 @@ class Entry:
     descriptions: list[str] = field(default_factory=list)
     extras: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    """From rows of their own, about this dish or its section."""
+    """Notes about this dish or its section that are on rows of their own."""
     details: list[tuple[str, str]] = field(default_factory=list)
     prices: list[tuple[Price, str]] = field(default_factory=list)
-    """Each with its currency, where the file names one."""
-    claims: Claims = field(default_factory=Claims)
+    """Each price with its currency, or with "" if the file names none."""
+    attributes: DishAttributes = field(default_factory=DishAttributes)
     is_struck: bool = False
     hidden: bool = False
-    """From a hidden sheet, row or column, which may add allergens to a dish and nothing else."""
-    is_exact: bool = False
-    """From the plain sheet, where every row with a name is a dish."""
+    """Whether it is from a hidden sheet, row or column. Such an entry can only add allergens to a dish."""
+    is_from_plain_sheet: bool = False
+    """Whether it is from the plain sheet, where every row with a name is a dish."""
 
     @property
     def is_priced_on_request(self) -> bool:
@@ -36,13 +38,13 @@ class Entry:
 
 
 @dataclass
-class Findings:
-    entries: list[Entry] = field(default_factory=list)
+class ReadResults:
+    entries: list[RawEntry] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: RawEntry) -> None:
         if len(self.entries) == MAX_ENTRIES:
             raise MenuError(f"{entry.place}: the menu is past the limit of {MAX_ENTRIES:,} rows of dishes.")
         self.entries.append(entry)

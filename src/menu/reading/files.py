@@ -1,4 +1,4 @@
-"""Which files make a menu."""
+"""Finds and opens the files that make up a menu."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,16 +14,16 @@ OPTIONS_FILE = "menu.toml"
 KINDS = "xlsx, xls, ods, CSV, TSV, text or Markdown"
 
 
-class UnreadMenu(MenuError):
-    """Files that another way of reading may make a menu of. `way_out` says how, to someone with the command line."""
+class UnreadableMenu(MenuError):
+    """The files can't be read this way, but may be read in another. `fix` says how, for a command-line user."""
 
-    def __init__(self, cause: str, way_out: str = "") -> None:
-        super().__init__(f"{cause} {way_out}".strip())
+    def __init__(self, cause: str, fix: str = "") -> None:
+        super().__init__(f"{cause} {fix}".strip())
         self.cause = cause
 
 
 def menu_files(paths: Sequence[Path]) -> list[Path]:
-    """The files named and those in the folders named, without the lock files that Excel and LibreOffice leave."""
+    """Return the given files and the menu files in the given folders, without Excel's and LibreOffice's lock files."""
     files: list[Path] = []
     for path in paths:
         if path.is_dir():
@@ -57,6 +57,6 @@ def contents(path: Path) -> bytes:
 
 
 def unread_files(paths: Sequence[Path]) -> list[Path]:
-    """Files in the folders that are not of a kind that can be read, though an owner may think them part of the menu."""
+    """Return the files in the folders that look like part of the menu, but whose format can't be read directly."""
     beside = (file for path in paths if path.is_dir() for file in visible_files(path))
     return [file for file in beside if file.suffix.lower() in UNREADABLE]

@@ -1,4 +1,4 @@
-"""What a column's heading says that it holds."""
+"""Works out a column's role from its heading, and recognises header rows."""
 
 import re
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from ...text.korean import HANGUL
 from ...text.phrases import Phrases, replaced
 from ..allergens import ALLERGENS
 from ..model import Level
-from .claims import allergen_names, free_of, named_in, says_nothing_is_in_it
+from .attributes import allergen_names, free_of, named_in, says_no_allergens
 from .phrases import heading_words, is_heading_word, mark_kind, phrases_of, spaced, unbracketed
 from .prices import amounts_in, currency_in, is_price, without_currency
 from .sheets import Row
@@ -33,18 +33,18 @@ CORE_ROLES = ("name", "price", "cost", "description", "category", "allergens")
 class Column:
     heading: str
     role: Role = "unknown"
-    sure: bool = False
-    """Every word of the heading is known, so it is not a dish that happens to have such a word in its name."""
+    is_known: bool = False
+    """Whether every word of the heading is known, so that it can't be a dish with such a word in its name."""
     label: str = ""
     """A price column's size."""
     allergens: frozenset[str] = frozenset()
     level: Level = "contains"
     foreign: bool = False
-    """In neither Korean nor English."""
-    is_named: bool = False
-    """Its heading or menu.toml gave it its role, which is no guess from its cells."""
-    is_unknown: bool = False
-    """A column of a chart, under a word that isn't known."""
+    """Whether the column is in a language other than Korean or English."""
+    is_explicit: bool = False
+    """Whether the role comes from the heading or from menu.toml, and was not inferred from the cells."""
+    is_unknown_allergen: bool = False
+    """Whether it is a column of an allergen chart with an unknown heading."""
 
 
 @cache
@@ -62,10 +62,10 @@ def column_for(heading: str) -> Column:
     if column := _allergen_column(heading, role):
         return column
     if (role in (None, "price", "cost", "extras") or heading[0].isdigit()) and (label := _size_in(heading)):
-        return Column(heading, "price", sure=role in ("price", "cost") and not rest, label=label)
+        return Column(heading, "price", is_known=role in ("price", "cost") and not rest, label=label)
     if role is None:
         if heading == "#":
-            return Column(heading, "id", sure=True)
+            return Column(heading, "id", is_known=True)
         return (
             Column(heading, "price", True)
             if currency_in(heading) and not rest and not is_price(heading)
@@ -77,11 +77,11 @@ def column_for(heading: str) -> Column:
             return Column(heading)
         role = "vegetarian" if "vegetarian" in roles else role
     foreign = bool(heading_words("other_languages").find(text))
-    return Column(heading, role, sure=bool(roles) and not rest, foreign=foreign)
+    return Column(heading, role, is_known=bool(roles) and not rest, foreign=foreign)
 
 
 def _roles_in(text: str) -> tuple[list[Role], list[str]]:
-    """The roles whose words are in a heading, and its words that are in no table."""
+    """Return the roles whose words are in a heading, and the heading's unknown words."""
     roles = []
     for role, phrases in _role_words().items():
         if matches := phrases.find(text):
@@ -89,26 +89,26 @@ def _roles_in(text: str) -> tuple[list[Role], list[str]]:
             text = replaced(text, matches, " ")
     for group in ("our_languages", "other_languages", "sizes"):
         text = heading_words(group).blanked(text) if group != "sizes" or "price" in roles else text
-    strays = [word for word in text.split() if word != "명" and not is_heading_word(word, "filler")]
-    return roles, [word for word in strays if not (roles and word.isdigit() and len(word) == 1)]
+    unknown = [word for word in text.split() if word != "명" and not is_heading_word(word, "filler")]
+    return roles, [word for word in unknown if not (roles and word.isdigit() and len(word) == 1)]
 
 
 def _allergen_column(heading: str, role: Role | None) -> Column | None:
     if role == "may_contain" and named_in(heading):
-        return Column(heading, "allergen", sure=True, allergens=named_in(heading), level="may_contain")
+        return Column(heading, "allergen", is_known=True, allergens=named_in(heading), level="may_contain")
     if absent := free_of(heading):
-        return Column(heading, "without", sure=True, allergens=absent)
+        return Column(heading, "without", is_known=True, allergens=absent)
     if abbreviated := words.load("menu_marks")["abbreviations"].get(heading.lower()):
         return column_for(abbreviated)
     named = allergen_names(heading)
     # "Allergens (milk, egg, ...)" heads a list, and "Alcohol %" a number.
     if named and "%" not in heading and not (role == "allergens" and not named_in(unbracketed(heading))):
-        return Column(heading, "allergen", sure=True, allergens=named)
+        return Column(heading, "allergen", is_known=True, allergens=named)
     return None
 
 
 def _size_in(heading: str) -> str:
-    """The size in "Price (Large)", "Half" or '12"'."""
+    """Return the size in a heading such as "Price (Large)", '12"' or "Half", or an empty string."""
     text = without_currency(heading) if currency_in(heading) else heading
     for role in ("price", "cost"):
         text = replaced(text.replace("_", " "), _role_words()[role].find(text.lower()), " ")
@@ -126,14 +126,14 @@ def is_size(text: str) -> bool:
 
 
 def is_header(row: Row, first: bool) -> bool:
-    """A sheet's `first` header takes less to recognise than one among the dishes."""
+    """Return whether a row is a header. The `first` header of a sheet needs less evidence than a later one."""
     cells = row.filled
     if not first and any(mark_kind(cell) or cell[-1].isdigit() or cell[0] in "$€£₩" for cell in cells if cell != "No"):
         return False
-    if any(len(cell) > 5 and says_nothing_is_in_it(cell) and cell.lower().startswith("no ") for cell in cells):
+    if any(len(cell) > 5 and says_no_allergens(cell) and cell.lower().startswith("no ") for cell in cells):
         return False
     columns = [column_for(cell) for cell in cells]
-    core = {column.role for column in columns if column.sure and column.role in CORE_ROLES}
+    core = {column.role for column in columns if column.is_known and column.role in CORE_ROLES}
     if numbers := [cell for cell in cells if is_price(cell)]:
         # Allergens are also headed by their numbers.
         return first and "name" in core and all(cell.isdecimal() and int(cell) < 30 for cell in numbers)
@@ -147,11 +147,11 @@ def is_header(row: Row, first: bool) -> bool:
         return allergens > 3 and len({column.allergens for column in columns}) > 4 and not any("," in c for c in cells)
     if allergens > 2 or sizes > 1:
         return "name" in core or not any(mark_kind(cell) in ("ticks", "circles", "crosses") for cell in cells)
-    return "allergens" in core or (bool(core) and sum(column.sure for column in columns) > 1)
+    return "allergens" in core or (bool(core) and sum(column.is_known for column in columns) > 1)
 
 
 def gives_dishes_by_number(row: Row) -> bool:
-    """Whether it is a header such as "Dish ID | Allergens", which has no column for names."""
+    """Return whether a row is a header such as "Dish ID | Allergens", which has no column for names."""
     first, *others = row.filled
     is_dish_number = column_for(first).role == "id" and "name" in _roles_in(spaced(first))[0]
     return is_dish_number and all(column_for(cell).role != "name" for cell in others)
@@ -168,6 +168,6 @@ def is_language(heading: str) -> bool:
 
 
 def misspelt_allergens(heading: str) -> frozenset[str]:
-    """For a column of marks whose heading is in no table: "Glutten", "Apork", "Nuts from trees"."""
+    """Return the allergens that an unknown heading most likely means: "Glutten", "Apork", "Nuts from trees"."""
     near = process.extractOne(spaced(heading), sorted(ALLERGENS), scorer=fuzz.ratio, score_cutoff=80)
     return frozenset([near[0]]) if near and not HANGUL.search(heading) else named_in(heading)

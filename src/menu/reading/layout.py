@@ -1,4 +1,4 @@
-"""Finding the tables in a sheet: below titles, one under another, and with headers of two lines."""
+"""Finds the tables in a sheet. They may have titles, follow one another, or have headers of two rows."""
 
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -11,53 +11,57 @@ from .prices import is_price, is_price_on_request
 from .reshaping import reshaped
 from .sheets import Row, Sheet
 
-_DEEPEST_FIRST_HEADER = 30
+_HEADER_SEARCH_ROWS = 30
 
 
 @dataclass
-class Table:
+class MenuTable:
     headings: tuple[str, ...]
-    """All empty for a table with no header."""
-    written: int = 0
+    """The headings are all empty if the table has no header."""
+    cell_count: int = 0
+    """How many cells the header has in the file, including empty ones."""
     rows: list[Row] = field(default_factory=list)
     above: list[Row] = field(default_factory=list)
-    """Titles and notes."""
+    """The titles and notes above the header."""
     repeats: bool = False
-    """Its header comes again, as one does for each section."""
+    """Whether the header appears again, as it may for each section."""
 
     @property
     def title(self) -> str:
-        """A header may name its section where a heading would be: "Desserts | | Price"."""
+        """The section that the header names in place of its first heading, as in "Desserts | | Price"."""
         return _section_in(self.headings)
 
 
-def tables_in(sheet: Sheet, named: Container[str]) -> Iterator[Table]:
-    """`named` has the keys of the headings that menu.toml gives a role."""
+def tables_in(sheet: Sheet, named: Container[str]) -> Iterator[MenuTable]:
+    """Yield the sheet's tables. `named` has the keys of the headings that menu.toml gives a role."""
     for rows in filter(None, reshaped(sheet.rows)):
-        yield from (table for table in _stacked(sheet.place, rows, named) if table.rows or table.above)
+        yield from (table for table in _split_at_headers(sheet.place, rows, named) if table.rows or table.above)
 
 
-def _stacked(place: str, rows: Sequence[Row], named: Container[str]) -> list[Table]:
-    tables = [Table(("",) * len(rows[0].cells))]
+def _split_at_headers(place: str, rows: Sequence[Row], named: Container[str]) -> list[MenuTable]:
+    tables = [MenuTable(("",) * len(rows[0].cells))]
     for position, row in enumerate(rows):
-        table, headed = tables[-1], len(tables) > 1
-        first = not headed and position < _DEEPEST_FIRST_HEADER and not _has_dishes(table.rows)
-        if all(map(is_placeholder, row.filled)) or _is_a_stray_heading(row, table):
+        table, has_header = tables[-1], len(tables) > 1
+        first = not has_header and position < _HEADER_SEARCH_ROWS and not _has_dishes(table.rows)
+        if all(map(is_placeholder, row.filled)) or _is_a_repeated_heading(row, table):
             continue
-        if headed and not table.rows and _is_second_line(table.headings, row):
-            table.headings, table.written = _two_lines(table.headings, row.cells), max(table.written, row.written)
+        if has_header and not table.rows and _is_second_line(table.headings, row):
+            table.headings, table.cell_count = (
+                _merged_headings(table.headings, row.cells),
+                max(table.cell_count, row.cell_count),
+            )
         elif not (
             is_header(row, first)
             or row.cells == table.headings
             or (first and _is_unknown_header(row, table.rows, rows[position + 1 : position + 12], named))
         ):
-            table.rows.append(_without_dittos(_unspilled(place, row, table), table.rows))
-        elif headed and _shape(row.cells) == _shape(table.headings):
+            table.rows.append(_without_dittos(_with_split_cell_joined(place, row, table), table.rows))
+        elif has_header and _shape(row.cells) == _shape(table.headings):
             table.repeats = True
             if row.cells != table.headings and (section := _section_in(row.cells)):
                 table.rows.append(Row(row.number, (f"{section}:", *[""] * (len(row.cells) - 1))))
         elif first:
-            tables.append(Table(_under_groups(table.rows, row.cells), row.written, above=table.rows))
+            tables.append(MenuTable(_under_groups(table.rows, row.cells), row.cell_count, above=table.rows))
             table.rows = []
         else:
             titles = (
@@ -65,18 +69,20 @@ def _stacked(place: str, rows: Sequence[Row], named: Container[str]) -> list[Tab
                 if table.rows and len(table.rows[-1].filled) == 1 and table.rows[-1].number >= row.number - 2
                 else []
             )
-            tables.append(Table(row.cells, row.written, above=titles))
+            tables.append(MenuTable(row.cells, row.cell_count, above=titles))
     return tables
 
 
-def _is_a_stray_heading(row: Row, table: Table) -> bool:
-    """All that is left of a repeated header."""
+def _is_a_repeated_heading(row: Row, table: MenuTable) -> bool:
+    """Return whether a row only repeats one heading of the table."""
     filled = row.filled
-    return len(filled) == 1 and table.headings[row.cells.index(filled[0])] == filled[0] and column_for(filled[0]).sure
+    return (
+        len(filled) == 1 and table.headings[row.cells.index(filled[0])] == filled[0] and column_for(filled[0]).is_known
+    )
 
 
 def _is_unknown_header(row: Row, above: Sequence[Row], below: Sequence[Row], named: Container[str]) -> bool:
-    """Whether a row has headings from menu.toml, or opens the table with words where the other rows have prices."""
+    """Return whether a row has headings from menu.toml, or is the first and has words above a column of prices."""
     if len(row.filled) < 2 or any(map(is_price, row.filled)):
         return False
     if any(name_key(cell) in named for cell in row.filled):
@@ -92,7 +98,7 @@ def _is_unknown_header(row: Row, above: Sequence[Row], below: Sequence[Row], nam
 
 
 def _has_dishes(rows: Sequence[Row]) -> bool:
-    """Whether the rows above a header are a table of their own, and not a title with a date or a phone number."""
+    """Return whether the rows above a header are a table, and not a title with a date or a phone number."""
     priced = [index for row in rows if len(row.filled) > 1 for index, cell in enumerate(row.cells) if is_price(cell)]
     return any(priced.count(index) > 2 for index in set(priced))
 
@@ -102,7 +108,7 @@ def _shape(cells: Sequence[str]) -> list[str]:
 
 
 def _section_in(headings: Sequence[str]) -> str:
-    return "" if column_for(headings[0]).sure else headings[0]
+    return "" if column_for(headings[0]).is_known else headings[0]
 
 
 def _is_second_line(upper: Sequence[str], row: Row) -> bool:
@@ -111,12 +117,12 @@ def _is_second_line(upper: Sequence[str], row: Row) -> bool:
     fresh = [cell for cell, above in zip(row.cells, upper, strict=True) if cell and cell != above]
     if not any(cell and (not above or is_size(cell)) for cell, above in zip(row.cells, upper, strict=True)):
         return False
-    known = sum(column_for(cell).sure or is_size(cell) or is_language(cell) for cell in fresh)
+    known = sum(column_for(cell).is_known or is_size(cell) or is_language(cell) for cell in fresh)
     return known > 1 and known * 3 >= len(fresh) * 2 and not any(map(is_price, fresh))
 
 
-def _two_lines(upper: Sequence[str], lower: Sequence[str]) -> tuple[str, ...]:
-    """A heading above, such as "Price" or "Free from", spans the columns to its right that have none."""
+def _merged_headings(upper: Sequence[str], lower: Sequence[str]) -> tuple[str, ...]:
+    """Merge two header rows. An upper heading such as "Price" also applies to the empty cells on its right."""
     headings = []
     group = ""
     for above, below in zip(upper, lower, strict=True):
@@ -134,13 +140,13 @@ def _two_lines(upper: Sequence[str], lower: Sequence[str]) -> tuple[str, ...]:
 
 def _under_groups(above: Sequence[Row], headings: tuple[str, ...]) -> tuple[str, ...]:
     groups = above[-1].cells if above else ()
-    if any(column.sure and column.role in ("free_from", "may_contain") for column in map(column_for, groups)):
-        return _two_lines(groups, headings)
+    if any(column.is_known and column.role in ("free_from", "may_contain") for column in map(column_for, groups)):
+        return _merged_headings(groups, headings)
     return headings
 
 
 def _without_dittos(row: Row, above: Sequence[Row]) -> Row:
-    """A cell that says "same as above" holds what the one above it does."""
+    """Replace each cell that says "same as above" with the cell above it."""
     dittos = words.load("menu_marks")["dittos"]
     if not above or set(map(str.lower, row.cells)).isdisjoint(dittos):
         return row
@@ -148,13 +154,13 @@ def _without_dittos(row: Row, above: Sequence[Row]) -> Row:
     return row._replace(cells=tuple(earlier or cell if cell.lower() in dittos else cell for cell, earlier in pairs))
 
 
-def _unspilled(place: str, row: Row, table: Table) -> Row:
-    """A comma typed without quotes makes a CSV row longer than its header."""
-    if not 0 < table.written < row.written:
+def _with_split_cell_joined(place: str, row: Row, table: MenuTable) -> Row:
+    """Rejoin the last cell of a CSV row that an unquoted comma has split. Raise `MenuError` if a price was split."""
+    if not 0 < table.cell_count < row.cell_count:
         return row
     last = max(index for index, heading in enumerate(table.headings) if heading)
-    spilled = [cell for cell in row.cells[last:] if cell]
-    if len(spilled) < 2 and row.cells[last]:
+    pieces = [cell for cell in row.cells[last:] if cell]
+    if len(pieces) < 2 and row.cells[last]:
         return row
     for index, heading in enumerate(table.headings[: last + 1]):
         cell, following = (*row.cells, "")[index : index + 2]
@@ -166,4 +172,4 @@ def _unspilled(place: str, row: Row, table: Table) -> Row:
             )
     if column_for(table.headings[last]).role not in ("allergens", "may_contain", "description", "tags"):
         return row
-    return Row(row.number, (*row.cells[:last], ", ".join(spilled), *[""] * (len(row.cells) - last - 1)))
+    return Row(row.number, (*row.cells[:last], ", ".join(pieces), *[""] * (len(row.cells) - last - 1)))

@@ -1,4 +1,4 @@
-"""What a file says its own marks and codes mean: "X = contains", "1.난류 2.우유", a sheet of letters and allergens."""
+"""Finds a file's legend, which explains its marks and codes: "X = contains", "1.난류 2.우유", or a table of them."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import groupby, pairwise
 
 from ... import words
-from .claims import allergen_names, free_of, named_in, spelled_out
+from .attributes import allergen_names, free_of, named_in, spelled_out
 from .headings import gives_dishes_by_number
 from .phrases import mark_key, mark_kind, says, says_only
 from .prices import is_price
@@ -25,7 +25,7 @@ _DEFINED = re.compile(
 
 
 def meaning_of(text: str) -> str:
-    """A legend's words as one of `LEVEL_MEANINGS`, or as words that `read_claims` reads; "" if they are neither."""
+    """Return a legend's text as one of `LEVEL_MEANINGS` or as text for `parse_attributes`, or "" if it is neither."""
     text = text.strip(" \n,;/|.()[]=:-")
     if text in LEVEL_MEANINGS or allergen_names(text) or free_of(text):
         return text
@@ -42,7 +42,7 @@ def meaning_of(text: str) -> str:
 
 
 def defined_in(text: str) -> dict[str, str]:
-    """The marks that one cell or line defines."""
+    """Return the marks that one cell or line defines."""
     text = spelled_out(text)
     starts = list(_DEFINED.finditer(text))
     ends = [following.start() for _, following in pairwise(starts)] + [len(text)] * bool(starts)
@@ -60,19 +60,19 @@ def defined_in(text: str) -> dict[str, str]:
 
 
 def find_legend(rows: Sequence[Row]) -> tuple[dict[str, str], set[int]]:
-    """The marks that a sheet defines, and the numbers of the rows that do nothing else."""
+    """Return the marks that a sheet defines, and the numbers of the rows that hold only the legend."""
     # Under "Dish ID | Allergens", the row "7 | Milk" is about dish 7.
     is_numbered = any(map(gives_dishes_by_number, rows[:5]))
     found = [*_in_cells(rows), *_in_runs([row for row in rows if not (is_numbered and row.filled[0][-1].isdigit())])]
     legend: dict[str, str] = {}
-    spent: set[int] = set()
+    legend_rows: set[int] = set()
     for numbers, defined in found:
         # "* contains nuts" is a footnote if some dish has the star, and otherwise an item of a list.
         bullets = [mark for mark, meaning in defined.items() if mark in _BULLETS and meaning not in LEVEL_MEANINGS]
         if all(_follows_a_name(mark, rows) for mark in bullets):
             legend |= defined
-            spent.update(numbers)
-    return legend, spent
+            legend_rows.update(numbers)
+    return legend, legend_rows
 
 
 def _follows_a_name(mark: str, rows: Sequence[Row]) -> bool:
@@ -104,14 +104,14 @@ def _in_runs(rows: Sequence[Row]) -> Iterator[tuple[list[int], dict[str, str]]]:
 
 
 def _pairs(row: Row) -> dict[str, str]:
-    """A row of a legend laid out as a table: "1 | Egg", "● | contains | ○ | may contain", "A - Gluten"."""
+    """Parse one row of a legend that is a table: "1 | Egg", "● | contains | ○ | may contain", "A - Gluten"."""
     cells = row.filled
     if len(cells) > 1 and len(cells[0]) < 10 and says_only(cells[0], "legend"):
         cells = cells[1:]
     if len(cells) == 2 and re.fullmatch("[A-Z]", cells[1]) and not mark_kind(cells[1]) and allergen_names(cells[0]):
         cells.reverse()
-    if len(_parted(cells[0])) > 1:
-        cells = [part for cell in cells for part in _parted(cell)]
+    if len(_split_definition(cells[0])) > 1:
+        cells = [part for cell in cells for part in _split_definition(cell)]
     if len(cells) < 2 or not _is_code(cells[0]):
         return {}
     if len(cells) == 3 and not mark_kind(cells[2]) and not is_price(cells[2]) and cells[1] != cells[2]:
@@ -129,8 +129,8 @@ def _is_code(cell: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _parted(cell: str) -> list[str]:
-    """A cell that defines one mark, as the mark and its meaning."""
+def _split_definition(cell: str) -> list[str]:
+    """Split a cell that defines one mark into the mark and its meaning."""
     text = spelled_out(cell).strip()
     start = _DEFINED.match(text)
     if not start or not text[start.end() :] or _DEFINED.search(text, start.end()):

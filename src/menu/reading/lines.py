@@ -1,4 +1,4 @@
-"""What one line of a typed menu holds: "Soup ... 4.50", "가격: 9,000원", or plain words."""
+"""Parses each line of a text menu: "Soup ... 4.50", "가격: 9,000원", or plain words."""
 
 import re
 from collections.abc import Iterable
@@ -7,15 +7,15 @@ from itertools import pairwise
 from typing import Literal
 
 from ...text.korean import HANGUL
-from .claims import allergen_names
+from .attributes import allergen_names
 from .headings import column_for, is_size
-from .page import is_sentence
 from .phrases import says
-from .prices import Amount, amounts_in, is_price_on_request
+from .prices import AmountMatch, amounts_in, is_price_on_request
+from .sheet_context import is_sentence
 from .sheets import tidy
 
 Fields = list[tuple[str, str]]
-"""Headings and cells, as in a table."""
+"""Pairs of a heading and a cell, as in a table."""
 
 _LEAD = re.compile(
     r"(?P<heading>#{1,6} ?)?(?P<bullet>[-*+◦▪‣●○>] +|[•·ㆍ] ?|-(?=[^\W\d]))?"
@@ -32,7 +32,7 @@ _FIRST_COLUMNS = {"name": "Name", "category": "Category", "price": "Price", "cos
 
 
 @dataclass
-class Line:
+class MenuLine:
     number: int
     text: str
     indent: int
@@ -40,14 +40,14 @@ class Line:
     heading: bool
     bullet: bool
     marked: bool
-    """Numbered, bold or a heading, as names and titles are."""
+    """Whether it is numbered, bold or a heading, as names and titles often are."""
     kind: Literal["plain", "note", "fields"] = "plain"
     fields: Fields = field(default_factory=list)
-    """With a "Name" they begin a dish, and otherwise add to one."""
+    """Fields that include a "Name" begin a dish. Others add to the current dish."""
 
 
-def read_lines(numbered: Iterable[tuple[int, str]]) -> list[Line]:
-    lines: list[Line] = []
+def parse_lines(numbered: Iterable[tuple[int, str]]) -> list[MenuLine]:
+    lines: list[MenuLine] = []
     gap = True
     for number, raw in numbered:
         text = tidy(re.sub(r"(?<=\S)(?:\t| {3})\s*(?=\S)", " | ", raw)).replace("\n", " ")
@@ -56,20 +56,20 @@ def read_lines(numbered: Iterable[tuple[int, str]]) -> list[Line]:
             heading, bullet = bool(lead["heading"]), bool(lead["bullet"])
             marked, indent = heading or bool(lead["number"] or lead["bold"]), len(raw) - len(raw.lstrip())
             parts = _dishes_in(_EMPHASIS.sub("", lead["body"]).strip())
-            lines += [Line(number, part, indent, gap, heading, bullet, marked) for part in parts]
+            lines += [MenuLine(number, part, indent, gap, heading, bullet, marked) for part in parts]
             gap = False
             continue
         if not gap and re.fullmatch(r"(.)\1{2,}", text) and lines[-1].after_gap and not is_sentence(lines[-1].text):
             lines[-1].heading = lines[-1].marked = True  # underlined
         gap = True
-    signed = sum(any(amount.currency for amount in amounts_in(line.text)) for line in lines[:200]) > 1
+    has_currency = sum(any(amount.currency for amount in amounts_in(line.text)) for line in lines[:200]) > 1
     for line in lines:
-        _classify(line, signed)
+        _classify(line, has_currency)
     return lines
 
 
 def _dishes_in(text: str) -> list[str]:
-    """Cuts "김밥 3,000원, 라면 4,000원" in two, but not "Curry: chicken $12 / beef $14"."""
+    """Split a line with several dishes, like "김밥 3,000원, 라면 4,000원" but not "Curry: chicken $12 / beef $14"."""
 
     def is_a_name(words: str) -> bool:
         is_variant = len(words) < 2 or words[0].islower() or is_size(words) or allergen_names(words)
@@ -83,31 +83,31 @@ def _dishes_in(text: str) -> list[str]:
     return [text[start:end].strip(_EDGE) for start, end in pairwise([0, *(amount.end for amount in amounts)])]
 
 
-def _classify(line: Line, signed: bool) -> None:
-    """`signed` says that this menu writes a currency with its prices."""
-    head, keyed = _keyed(line.text)
+def _classify(line: MenuLine, has_currency: bool) -> None:
+    """Set the line's kind and fields. `has_currency` says that this menu writes a currency with its prices."""
+    head, labelled = _labelled_fields(line.text)
     amounts = amounts_in(head)
-    if not head and keyed:
-        fields = keyed
+    if not head and labelled:
+        fields = labelled
     elif is_price_on_request(head) or (amounts and amounts[0].end - amounts[0].start == len(head)):
-        fields = [("Price", head), *keyed]
+        fields = [("Price", head), *labelled]
     elif _TIME_OR_CONTACT.search(head) and not any(amount.currency for amount in amounts):
         line.kind = "note"
         return
     elif amounts and not line.after_gap and re.match(r"(?i)\(?add\b", head):
-        fields = [("Extras", head), *keyed]
-    elif priced := _priced(head, [amount for amount in amounts if _is_a_price(head, amount, signed)]):
-        fields = [*priced, *keyed]
-    elif "Price" in dict(keyed) or (keyed and (line.marked or line.bullet) and not is_sentence(head)):
-        fields = [*named(head), *keyed]
+        fields = [("Extras", head), *labelled]
+    elif priced := _fields_with_price(head, [amount for amount in amounts if _is_a_price(head, amount, has_currency)]):
+        fields = [*priced, *labelled]
+    elif "Price" in dict(labelled) or (labelled and (line.marked or line.bullet) and not is_sentence(head)):
+        fields = [*name_and_description(head), *labelled]
     else:
         return
     line.kind, line.fields = "note" if column_for(fields[0][0]).role == "ignore" else "fields", fields
 
 
-def _keyed(text: str) -> tuple[str, Fields]:
-    """The parts of a line that have a heading, as "Price: 4" has, and the words before them."""
-    keys = [key for key in _KEY.finditer(text) if column_for(key[1]).sure and not is_size(key[1])]
+def _labelled_fields(text: str) -> tuple[str, Fields]:
+    """Return the text before the first label, and the labelled fields, such as "Price: 4"."""
+    keys = [key for key in _KEY.finditer(text) if column_for(key[1]).is_known and not is_size(key[1])]
     keys = [key for key in keys if key[1].count("(") == key[1].count(")")]  # not the end of "(lime, salt): 4"
     if not keys:
         return text, []
@@ -119,8 +119,8 @@ def _keyed(text: str) -> tuple[str, Fields]:
     return text[: keys[0].start()].strip(_EDGE + "("), fields
 
 
-def named(text: str) -> Fields:
-    """A name, and the description that a dash or a colon sets off from it."""
+def name_and_description(text: str) -> Fields:
+    """Split a text into a name and a description, at a dash or a colon."""
     name, description = (part.strip(_EDGE) for part in [*_BREAK.split(text, maxsplit=1), ""][:2])
     translates = bool(HANGUL.search(description)) != bool(HANGUL.search(name)) and "," not in description
     if translates and 0 < len(description) < 30:
@@ -128,7 +128,7 @@ def named(text: str) -> Fields:
     return [("Name", name), ("Description", description)]
 
 
-def _is_a_price(text: str, amount: Amount, signed: bool) -> bool:
+def _is_a_price(text: str, amount: AmountMatch, has_currency: bool) -> bool:
     before, after = text[: amount.start], text[amount.end :]
     if amount.currency:
         return True
@@ -140,10 +140,10 @@ def _is_a_price(text: str, amount: Amount, signed: bool) -> bool:
         return False  # the last of a list of allergen numbers
     ends_its_part = re.match(r"$| ?[/|]| [-–—(]", after) and before.count("(") == before.count(")")
     follows_size = after.startswith(", ") and is_size(before.split()[-1])  # "Regular 199, Large 299"
-    return bool(ends_its_part or follows_size) and not signed and not re.fullmatch(r"20\d\d", amount.number)
+    return bool(ends_its_part or follows_size) and not has_currency and not re.fullmatch(r"20\d\d", amount.number)
 
 
-def _priced(text: str, amounts: list[Amount]) -> Fields:
+def _fields_with_price(text: str, amounts: list[AmountMatch]) -> Fields:
     if not amounts:
         return []
     start, end = _price_span(text, amounts)
@@ -151,7 +151,7 @@ def _priced(text: str, amounts: list[Amount]) -> Fields:
     after = after.lstrip(_EDGE + ")]")
     if not before:
         before, after = after, ""
-    (_, name), (_, description) = named(before)
+    (_, name), (_, description) = name_and_description(before)
     if not name or is_size(name):
         return [("Price", f"{name} {price}"), ("Description", f"{description} {after}".strip())]
     in_sentence = HANGUL.match(text, end) or (is_sentence(name) and not name.endswith(")"))
@@ -163,8 +163,8 @@ def _priced(text: str, amounts: list[Amount]) -> Fields:
     return [("Name", name), ("Price", price), ("Description", f"{description} {after}".strip())]
 
 
-def _price_span(text: str, amounts: list[Amount]) -> tuple[int, int]:
-    """The first price and those that follow it closely, with the size at either end."""
+def _price_span(text: str, amounts: list[AmountMatch]) -> tuple[int, int]:
+    """Return the span of the first price and those that closely follow it, including a size at either end."""
     start, end = amounts[0].start, amounts[0].end
     for amount in amounts[1:]:
         gap = text[end : amount.start]

@@ -1,4 +1,4 @@
-"""Rows that are notes: whether one is for guests, and which dishes it is about."""
+"""Recognises rows that are notes, and finds the dishes that each note is about."""
 
 import re
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from ..allergens.fryer import shared_fryer_in
 from ..note_patterns import hints_at, pattern, source
-from .entries import Entry
+from .entries import RawEntry
 from .headings import column_for, is_size
 from .notes import is_only_a_note
 from .phrases import heading_words, spaced, unbracketed
@@ -20,31 +20,31 @@ class NoteRow:
     position: int
     """How many of the sheet's dishes are above it."""
     sections: Sequence[str]
-    """The titles that it is under."""
+    """The section titles that it is under."""
     is_flagged: bool
-    """With ※ or *."""
+    """Whether it starts with ※ or *."""
 
 
-def reads_as_note(text: str) -> bool:
-    """For a note too short to be told by its being a sentence: "Prices include VAT", "2인분 이상 주문"."""
+def looks_like_a_note(text: str) -> bool:
+    """Return whether a text is a short note: "Prices include VAT", "2인분 이상 주문"."""
     head = unbracketed(text)
     return is_only_a_note(text) or bool(pattern("rows", "note").search(head) or shared_fryer_in(head))
 
 
 def looks_like_a_dish(text: str) -> bool:
-    """Whether a row has a price and reads as no note."""
+    """Return whether a row has a price and is not a note."""
     is_priced = any(amount.currency or re.search(r"[.,]\d\d$|00$", amount.number) for amount in amounts_in(text[:300]))
-    is_note = reads_as_note(text) or hints_at("add_ons", text) or is_bookkeeping(text)
+    is_note = looks_like_a_note(text) or hints_at("add_ons", text) or is_bookkeeping(text)
     return is_priced and not is_note and all(start for start, _, _ in heading_words("not_dishes").find(spaced(text)))
 
 
 def is_bookkeeping(text: str) -> bool:
-    """ "Updated: 1 May", "Supplier: ..."."""
+    """Return whether a text is for the owner's records, such as "Updated: 1 May" or "Supplier: ..."."""
     return ":" in text[:30] and column_for(text.partition(":")[0]).role == "ignore"
 
 
-def attach(note: NoteRow, entries: Sequence[Entry]) -> None:
-    """Gives a note to the sections or dishes that it names, or else to the title or the dish above it."""
+def attach(note: NoteRow, entries: Sequence[RawEntry]) -> None:
+    """Attach a note to the sections or dishes that it names, or else to the section or the dish above it."""
     if not any(hints_at(topic, note.text) for topic in ("add_ons", "minimum", "hours")):
         return
     text = note.text
@@ -61,7 +61,10 @@ def attach(note: NoteRow, entries: Sequence[Entry]) -> None:
 
 
 def _without_subject(note: str, title: str) -> str:
-    """A subject opens the note, or follows "any" or "all". In "Add chicken $4", the chicken is not one."""
+    """Remove the title from the note, if the note is about it.
+
+    A subject starts the note, or follows "any" or "all". In "Add chicken $4", chicken is not the subject.
+    """
     stem = _stem(title)
     if not stem or stem not in note.lower():
         return note
@@ -82,7 +85,7 @@ def _stem(title: str) -> str:
     return re.sub(r"(?<=[a-z]{3})s$|(?<=[가-힣])류$", "", unbracketed(title).lower())
 
 
-def _subjects_by_position(note: NoteRow, entries: Sequence[Entry]) -> list[str]:
+def _subjects_by_position(note: NoteRow, entries: Sequence[RawEntry]) -> list[str]:
     if note.position >= len(entries) or not (note.position or note.sections):
         return []  # a header or a footer is about the whole menu
     above, below = entries[note.position - 1], entries[note.position]

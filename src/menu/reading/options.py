@@ -1,4 +1,4 @@
-"""menu.toml: the restaurant's facts, and what the menu's files leave open."""
+"""Reads menu.toml, which holds the restaurant's facts and the options for reading its menu."""
 
 import tomllib
 from difflib import get_close_matches
@@ -12,9 +12,9 @@ from ...errors import MenuError
 from ...text.decoding import decoded
 from ...text.language import language_of
 from ..allergens import KOREAN_LABEL
+from ..hours import find_zone
 from ..model import Frozen
-from ..options import find_zone
-from .claims import allergen_names, named_in
+from .attributes import allergen_names, named_in
 from .files import contents
 from .headings import Role
 from .legend import LEVEL_MEANINGS, meaning_of
@@ -22,7 +22,7 @@ from .phrases import mark_key
 
 
 def standards() -> dict[str, frozenset[str]]:
-    """The allergens that each law has a menu declare."""
+    """Return the allergens that a menu must declare under each law."""
     marks = words.load("menu_marks")
     return {
         "korea": KOREAN_LABEL,
@@ -109,9 +109,9 @@ def read_options(path: Path | None) -> Options:
     except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
         raise MenuError(f"{path.name} is not valid TOML: {error}.") from None
     except ValidationError as error:
-        fault = error.errors()[0]
-        key, cause = ".".join(map(str, fault["loc"])), fault["msg"].removeprefix("Value error, ")
-        if fault["type"] == "extra_forbidden":
+        first = error.errors()[0]
+        key, cause = ".".join(map(str, first["loc"])), first["msg"].removeprefix("Value error, ")
+        if first["type"] == "extra_forbidden":
             near = get_close_matches(key, Options.model_fields, n=1)
             cause = "no such setting. " + (f"Did you mean {near[0]}?" if near else "Facts go under [facts]")
         raise MenuError(f"{path.name}, {key}: {cause}{'' if cause.endswith('?') else '.'}") from None

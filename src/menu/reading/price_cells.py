@@ -1,4 +1,4 @@
-"""A table's price columns, read row by row."""
+"""Reads a table's price columns, row by row."""
 
 import re
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from ... import words
 from ...errors import MenuError
 from ..allergens import foods_in
 from ..model import Price
-from .entries import Entry, quoted
+from .entries import RawEntry, quoted
 from .headings import Column, is_size
 from .options import Options
 from .phrases import mark_kind, says, says_only
@@ -57,7 +57,7 @@ class PriceCells:
         return ""
 
     def takes_labels_from(self, row: Row) -> bool:
-        """A row such as "Pizzas | Small | Large" names the sizes of the rows below it."""
+        """If a row names sizes, as "Pizzas | Small | Large" does, use them from here on and return True."""
         cells = {index: row.cells[index] for index in self.labels}
         filled = list(filter(None, cells.values()))
         if not filled or not all(map(is_size, filled)):
@@ -65,7 +65,7 @@ class PriceCells:
         self.labels = cells
         return True
 
-    def read(self, row: Row, entry: Entry) -> None:
+    def read(self, row: Row, entry: RawEntry) -> None:
         size = " ".join(filter(None, (row.cells[index] for index in self._sizes)))
         own = next(
             (currency_in(cell) or cell.upper()[:3] for i in self._currency_columns if (cell := row.cells[i])), ""
@@ -83,7 +83,7 @@ class PriceCells:
                     price = Price(amount=amount, label=" ".join(f"{label} {price.label}".split()))
                 entry.prices.append((price, currency or own or self._currencies[index]))
 
-    def _prices_in(self, cell: str, entry: Entry) -> list[tuple[Price, str]]:
+    def _prices_in(self, cell: str, entry: RawEntry) -> list[tuple[Price, str]]:
         if cell not in self._parsed:
             try:
                 self._parsed[cell] = [
@@ -103,9 +103,9 @@ class PriceCells:
 
 
 def _without_surcharges(
-    cell: str, prices: list[tuple[Price, str]], scale: Decimal | int, entry: Entry
+    cell: str, prices: list[tuple[Price, str]], scale: Decimal | int, entry: RawEntry
 ) -> list[tuple[Price, str]]:
-    """In "$12, add chicken $3" and "$12 (shrimp +$6)" the second amount is not a size's. It goes to the extras."""
+    """Move add-on prices to the entry's extras, as in "$12, add chicken $3" or "$12 (shrimp +$6)"."""
     kept = prices[:1]
     for price, currency in prices[1:]:
         unit = 1 if currency else scale
@@ -120,7 +120,7 @@ def _without_surcharges(
 
 
 def _after_plus(cell: str) -> list[Decimal]:
-    """The amounts that the price reader has added to the first."""
+    """Return the amounts after a plus sign, which `parse_prices` has added to the first price."""
     try:
         return [
             price.amount for part in cell.split("+")[1:] for price, _ in parse_prices(part.replace(" for ", " "))[:1]

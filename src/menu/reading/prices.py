@@ -1,4 +1,4 @@
-"""Prices as menus write them: 3,95 and $1,250.00, 1만 2천원, "2인분 18,000원", "$11.99 (Half) / $20.99 (Full)"."""
+"""Parses prices as menus write them: 3,95, $1,250.00, 1만 2천원, "2인분 18,000원", "$11.99 (Half) / $20.99 (Full)"."""
 
 import re
 import unicodedata
@@ -24,7 +24,7 @@ _LONGEST_CELL = 300
 
 
 @dataclass(frozen=True)
-class Amount:
+class AmountMatch:
     """A number in a text that may be a price."""
 
     start: int
@@ -48,19 +48,19 @@ def _any_of(texts: Iterable[str]) -> str:
 
 @cache
 def _patterns() -> dict[str, re.Pattern[str]]:
-    table, sign = words.load("menu_prices"), _any_of(_currencies())
+    lists, sign = words.load("menu_prices"), _any_of(_currencies())
     patterns = {
         "sign": sign,
         "amount": rf"(?:(?P<before>(?!원)(?:{sign})) ?)?(?P<number>{_KOREAN_NUMBER}|{_NUMBER})(?P<k>k\b)?"
         rf"(?:[.,/]-(?!\d))?(?(before)(?: ?원)?|(?: ?(?P<after>{sign})(?!(?<![원])\d))?)",
-        "unit": rf"(?: ?[-~] ?\d+)? ?(?:{_any_of(table['units'])})|l\b|:\d\d\b(?![.,]\d)|/[248]\b(?![.,]\d) ?[^\W\d]",
-        "counter": rf"(?:(?:{_any_of(table['counters'])}) ?|\b\d\d?:)$",
+        "unit": rf"(?: ?[-~] ?\d+)? ?(?:{_any_of(lists['units'])})|l\b|:\d\d\b(?![.,]\d)|/[248]\b(?![.,]\d) ?[^\W\d]",
+        "counter": rf"(?:(?:{_any_of(lists['counters'])}) ?|\b\d\d?:)$",
     }
     return {name: re.compile(pattern, re.IGNORECASE) for name, pattern in patterns.items()}
 
 
 def currency_in(text: str) -> str:
-    """The currency that a heading such as "Price (€)" names, or ""."""
+    """Return the currency that a heading such as "Price (€)" names, or ""."""
     found = re.search(r"(?<![가-힣])[천만]?원(?![가-힣])", text) or _patterns()["sign"].search(text.replace("원", ""))
     return _currencies()[found[0].lstrip("천만").lower()] if found else ""
 
@@ -69,10 +69,10 @@ def without_currency(text: str) -> str:
     return _patterns()["sign"].sub(" ", re.sub(r"[천만]원", " ", text))
 
 
-def amounts_in(text: str) -> list[Amount]:
-    """The numbers that aren't quantities, like the 2 of 2인분."""
+def amounts_in(text: str) -> list[AmountMatch]:
+    """Return the numbers that may be prices. Quantities, such as the 2 of 2인분, are left out."""
     patterns = _patterns()
-    amounts: list[Amount] = []
+    amounts: list[AmountMatch] = []
     fraction_until = -1
     for found in patterns["amount"].finditer(text):
         sign = found["before"] or found["after"] or ("원" if found["number"][-1] in _POWERS else "")
@@ -83,12 +83,12 @@ def amounts_in(text: str) -> list[Amount]:
             if found.start() < fraction_until or (counted and patterns["counter"].search(counted[-10:])):
                 continue
         currency = _currencies().get(sign.lower(), "")
-        amounts.append(Amount(found.start(), found.end(), found["number"], currency, bool(found["k"])))
+        amounts.append(AmountMatch(found.start(), found.end(), found["number"], currency, bool(found["k"])))
     return amounts
 
 
 def value_of(number: str, decimal_mark: str = "") -> Decimal:
-    """Three digits after a lone point or comma are thousands, unless that is the `decimal_mark`."""
+    """Parse a number. A single point or comma before three digits marks thousands, unless it is the `decimal_mark`."""
     if any(power in number for power in _POWERS):
         return _korean_value(number)
     number = re.sub(r"[ '’]", "", number)
@@ -119,7 +119,7 @@ def _korean_value(number: str) -> Decimal:
 
 
 def parse_prices(cell: str, decimal_mark: str = "") -> list[tuple[Price, str]]:
-    """Each price in a cell, with its currency if the cell names one. Raises `ValueError` for a mistyped number."""
+    """Return each price in a cell, with its currency or "". Raise `ValueError` for a mistyped number."""
     text = unicodedata.normalize("NFKC", cell[:_LONGEST_CELL].replace("″", '"').replace("½", "half"))
     if text.casefold() in words.load("menu_prices")["free"]:
         return [(Price(amount=Decimal(0)), "")]
@@ -130,7 +130,7 @@ def parse_prices(cell: str, decimal_mark: str = "") -> list[tuple[Price, str]]:
     text = re.sub(r"(?<=\d)€(\d\d)\b", r",\1€", text)
     text = re.sub(r"^(\d\d)([p¢])$", lambda coins: f"{'£' if coins[2] == 'p' else '$'}0.{coins[1]}", text)
     text = re.sub(r"^\W?[\d.,]+원? ?(?:→|->|=>) ?(?=\W?\d)", "", text)  # the price before a change
-    amounts = _priced(text, amounts_in(text))
+    amounts = _without_counts(text, amounts_in(text))
     prices: list[tuple[Price, str]] = []
     for amount, label in zip(amounts, _labels(text, amounts), strict=True):
         value = value_of(amount.number, decimal_mark)
@@ -142,8 +142,8 @@ def parse_prices(cell: str, decimal_mark: str = "") -> list[tuple[Price, str]]:
     return prices
 
 
-def _priced(text: str, amounts: list[Amount]) -> list[Amount]:
-    """Beside a price with a currency, a small bare number is a count ("6 oysters $18") unless listed ("$8/10")."""
+def _without_counts(text: str, amounts: list[AmountMatch]) -> list[AmountMatch]:
+    """Drop small plain numbers beside a price with a currency: the 6 of "6 oysters $18", but not the 10 of "$8/10"."""
     if not any(amount.currency for amount in amounts):
         return amounts
     return [
@@ -155,8 +155,8 @@ def _priced(text: str, amounts: list[Amount]) -> list[Amount]:
     ]
 
 
-def _labels(text: str, amounts: list[Amount]) -> list[str]:
-    """The words that go with each amount, on whichever side of it the cell puts them."""
+def _labels(text: str, amounts: list[AmountMatch]) -> list[str]:
+    """Return the words that go with each amount, whether the cell puts them before or after it."""
     if not amounts:
         return []
     labels = [text[: amounts[0].start]]
@@ -178,7 +178,7 @@ def _tidy(label: str) -> str:
 
 
 def is_price(cell: str) -> bool:
-    """Whether a cell is prices with at most a short label each, and not a name or a sentence with a number in it."""
+    """Return whether a cell holds only prices and short labels, and is not a name or a sentence with a number."""
     if len(cell) > 80 or not re.search(r"\d|[천만] ?원", cell):
         return False
     if _NAME_AND_NUMBERS.fullmatch(cell):
@@ -196,12 +196,12 @@ def is_price_on_request(cell: str) -> bool:
 
 
 def scale_in(text: str) -> Decimal:
-    """What a heading such as "가격(천원)" multiplies its prices by."""
+    """Return the factor that a heading such as "가격(천원)" multiplies its prices by."""
     scales = words.load("menu_prices")["scales"]
     packed = text.casefold().replace(" ", "")
     return next((Decimal(scale) for word, scale in scales.items() if word in packed), Decimal(1))
 
 
 def unambiguous(text: str) -> str:
-    """For a number whose point marks decimals. A fourth decimal keeps 1.125 from being read as 1,125."""
+    """Add a fourth decimal to a number that has three, so that 1.125 is not read as 1,125."""
     return re.sub(r"(\.\d{3})(?!\d)", r"\g<1>0", text)

@@ -1,4 +1,4 @@
-"""Sheets that are not one dish to a row, rearranged so that they are."""
+"""Rearranges sheets with other layouts so that each row holds one dish."""
 
 import re
 from collections.abc import Sequence
@@ -9,14 +9,15 @@ from .phrases import heading_words, mark_kind, spaced
 from .prices import is_price
 from .sheets import Row
 
-_TOP = 30
-_TALLEST_CHART = 60
+_HEADER_SEARCH_ROWS = 30
+_MAX_CHART_ROWS = 60
 
 
 def reshaped(rows: list[Row]) -> list[list[Row]]:
+    """Return the rows with one dish in each, as one list for each of the tables that stand side by side."""
     if not rows:
         return []
-    return _side_by_side(_by_day(rows) or _by_allergen(rows) or _on_its_side(rows) or rows)
+    return _split_side_by_side(_by_day(rows) or _by_allergen(rows) or _transposed(rows) or rows)
 
 
 def _as_note(row: Row, width: int) -> Row:
@@ -24,12 +25,12 @@ def _as_note(row: Row, width: int) -> Row:
 
 
 def _by_day(rows: Sequence[Row]) -> list[Row]:
-    """A canteen's week, with a column of dishes for each day."""
+    """Rearrange a canteen's weekly menu, which has a column of dishes for each day."""
 
     def days_in(row: Row) -> list[int]:
-        return [at for at, cell in enumerate(row.cells) if heading_words("days").is_all_of(_undated(cell))]
+        return [at for at, cell in enumerate(row.cells) if heading_words("days").is_all_of(_without_date(cell))]
 
-    header = next((row for row in rows[:_TOP] if len(days_in(row)) > 2), None)
+    header = next((row for row in rows[:_HEADER_SEARCH_ROWS] if len(days_in(row)) > 2), None)
     if header is None or any(column_for(cell).role in ("name", "price") for cell in header.cells):
         return []
     days, meal = days_in(header), ""
@@ -40,13 +41,13 @@ def _by_day(rows: Sequence[Row]) -> list[Row]:
         elif len(days_in(row)) <= 2:
             meal = row.cells[0] if row.cells[0] and 0 not in days else meal
             dishes = (
-                line for day in days for line in row.cells[day].splitlines() if _undated(line) not in ("", "kcal")
+                line for day in days for line in row.cells[day].splitlines() if _without_date(line) not in ("", "kcal")
             )
             listed += [Row(row.number, (meal, dish)) for dish in dishes]
     return listed
 
 
-def _undated(cell: str) -> str:
+def _without_date(cell: str) -> str:
     return (
         re.sub(r"\d+ ?[월일]?", "", spaced(cell)).strip()
         if "(" not in cell[-4:]
@@ -55,8 +56,8 @@ def _undated(cell: str) -> str:
 
 
 def _by_allergen(rows: Sequence[Row]) -> list[Row]:
-    """A row for each allergen, which lists the dishes that have it."""
-    header = next((row for row in rows[:_TOP] if len(row.filled) == 2), None)
+    """Rearrange a sheet in which each row names an allergen and lists the dishes that contain it."""
+    header = next((row for row in rows[:_HEADER_SEARCH_ROWS] if len(row.filled) == 2), None)
     if header is None or [column_for(cell).role for cell in header.cells] != ["allergens", "name"]:
         return []
     listed = []
@@ -66,15 +67,15 @@ def _by_allergen(rows: Sequence[Row]) -> list[Row]:
     return listed
 
 
-def _on_its_side(rows: Sequence[Row]) -> list[Row]:
-    """A chart with allergens down the side and dishes along the top."""
-    if len(rows) > _TALLEST_CHART:
+def _transposed(rows: Sequence[Row]) -> list[Row]:
+    """Transpose a chart that has a row for each allergen and a column for each dish."""
+    if len(rows) > _MAX_CHART_ROWS:
         return []
     chart = [row for row in rows if len(row.filled) > 2 or column_for(row.cells[0]).role == "allergen"]
     if len(chart) < 4:
         return []
     down = mean(column_for(row.cells[0]).role == "allergen" for row in chart[1:])
-    across = mean([column_for(cell).sure for cell in chart[0].cells[1:]] or [1])
+    across = mean([column_for(cell).is_known for cell in chart[0].cells[1:]] or [1])
     marks = sum(bool(mark_kind(cell)) for row in chart[1:] for cell in row.cells[1:])
     if down < 0.7 or across >= 0.5 or marks < 2:
         return []
@@ -83,10 +84,10 @@ def _on_its_side(rows: Sequence[Row]) -> list[Row]:
     return notes + [Row(chart[0].number, cells) for cells in [("Name", *header[1:]), *dishes] if any(cells)]
 
 
-def _side_by_side(rows: list[Row]) -> list[list[Row]]:
-    """Cuts a sheet whose columns repeat, as in "Dish | Price | Dish | Price"."""
+def _split_side_by_side(rows: list[Row]) -> list[list[Row]]:
+    """Split a sheet whose columns repeat, as in "Dish | Price | Dish | Price"."""
     width = len(rows[0].cells)
-    header = next((row for row in rows[:_TOP] if is_header(row, first=True)), None)
+    header = next((row for row in rows[:_HEADER_SEARCH_ROWS] if is_header(row, first=True)), None)
     for span in range(2, min(width // 2, 12) + 1):
         if width % span == 0 and (_headings_repeat(header, span) if header else _contents_repeat(rows, span)):
             blocks = ([Row(row.number, row.cells[at : at + span]) for row in rows] for at in range(0, width, span))
@@ -95,7 +96,7 @@ def _side_by_side(rows: list[Row]) -> list[list[Row]]:
 
 
 def _headings_repeat(header: Row, span: int) -> bool:
-    known = [spaced(cell) if column_for(cell).sure else "" for cell in header.cells]
+    known = [spaced(cell) if column_for(cell).is_known else "" for cell in header.cells]
     return known[span:] == known[:-span] and any(column_for(cell).role in ("price", "allergens") for cell in known)
 
 

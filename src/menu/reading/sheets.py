@@ -1,4 +1,4 @@
-"""A grid of text, which is what every kind of menu file is turned into."""
+"""A sheet is a grid of text. Every kind of menu file is converted to sheets first."""
 
 import html
 import re
@@ -20,18 +20,18 @@ _INVISIBLE = re.compile(
 )
 _TAG = re.compile(r"</?(?:b|i|u|p|em|strong|span|div|ul|li|sup|font|small|h[1-6])(?: [a-z-]+=[^<>]*)?>")
 _STRIKE_TAG = re.compile(r"</?(?:s|del|strike)>")
-_STRUCK_PRICE = re.compile(r"~~[^\w~]{0,2}\d[\d.,]* ?\S?~~")  # A struck name is left, and means "sold out".
-_GUARD = re.compile(r"\A'(?=[-=+@])")  # It keeps a spreadsheet from running the cell as a formula.
+_STRUCK_PRICE = re.compile(r"~~[^\w~]{0,2}\d[\d.,]* ?\S?~~")  # A struck-out name stays: it means "sold out".
+_FORMULA_ESCAPE = re.compile(r"\A'(?=[-=+@])")  # It stops a spreadsheet from running the cell.
 _MARKUP = re.compile("[<&_~'\ufe0f]")
 
 
 class Row(NamedTuple):
     number: int
     cells: tuple[str, ...]
-    written: int = 0
-    """How many cells its line had in the file, empty ones included."""
-    spans: bool = False
-    """It has a cell that is merged across several columns, as titles are."""
+    cell_count: int = 0
+    """How many cells the row has in the file, including empty ones."""
+    has_merged_cell: bool = False
+    """Whether a cell is merged across several columns, as titles often are."""
 
     @property
     def filled(self) -> list[str]:
@@ -41,14 +41,14 @@ class Row(NamedTuple):
 @dataclass(frozen=True)
 class Sheet:
     place: str
-    """For messages: the file, and the sheet if it is in a workbook."""
+    """The file's name, and the sheet's if it is in a workbook. Messages begin with it."""
     rows: list[Row]
-    """Equally wide, and none empty."""
+    """All rows have the same width, and none is empty."""
     title: str = ""
     hidden: bool = False
     hidden_rows: frozenset[int] = frozenset()
     unhidden: "Sheet | None" = None
-    """The same sheet with its hidden columns, if it has any. Their allergens count."""
+    """The same sheet including its hidden columns, if it has any. Allergens in those columns still count."""
     problems: tuple[str, ...] = ()
 
     def hides(self, row: Row) -> bool:
@@ -60,17 +60,18 @@ class Sheet:
 
 
 def tidy(cell: str) -> str:
+    """Remove markup, invisible characters and extra spaces from a cell."""
     is_tidy = cell.isprintable() and "  " not in f" {cell} " and not _MARKUP.search(cell)
     if is_tidy and normalized(cell) == cell:
         return cell
     text = _TAG.sub("", re.sub(r"(?i)<br ?/?>|</p>|</li>", "\n", _INVISIBLE.sub("", normalized(cell))))
-    text = _GUARD.sub("", _STRUCK_PRICE.sub("", _STRIKE_TAG.sub("~~", text)))
+    text = _FORMULA_ESCAPE.sub("", _STRUCK_PRICE.sub("", _STRIKE_TAG.sub("~~", text)))
     text = re.sub(r"&(?:amp|nbsp|quot|#\d{2,5});", lambda entity: html.unescape(entity[0]), text)
     return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
 
 
 def rows_from(place: str, numbered: Iterable[tuple[int, Sequence[str]]]) -> list[Row]:
-    """Tidy rows, without the rows and columns that are empty."""
+    """Return the rows with tidy cells, leaving out empty rows and columns."""
     rows: list[tuple[int, dict[int, str], int]] = []
     used: set[int] = set()
     for number, cells in numbered:
@@ -84,7 +85,7 @@ def rows_from(place: str, numbered: Iterable[tuple[int, Sequence[str]]]) -> list
                 f"{place} is past the limit of {MAX_ROWS:,} rows, {MAX_COLUMNS} columns or {MAX_CELLS:,} cells."
             )
     columns = sorted(used)
-    return [Row(number, tuple(row.get(index, "") for index in columns), written) for number, row, written in rows]
+    return [Row(number, tuple(row.get(index, "") for index in columns), cell_count) for number, row, cell_count in rows]
 
 
 def delimited_sheet(place: str, text: str, separator: str) -> Sheet:

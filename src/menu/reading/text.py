@@ -1,17 +1,17 @@
-"""Menus typed as text or Markdown, laid out as sheets so that one set of rules reads every kind of file."""
+"""Converts text, CSV and Markdown files to sheets, so that the same rules apply to every kind of file."""
 
 import re
 from itertools import groupby
 
 from ...documents.spreadsheets import separator_of
 from ...errors import MenuError
-from .blocks import sheet_from_lines
 from .headings import is_header
+from .line_grouping import sheet_from_lines
 from .prices import is_price
 from .sheets import MAX_ROWS, Sheet, delimited_sheet, rows_from, tidy
 
 _STRUCK_NAME_AND_PRICE = re.compile(r"~~([^~|\d]{0,200}?)([^\w~|]{0,20}\d[^~|]{0,200})~~")
-_RULE = re.compile(r"\|? ?:?-+:? ?(?:\| ?:?-+:? ?)+\|?|\| ?:?-+:? ?\|")
+_TABLE_DIVIDER = re.compile(r"\|? ?:?-+:? ?(?:\| ?:?-+:? ?)+\|?|\| ?:?-+:? ?\|")
 
 
 def text_sheets(name: str, text: str, is_csv: bool) -> list[Sheet]:
@@ -19,7 +19,7 @@ def text_sheets(name: str, text: str, is_csv: bool) -> list[Sheet]:
     # Excel may save a million rows of commas, so a CSV's rows are counted as they are read.
     if not is_csv and len(lines) > MAX_ROWS:
         raise MenuError(f"{name} is past the limit of {MAX_ROWS:,} rows.")
-    if any(_RULE.fullmatch(line.strip()) for line in lines if "|" in line and len(line) < 5000):
+    if any(_TABLE_DIVIDER.fullmatch(line.strip()) for line in lines if "|" in line and len(line) < 5000):
         return _markdown_sheets(name, lines)
     separator, share = separator_of(text)
     if separator == "," and not is_csv:
@@ -37,7 +37,10 @@ def text_sheets(name: str, text: str, is_csv: bool) -> list[Sheet]:
 
 
 def _with_only_names_struck(line: str) -> str:
-    """A line that is all struck out is still a dish, which is sold out, and the lines below it are its own."""
+    """In a line that is fully struck out, keep only the name struck out.
+
+    The line then still reads as a dish, which is sold out, and the lines below it don't join another dish.
+    """
     if "~~" not in line or re.search(r"\w", "".join(line.split("~~")[::2])):
         return line
     return _STRUCK_NAME_AND_PRICE.sub(lambda found: f"~~{found[1]}~~{found[2]}" if found[1] else found[2], line)
@@ -61,19 +64,19 @@ def _is_table(sheet: Sheet) -> bool:
 
 def _markdown_sheets(name: str, lines: list[str]) -> list[Sheet]:
     sheets = []
-    loose: list[tuple[int, str]] = []
+    outside_tables: list[tuple[int, str]] = []
     title = ""
     for has_bars, run in groupby(enumerate(lines, 1), key=lambda numbered: "|" in numbered[1]):
         block = list(run)
-        if has_bars and any(_RULE.fullmatch(line.strip()) for _, line in block):
-            rows = [(number, _cells(line)) for number, line in block if not _RULE.fullmatch(line.strip())]
+        if has_bars and any(_TABLE_DIVIDER.fullmatch(line.strip()) for _, line in block):
+            rows = [(number, _cells(line)) for number, line in block if not _TABLE_DIVIDER.fullmatch(line.strip())]
             sheets.append(Sheet(name, rows_from(name, rows), title))
         else:
-            loose += block
+            outside_tables += block
             title = next(
                 (tidy(line.strip("#* ")) for _, line in reversed(block) if line.startswith(("#", "**"))), title
             )
-    return [*sheets, sheet_from_lines(name, loose)]
+    return [*sheets, sheet_from_lines(name, outside_tables)]
 
 
 def _cells(line: str) -> list[str]:

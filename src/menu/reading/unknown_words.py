@@ -1,4 +1,4 @@
-"""The words in a statement of allergens that mean nothing known. Any of them may be an allergen, misspelt."""
+"""Finds unknown words in a list of allergens. Any of them may be a misspelt allergen."""
 
 import re
 from functools import cache, lru_cache
@@ -31,7 +31,7 @@ def _filler() -> Phrases[str]:
 
 @lru_cache(maxsize=8192)
 def unknown_in(item: str) -> str:
-    """The part of a list's item that is no food and no filler, or ""."""
+    """Return the part of a list item that is neither a food nor a filler word, or ""."""
     if kind := mark_kind(item):
         return item if kind == "unknown" and item.lower() not in words.load("menu_marks")["blanks"] else ""
     text = spaced(item)
@@ -48,12 +48,12 @@ def unknown_in(item: str) -> str:
     ]
     if not unknown:
         return ""
-    # With its number, as in "E471".
+    # Include a number that follows, as in "E471".
     return text[unknown[0].start() : unknown[-1].end()] + "".join(re.findall(r"^ \d+", text[unknown[-1].end() :]))
 
 
 def is_list(clause: str) -> bool:
-    """Whether it is "Contains: milk, egg" or "밀, 대두 함유", and not prose such as "contains a hint of our rub"."""
+    """Return whether a clause is a list, like "Contains: milk, egg" or "밀, 대두 함유", and not prose."""
     items = re.split(r"[,/·&]|\b(?:and|or)\b", clause.lower())
     bare = [cell_words("declaration", "contains").blanked(spaced(item)).split() for item in items]
     return bool(re.match(r"\W*[\w ]{2,25}:", clause)) or all(len(item) < 3 - is_hangul("".join(item)) for item in bare)

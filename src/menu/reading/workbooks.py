@@ -1,4 +1,4 @@
-"""Workbooks to sheets."""
+"""Converts workbooks to sheets."""
 
 import re
 from collections.abc import Iterator
@@ -39,18 +39,21 @@ def _rows(place: str, source: Worksheet, hidden_columns: bool) -> list[Row]:
     spanning = {area.top + 1 for area in source.merged if area.right > area.left}
     cells = source.rows(hidden_rows=True, hidden_columns=hidden_columns)
     rows = rows_from(place, ((index + 1, _texts(row)) for index, row in cells))
-    return [row._replace(spans=True) if row.number in spanning else row for row in rows]
+    return [row._replace(has_merged_cell=True) if row.number in spanning else row for row in rows]
 
 
 def _texts(cells: list[Cell]) -> list[str]:
-    """A struck cell is written as Markdown has it. In a row that is all struck, the price shows that it is a dish."""
+    """Return each cell's text, with struck-out text as `~~text~~`.
+
+    If the whole row is struck out, its price stays plain, so that the row still reads as a dish.
+    """
     if any(cell.text for cell in cells):
         return [f"~~{cell.struck}~~" if cell.struck else _text(cell) for cell in cells]
     return [f"~~{text}~~" if text and not is_price(text) else text for text in (cell.struck for cell in cells)]
 
 
 def _text(cell: Cell) -> str:
-    """A number as it is shown, with its currency and rounding, but in digits that can be read only one way."""
+    """Return a cell's text. A number keeps its currency and rounding, and gets an unambiguous decimal mark."""
     if cell.number is None:
         return "?" if cell.unsaved else cell.text
     if "%" in cell.text:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from ...menu.allergens import conflicts
 from ...menu.guest import Guest
-from ...menu.options import is_served
+from ...menu.hours import is_served
 from ...menu.order import Order, OrderLine
 from ...menu.queries.catalog import Catalog, Entry
 from ...service.tickets import Kind, Ticket, TicketState

@@ -18,7 +18,7 @@ from ...menu.importing.sources import READ_DIRECTLY, sources_in
 from ...menu.importing.transcript import parts_of
 from ...menu.model import Frozen, Menu
 from ...menu.reading import read_menu
-from ...menu.reading.files import OPTIONS_FILE, UnreadMenu, options_file
+from ...menu.reading.files import OPTIONS_FILE, UnreadableMenu, options_file
 from ...menu.reading.menu import NEEDS_A_TIME_ZONE
 from ...menu.reading.options import read_options, standards
 from ...reasoning.menu_import import transcribe
@@ -100,7 +100,7 @@ async def uploaded(request: Request, served: Menu | None, *, with_model: bool) -
             raise MenuError(f"{', '.join(file.name for file in files)}: no dishes are in it. Add the menu's own file.")
         try:
             menu, is_imported = await _read(paths, with_model=with_model and settings().mode == "generative")
-        except UnreadMenu as error:
+        except UnreadableMenu as error:
             raise MenuError(error.cause) from None
         return await answer(lambda: draft_of(_with_restaurant(menu, paths, served), is_imported=is_imported))
 
@@ -112,7 +112,7 @@ async def _read(paths: list[Path], *, with_model: bool) -> tuple[Menu, bool]:
             menu = await asyncio.to_thread(read_menu, paths)
             if not (with_model and menu.doubts):
                 return menu, False
-        except UnreadMenu:
+        except UnreadableMenu:
             if not with_model:
                 raise
     sources = await asyncio.to_thread(sources_in, paths)

@@ -4,19 +4,19 @@ from decimal import Decimal
 import pytest
 
 from hansang.errors import MenuError
+from hansang.menu.add_ons import as_dish
 from hansang.menu.allergens import conflicts, foods_of
 from hansang.menu.guest import Guest
 from hansang.menu.model import Dish, Price
-from hansang.menu.options import as_dish
 from hansang.menu.reading import read_menu
-from hansang.menu.reading.notes import with_notes_read
+from hansang.menu.reading.notes import with_parsed_notes
 from tests.support.menu_files import menu_of, write_workbook
 
 
 def noted(note, **prices):
     prices = prices or {"": 12 if note.isascii() else 9000}
     listed = tuple(Price(amount=Decimal(amount), label=label) for label, amount in prices.items())
-    return with_notes_read(Dish(name="Dish", description=note, prices=listed), "")
+    return with_parsed_notes(Dish(name="Dish", description=note, prices=listed), "")
 
 
 def terms(dish):
@@ -154,7 +154,7 @@ def test_any_jumble_of_note_words_is_read_without_error_and_the_same_a_second_ti
         dish = noted(note, **chance.choice([{"": 12}, {"": 9000}, {"S": 10, "L": 14}]))
         assert all(price.amount > 0 for add_on in dish.add_ons for price in add_on.prices), note
         assert dish.add_ons or dish.description == note
-        assert with_notes_read(dish, "").minimum == dish.minimum, note
+        assert with_parsed_notes(dish, "").minimum == dish.minimum, note
 
 
 def test_add_on_has_its_own_allergens_and_neither_adds_to_nor_clears_the_dishs(tmp_path):

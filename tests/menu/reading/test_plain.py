@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from hansang.errors import MenuError
 from hansang.menu.reading import read_menu
-from hansang.menu.reading.plain import HEADER
+from hansang.menu.reading.plain_sheet import HEADER
 from tests.support.menu_files import declared
 
 NAMES = [

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from hansang.menu.allergens import ALLERGENS, allowed, conflicts, label
 from hansang.menu.guest import Guest
-from hansang.menu.reading.claims import read_list
+from hansang.menu.reading.attributes import parse_allergen_list
 from tests.support.menu_files import declared, menu_of
 
 ALLERGIC = Guest(allergies=("kiwi",))
@@ -64,8 +64,8 @@ def test_foods_filler_and_prose_are_not_unknown(tmp_path, heading, cell):
 )
 def test_unknown_word_is_found_anywhere_in_a_list_and_hides_no_allergen(allergens, language, word, place):
     items = [label(allergen, language) for allergen in allergens]
-    known = read_list(", ".join(items), {})
-    mixed = read_list(", ".join([*items[:place], word, *items[place:]]), {})
+    known = parse_allergen_list(", ".join(items), {})
+    mixed = parse_allergen_list(", ".join([*items[:place], word, *items[place:]]), {})
     assert (known.unknown, mixed.unknown, mixed.levels) == ([], [word], known.levels)
 
 

@@ -1,4 +1,4 @@
-"""Priced add-ons: "치즈 추가 2,000원", "Add chicken $4, shrimp $6", "Gluten-free base +$3"."""
+"""Parses priced add-ons: "치즈 추가 2,000원", "Add chicken $4, shrimp $6", "Gluten-free base +$3"."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,13 +8,13 @@ from typing import NamedTuple
 from ....text.korean import HANGUL
 from ...model import AddOn, Mark, Price
 from ...note_patterns import forms, hints_at, pattern
-from ..claims import declared_in, read_claims
+from ..attributes import declared_in, parse_attributes
 from ..headings import is_size
 from .hours import hours_in
 from .sold_out import says_sold_out
 from .surcharges import Surcharge, size_named, surcharges_in
 
-_PRICE, _ASIDE = "¤", "\0"
+_PRICE, _BRACKETED = "¤", "\0"
 _LONGEST_LINE, _LONGEST_CLAUSE = 1000, 120
 _FULL_WIDTH = str.maketrans("＋（）：，￦¤", "+():,₩ ")
 _BRACKETED_PRICE = re.compile(r"[(\[](?= ?\+? ?¤+(?: ?(?:each|extra|추가))? ?[)\]])([^)\]]+).")
@@ -24,15 +24,20 @@ _CLAUSE = re.compile(r"(?:(?![.!](?: |$)| [/·] )[^,;|()\[\]※•*])+")
 _UP_TO_PRICE = re.compile(r"[^¤]*¤+(?: ?(?:each\b|추가(?= ?[/·]|$)))?\0*|[^¤]+")
 
 
-class Offer(NamedTuple):
+class AddOnMatch(NamedTuple):
+    """The add-ons that one clause offers, and where that clause is in its line."""
+
     start: int
     end: int
     add_ons: tuple[AddOn, ...]
 
 
 @lru_cache(maxsize=4096)
-def offers_in(line: str, prices: tuple[Price, ...], currency: str = "", listed: bool = False) -> tuple[Offer, ...]:
-    """The add-ons in a line about a dish with these `prices`. In a `listed` line, a name and a price are enough."""
+def offers_in(line: str, prices: tuple[Price, ...], currency: str = "", listed: bool = False) -> tuple[AddOnMatch, ...]:
+    """Find the add-ons in a line about a dish with these `prices`.
+
+    `listed` says that the line is known to list add-ons, so that a name and a price are enough.
+    """
     if len(line) > _LONGEST_LINE or not (listed or hints_at("add_ons", line)):
         return ()
     text = line.translate(_FULL_WIDTH)
@@ -41,7 +46,7 @@ def offers_in(line: str, prices: tuple[Price, ...], currency: str = "", listed: 
     masked = _masked(text, list(surcharges.values()))
     # Among prices such as $2, a bare 2 is a count.
     has_signs = not all(one.is_bare for one in surcharges.values())
-    offers: list[Offer] = []
+    offers: list[AddOnMatch] = []
     in_list, follows_offer = listed, False
     for start, end in _clauses(masked):
         if "." in masked[max(start - 2, 0) : start]:
@@ -53,41 +58,41 @@ def offers_in(line: str, prices: tuple[Price, ...], currency: str = "", listed: 
             continue
         clause = masked[opening.end() if opening else start : end]
         if follows_offer and _is_another_price(clause):
-            offers.pop()  # "$1 / $2", and no telling which applies
+            offers.pop()  # With "$1 / $2", we can't tell which price applies.
             follows_offer = False
             continue
         names, skipped = _names(clause, surcharge, prices, in_list and not (surcharge.is_bare and has_signs))
-        aside = "".join(
-            letter for letter, mask in zip(text[start:end], masked[start:end], strict=True) if mask == _ASIDE
+        bracketed = "".join(
+            letter for letter, mask in zip(text[start:end], masked[start:end], strict=True) if mask == _BRACKETED
         )
-        follows_offer = bool(names) and not _sets_a_condition(aside, sizes)
+        follows_offer = bool(names) and not _sets_a_condition(bracketed, sizes)
         if follows_offer:
-            marks, unknown = _declared(aside), tuple(declared_in(aside, {}).unknown)
+            marks, unknown = _declared(bracketed), tuple(declared_in(bracketed, {}).unknown)
             add_ons = tuple(
                 AddOn(name=name, prices=surcharge.prices, marks=marks, unknown_allergens=unknown) for name in names
             )
-            offers.append(Offer(start + skipped, end, add_ons))
+            offers.append(AddOnMatch(start + skipped, end, add_ons))
             in_list = True
     return tuple(offers)
 
 
-def without_offers(line: str, offers: Sequence[Offer]) -> str:
+def without_offers(line: str, offers: Sequence[AddOnMatch]) -> str:
     for offer in reversed(offers):
         line = f"{line[: offer.start].rstrip(' ,;/·|')}{line[offer.end :]}"
     return re.sub(r" ?(?:\( ?\)|\[ ?\])|(?<=\.)\.", "", line).lstrip(" ,;/·|.").rstrip(" ,;/·|※•*–—-")
 
 
 def _masked(text: str, surcharges: Sequence[Surcharge]) -> str:
-    """The text at its own length, with no punctuation left in prices and asides to cut a clause at."""
+    """Mask prices and bracketed text, so that their punctuation doesn't end a clause. The length stays the same."""
     for one in surcharges:
         text = text[: one.start] + _PRICE * (one.end - one.start) + text[one.end :]
-    text = _BRACKETED_PRICE.sub(rf" \1{_ASIDE}", text)
-    text = _BRACKETED_WORDS.sub(lambda aside: _ASIDE * len(aside[0]), text)
+    text = _BRACKETED_PRICE.sub(rf" \1{_BRACKETED}", text)
+    text = _BRACKETED_WORDS.sub(lambda bracketed: _BRACKETED * len(bracketed[0]), text)
     return _LIST_WITH_ONE_PRICE.sub(lambda found: found[0].replace(",", "/"), text)
 
 
 def _clauses(masked: str) -> Iterator[tuple[int, int]]:
-    """Where each starts and ends. None has two prices."""
+    """Yield the start and end of each clause. A clause has at most one price."""
     for clause in _CLAUSE.finditer(masked):
         has_several = len(re.findall("¤+", clause[0])) > 1
         for part in _UP_TO_PRICE.finditer(masked, *clause.span()) if has_several else [clause]:
@@ -101,24 +106,24 @@ def _is_another_price(clause: str) -> bool:
 
 
 def _names(clause: str, surcharge: Surcharge, prices: Sequence[Price], in_list: bool) -> tuple[list[str], int]:
-    """What a clause offers, and how many of its first letters are about something else."""
+    """Return the names of the add-ons in a clause, and the offset at which the text about them starts."""
     if len(clause) > _LONGEST_CLAUSE or not surcharge.prices:
         return [], 0
-    short = " ".join(re.sub("¤+", _PRICE, clause).replace(_ASIDE, " ").split())
+    short = " ".join(re.sub("¤+", _PRICE, clause).replace(_BRACKETED, " ").split())
     in_list = in_list and not pattern("add_ons", "variant").search(short)
     if surcharge.is_bare and "+ ¤" in short:
         return [], 0  # a set: "Burger + 2"
     # The most that each kind of form may add, as a share of the dish's price.
     for kind, most in (("plain_forms", 4), ("unsure_forms", 1 if in_list else 0.6), ("listed_forms", in_list * 0.99)):
-        for form in forms("add_ons", kind) if _fits(surcharge, prices, most) else ():
+        for form in forms("add_ons", kind) if _is_plausible(surcharge, prices, most) else ():
             if (found := form.fullmatch(short)) and (names := _named_by(found, prices)):
                 verb = pattern("add_ons", "add").search(clause) if "start" in found.groupdict() else None
                 return names, verb.start() if verb else 0
     return [], 0
 
 
-def _fits(surcharge: Surcharge, prices: Sequence[Price], most: float) -> bool:
-    """An amount out of all proportion is in other units, or is no surcharge."""
+def _is_plausible(surcharge: Surcharge, prices: Sequence[Price], most: float) -> bool:
+    """Return whether the amount is plausible for the dish. If not, it is in other units or is not a surcharge."""
     if not prices:
         return most > 1
     cheapest = float(min(price.amount for price in prices))
@@ -145,14 +150,14 @@ def _is_a_name(name: str, sizes: Sequence[str], most_words: int) -> bool:
     return not pattern("add_ons", "not_a_name").search(name) and not size_named(name, sizes)
 
 
-def _sets_a_condition(aside: str, sizes: Sequence[str]) -> bool:
-    """ "(large only)", "(sold out)"."""
-    if not aside.strip(")]"):
+def _sets_a_condition(bracketed: str, sizes: Sequence[str]) -> bool:
+    """Return whether bracketed text limits the add-on, as "(large only)" and "(sold out)" do."""
+    if not bracketed.strip(")]"):
         return False
-    is_limited = pattern("hours", "only").search(aside) or hours_in(aside).periods or says_sold_out(aside)
-    return bool(is_limited or size_named(aside.strip("()[]"), sizes))
+    is_limited = pattern("hours", "only").search(bracketed) or hours_in(bracketed).periods or says_sold_out(bracketed)
+    return bool(is_limited or size_named(bracketed.strip("()[]"), sizes))
 
 
-def _declared(aside: str) -> tuple[Mark, ...]:
-    levels = read_claims(aside, {}).levels
+def _declared(bracketed: str) -> tuple[Mark, ...]:
+    levels = parse_attributes(bracketed, {}).levels
     return tuple(Mark(allergen=allergen, level=levels[allergen], basis="declared") for allergen in sorted(levels))

@@ -1,4 +1,4 @@
-"""Times of day as menus write them, often without saying which half of the day: "11:30-2:30", "5시 이후"."""
+"""Parses times of day, which menus often write without am or pm: "11:30-2:30", "5시 이후"."""
 
 import re
 from datetime import time
@@ -11,8 +11,11 @@ _DAY = 24 * 60
 
 
 def spans_of(start: str, end: str, note: str) -> list[tuple[time, time]]:
-    """What a start and an end may mean; either may be empty. Where the `note` leaves it open, the widest meaning."""
-    starts, ends = _readings(start) if start else [0], _readings(end) if end else [0]
+    """Return the periods that a start and an end may mean. Either may be empty.
+
+    If the `note` doesn't show which half of the day is meant, the widest meaning is used.
+    """
+    starts, ends = _possible_minutes(start) if start else [0], _possible_minutes(end) if end else [0]
     if not starts or not ends:
         return []
     is_morning, is_evening = (bool(pattern("hours", meal).search(note)) for meal in ("morning", "evening"))
@@ -32,8 +35,8 @@ def spans_of(start: str, end: str, note: str) -> list[tuple[time, time]]:
     return [(_time(first), _time(min(ends, key=lambda last: (last - first - 1) % _DAY))) for first in starts]
 
 
-def _readings(clock: str) -> list[int]:
-    """Minutes after midnight: one reading, the morning's and the afternoon's, or none for a time like 31:00."""
+def _possible_minutes(clock: str) -> list[int]:
+    """Return the possible minutes after midnight: one value, two if am or pm is unclear, or none for 31:00."""
 
     def says(kind: str) -> bool:
         return bool(pattern("hours", kind).search(clock))

@@ -1,4 +1,4 @@
-"""Reading all the notes that bear on one dish."""
+"""Applies all the notes about one dish."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -12,8 +12,8 @@ from .hours import Hours, hours_in
 from .minimum import minimum_in
 
 
-def with_notes_read(dish: Dish, currency: str, section_notes: Sequence[str] = ()) -> Dish:
-    """The dish with what its notes say. Add-ons move to `extras`, so that their foods don't count as in the dish."""
+def with_parsed_notes(dish: Dish, currency: str, section_notes: Sequence[str] = ()) -> Dish:
+    """Return the dish with its notes applied. Add-ons move to `extras`, so that they don't count as ingredients."""
     own = [dish.description, dish.extras]
     shared = [*section_notes, *[dish.category] * (not dish.category_aliases)]
     changes = _add_ons(dish, currency, [*section_notes, dish.category]) | _diets(dish)
@@ -26,12 +26,12 @@ def with_notes_read(dish: Dish, currency: str, section_notes: Sequence[str] = ()
 
 
 def is_only_a_note(text: str) -> bool:
-    """Whether a row is a note about ordering, with no title or dish before it."""
+    """Return whether a row is only a note about ordering, with no title or dish before it."""
     text = text.strip(" *()[]")
     if text.lower().startswith("add") or "+" in text:
         return bool(offers := offers_in(text, ())) and not without_offers(text, offers)
     if hours := hours_in(text).text:
-        is_title = pattern("hours", "meal").search(text) or not _limits(text)
+        is_title = pattern("hours", "meal").search(text) or not _limits_hours(text)
         return hours.strip("()") == text and not is_title
     return any(len(found[0]) >= len(text) - 1 for found in whole_clauses("minimum", text))
 
@@ -48,9 +48,11 @@ def _add_ons(dish: Dish, currency: str, section_notes: Sequence[str]) -> dict[st
         rest = without_offers(line, found) if found else line
         description.append(rest)
         extras += [line[offer.start : offer.end] for offer in found] if rest else [line]
-    wider = (offer for note in section_notes for offer in offers_in(note, dish.prices, currency))
-    # What the dish's own note charges stands over what its section's does.
-    add_ons = _by_name(a for offer in wider for a in offer.add_ons) | _by_name(a for o in offers for a in o.add_ons)
+    section_offers = (offer for note in section_notes for offer in offers_in(note, dish.prices, currency))
+    # A price in the dish's own note overrides one in its section's note.
+    add_ons = _by_name(a for offer in section_offers for a in offer.add_ons) | _by_name(
+        a for o in offers for a in o.add_ons
+    )
     if not add_ons:
         return {}
     return {
@@ -61,7 +63,7 @@ def _add_ons(dish: Dish, currency: str, section_notes: Sequence[str]) -> dict[st
 
 
 def _by_name(add_ons: Iterable[AddOn]) -> dict[str, AddOn | None]:
-    """None for one that is given two prices."""
+    """Return the add-ons by name. An add-on with two different prices maps to None."""
     named: dict[str, AddOn | None] = {}
     for add_on in add_ons:
         first = named.setdefault(name_key(add_on.name), add_on)
@@ -71,7 +73,7 @@ def _by_name(add_ons: Iterable[AddOn]) -> dict[str, AddOn | None]:
 
 
 def _diets(dish: Dish) -> dict[str, Any]:
-    """A whole sentence only: in "mayo (vegan)" it is the mayo that is."""
+    """Find diets that are a whole sentence of the description. In "mayo (vegan)", only the mayo is vegan."""
     if not may_say(dish.description, "vegan", "vegetarian"):
         return {}
     sentences = [text for text in re.split(r"[.\n|※]", dish.description) if len(text) < 30 and "?" not in text]
@@ -88,11 +90,11 @@ def _hours(dish: Dish, section_notes: Sequence[str]) -> Hours:
     for notes in ([dish.description, dish.extras, *in_brackets, *labels[: len(labels) == 1]], section_notes):
         if (hours := hours_in("\n".join(notes))).periods:
             return hours
-    if all(hours_in(section).periods and _limits(section) for section in sections):
+    if all(hours_in(section).periods and _limits_hours(section) for section in sections):
         return hours_in("\n".join(sections))
     return Hours()
 
 
-def _limits(title: str) -> bool:
-    """A title such as "Sunday Specials" may be no more than a name."""
+def _limits_hours(title: str) -> bool:
+    """Return whether a title limits the hours. A title such as "Sunday Specials" may be only a name."""
     return bool(re.search(r"\d", title) or pattern("hours", "only").search(title))

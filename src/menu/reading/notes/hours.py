@@ -1,4 +1,4 @@
-"""When a dish is served: "평일 11:00~14:00만 가능", "Dinner only (after 5pm)", "weekends only"."""
+"""Parses when a dish is served: "평일 11:00~14:00만 가능", "Dinner only (after 5pm)", "weekends only"."""
 
 import re
 from functools import lru_cache
@@ -24,13 +24,13 @@ class Hours(NamedTuple):
 
 
 class _Term(NamedTuple):
-    """Some days, or else a span of the clock."""
+    """Either a set of days or a range of times."""
 
     at: int
     days: frozenset[int] = frozenset()
     start: str = ""
     end: str = ""
-    is_plain: bool = True
+    is_certain: bool = True
     """False for "11-3", which is a time only beside a day or a meal."""
 
 
@@ -54,8 +54,8 @@ def _in_sentence(sentence: str) -> Hours:
     for clause in _CLAUSE.finditer(masked):
         inside = [term for term in terms if clause.start() <= term.at < clause.end()]
         if re.search(r"\w", pattern("hours", "filler").sub("", clause[0])):
-            if any(term.is_plain for term in inside):
-                return Hours()  # to go by the rest alone would refuse the dish at these times
+            if any(term.is_certain for term in inside):
+                return Hours()  # Using only the other clauses would refuse the dish at these times.
             continue
         if inside or pattern("hours", "meal").search(clause[0]) or pattern("hours", "only").search(clause[0]):
             understood.append(clause)
@@ -69,7 +69,7 @@ def _in_sentence(sentence: str) -> Hours:
         served += [term for term in inside if term.at < cut]
         excepted.update(day for term in inside if term.at >= cut for day in term.days)
     text = sentence[understood[0].start() : understood[-1].end()].strip(" *-–—") if understood else ""
-    if not (excepted or any(term.is_plain for term in served) or pattern("hours", "meal").search(text)):
+    if not (excepted or any(term.is_certain for term in served) or pattern("hours", "meal").search(text)):
         return Hours()
     periods = _periods(served or [_Term(0, _WEEK)], excepted, text)
     return Hours() if Period() in periods else Hours(periods, _balanced(text))
@@ -85,13 +85,13 @@ def _balanced(text: str) -> str:
 
 
 def _terms(sentence: str) -> tuple[list[_Term], str]:
-    """The days and times in a sentence, and the sentence with them masked."""
+    """Return the days and times in a sentence, and the sentence with them masked."""
     terms: list[_Term] = []
 
     def span(found: re.Match[str]) -> str:
         start, end = (found.groupdict().get(name, "") for name in ("start", "end"))
-        is_plain = bool(pattern("hours", "of_the_clock").search(found[0]))
-        terms.append(_Term(found.start(), start=start, end=end, is_plain=is_plain))
+        is_certain = bool(pattern("hours", "of_the_clock").search(found[0]))
+        terms.append(_Term(found.start(), start=start, end=end, is_certain=is_certain))
         return _MASK * len(found[0])
 
     def days(found: re.Match[str]) -> str:
@@ -112,7 +112,7 @@ def _days(text: str) -> list[int]:
 
 
 def _periods(terms: list[_Term], excepted: set[int], note: str) -> tuple[Period, ...]:
-    """Days go with the times after them, or with those before them in a note that starts with a time."""
+    """Pair days with the times after them, or with the times before them if the note starts with a time."""
     runs = [list(run) for _, run in groupby(terms, key=lambda term: bool(term.days))]
     periods = []
     for at in range(0, len(runs), 2):

@@ -1,4 +1,4 @@
-"""Notes that look like a price, a time or a limit, and from which nothing was read."""
+"""Finds notes that look like a price, a time or a limit, but could not be parsed."""
 
 import re
 from collections import defaultdict
@@ -17,29 +17,29 @@ _MOST_NOTES = 200
 
 
 def ignored_notes(dishes: Sequence[Dish], menu_notes: Iterable[str], currency: str) -> tuple[str, ...]:
-    holders: dict[str, list[Dish]] = defaultdict(list)
+    dishes_by_note: dict[str, list[Dish]] = defaultdict(list)
     for dish in dishes:
         listed = (line for line in dish.extras.splitlines() if not offers_in(line, dish.prices, currency, listed=True))
-        for note in dict.fromkeys(_terms_in("\n".join([dish.description, *listed]))):
+        for note in dict.fromkeys(_conditions_in("\n".join([dish.description, *listed]))):
             if not _is_applied(note, [dish]):
-                holders[note].append(dish)
+                dishes_by_note[note].append(dish)
     found = [
         f"{quoted(note)}, on {quoted(first.name)}" + f" and {len(others):,} more" * bool(others)
-        for note, (first, *others) in holders.items()
+        for note, (first, *others) in dishes_by_note.items()
     ]
-    for note in (note for text in menu_notes for note in _terms_in(text)):
+    for note in (note for text in menu_notes for note in _conditions_in(text)):
         if not (_is_applied(note, dishes) or pattern("ignored", "of_the_restaurant").search(note)):
             found.append(f"{quoted(note)}, a note of the menu")
     return (*found[:_MOST_NOTES], *[f"And {len(found) - _MOST_NOTES:,} more"] * (len(found) > _MOST_NOTES))
 
 
-def _terms_in(text: str) -> Iterator[str]:
+def _conditions_in(text: str) -> Iterator[str]:
     if hints_at("ignored", text):
-        yield from (sentence.strip(" .*") for sentence in _SENTENCE_BREAK.split(text) if _sets_terms(sentence))
+        yield from (sentence.strip(" .*") for sentence in _SENTENCE_BREAK.split(text) if _has_a_condition(sentence))
 
 
 @lru_cache(maxsize=4096)
-def _sets_terms(text: str) -> bool:
+def _has_a_condition(text: str) -> bool:
     return bool(pattern("ignored", "terms").search(text)) or _prices_in(text) > 0
 
 
@@ -48,7 +48,7 @@ def _prices_in(text: str) -> int:
 
 
 def _is_applied(note: str, dishes: Sequence[Dish]) -> bool:
-    """Whether nothing like a price, a time or a limit is left once all that was read is taken out."""
+    """Return whether no price, time or limit is left in the note once the parsed parts are removed."""
     hours = {part for dish in dishes if dish.hours for part in dish.hours_text.split(" / ")}
     for text in sorted(hours, key=len, reverse=True):
         note = note.replace(text, "")
@@ -62,4 +62,4 @@ def _is_applied(note: str, dishes: Sequence[Dish]) -> bool:
     if any(dish.sold_out for dish in dishes):
         for clause in whole_clauses("sold_out", note):
             note = note.replace(clause[0], "")
-    return not _sets_terms(note)
+    return not _has_a_condition(note)

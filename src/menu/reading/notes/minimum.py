@@ -1,4 +1,4 @@
-"""The fewest of a dish that can be ordered: "2인분 이상 주문", "min. order of 2"."""
+"""Parses the smallest quantity of a dish that can be ordered: "2인분 이상 주문", "min. order of 2"."""
 
 import re
 from collections.abc import Sequence
@@ -8,7 +8,10 @@ from ...note_patterns import whole_clauses
 
 
 def minimum_in(notes: Sequence[str], titles: Sequence[str] = ()) -> int:
-    """`titles` are the dish's name and sizes, which may hold the note, or show that one order is already that many."""
+    """Return the minimum quantity, which is 1 unless a note says otherwise.
+
+    `titles` are the dish's name and sizes. They may hold the note, or show that one serving is already that large.
+    """
     counts = {_number(found["count"]) for found in whole_clauses("minimum", "\n".join([*notes, *titles]))}
     if len(counts) != 1:
         return 1

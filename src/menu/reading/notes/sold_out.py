@@ -1,4 +1,4 @@
-"""Telling "sold out today" from "until sold out"."""
+"""Tells "sold out today" from "until sold out"."""
 
 import re
 
@@ -9,7 +9,7 @@ _SENTENCE_BREAK = re.compile(r"[;|\n]|\. (?!\d)")
 
 
 def says_sold_out(note: str) -> bool:
-    """Beside a price, it may be an add-on or an offer that has run out."""
+    """Return whether a note says that the dish is sold out. A sentence with a price may be about an add-on."""
     sentences = _SENTENCE_BREAK.split(note) if hints_at("sold_out", note) else []
     return any(whole_clauses("sold_out", text) and not any(a.currency for a in amounts_in(text)) for text in sentences)
 

@@ -1,4 +1,4 @@
-"""The prices in a note, with those that go together taken as one: "(Regular - Rs. 40, Medium - Rs. 60)"."""
+"""Finds the prices in a note, and groups those for several sizes: "(Regular - Rs. 40, Medium - Rs. 60)"."""
 
 import re
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from .... import words
 from ...model import Price
 from ...note_patterns import pattern
 from ..phrases import name_key, unbracketed
-from ..prices import Amount, amounts_in, value_of
+from ..prices import AmountMatch, amounts_in, value_of
 
 _COINS = re.compile(r"(?<![\w.,])(\d\d)([p¢c])(?!\w)")
 _SIZE_BEFORE = re.compile(r"(?:[(\[] ?)?(?<![\w\"])([\w\"]+)[ :=+–-]*$")
@@ -21,14 +21,14 @@ class Surcharge(NamedTuple):
     start: int
     end: int
     prices: tuple[Price, ...]
-    """Empty where they can't be used: mistyped, in another currency, or not one for each size."""
+    """Empty if the prices are mistyped, in another currency, or not one for each size."""
     is_bare: bool = False
-    """A small whole number with no currency, which may be a count."""
+    """Whether it is a small whole number with no currency, which may be a count."""
 
 
 def surcharges_in(text: str, sizes: Sequence[str], currency: str) -> list[Surcharge]:
-    """`sizes` are the labels of the dish's prices."""
-    # The price reader takes the 2 of "+2 for avocado" for a count, as in "2 for $5".
+    """Return the surcharges in a text. `sizes` are the labels of the dish's prices."""
+    # `amounts_in` would take the 2 of "+2 for avocado" for a count, as in "2 for $5".
     amounts = amounts_in(re.sub(r"(?<=\d) for (?=[^\W\d])", " ___ ", text))
     found = [_surcharge(amount, currency) for amount in amounts]
     found = [one for one in found if not _COINS.match(text, one.start)]
@@ -39,7 +39,7 @@ def surcharges_in(text: str, sizes: Sequence[str], currency: str) -> list[Surcha
 
 
 def size_named(word: str, sizes: Sequence[str]) -> str:
-    """The one size that a word stands for, in full or cut short: 'Regular (7")' for "Reg" and for '7"'."""
+    """Return the one size that a word names or abbreviates, or "". Both "Reg" and '7"' name 'Regular (7")'."""
     key = name_key(word)
     exact = [size for size in sizes if key in map(name_key, (size, unbracketed(size), *size.split()))]
     key = words.load("menu_notes")["short_sizes"].get(key, key)
@@ -47,7 +47,7 @@ def size_named(word: str, sizes: Sequence[str]) -> str:
     return fitting[0] if len(fitting) == 1 else ""
 
 
-def _surcharge(amount: Amount, currency: str) -> Surcharge:
+def _surcharge(amount: AmountMatch, currency: str) -> Surcharge:
     is_bare = not amount.currency and amount.number.isdigit() and len(amount.number) < 3 and not amount.thousands
     signs = words.load("menu_prices")["shared_signs"]
     same = {amount.currency, *signs.get(amount.currency, ())} & {currency, *signs.get(currency, ())}
@@ -62,7 +62,7 @@ def _surcharge(amount: Amount, currency: str) -> Surcharge:
 
 
 def _is_a_count(one: Surcharge, text: str, sizes: Sequence[str]) -> bool:
-    """The 2 of "Add 2 eggs $3"."""
+    """Return whether the number is a count, like the 2 of "Add 2 eggs $3"."""
     word = re.match(r' ?([\w"]+)', text[one.end : one.end + 30]) if one.is_bare else None
     return bool(word and not pattern("add_ons", "after_price").fullmatch(word[1]) and not size_named(word[1], sizes))
 
@@ -70,7 +70,9 @@ def _is_a_count(one: Surcharge, text: str, sizes: Sequence[str]) -> bool:
 def _by_size(text: str, found: list[Surcharge], sizes: Sequence[str]) -> list[Surcharge]:
     merged: list[Surcharge] = []
     while found:
-        run = _run(text, found, sizes, size_leads=True) or _run(text, found, sizes, size_leads=False)
+        run = _leading_with_sizes(text, found, sizes, size_leads=True) or _leading_with_sizes(
+            text, found, sizes, size_leads=False
+        )
         if not run:
             merged.append(found.pop(0))
             continue
@@ -83,8 +85,10 @@ def _by_size(text: str, found: list[Surcharge], sizes: Sequence[str]) -> list[Su
     return merged
 
 
-def _run(text: str, found: list[Surcharge], sizes: Sequence[str], size_leads: bool) -> list[tuple[str, Surcharge]]:
-    """The first surcharges, for as long as each has a size on the same side, and widened to take it in."""
+def _leading_with_sizes(
+    text: str, found: list[Surcharge], sizes: Sequence[str], size_leads: bool
+) -> list[tuple[str, Surcharge]]:
+    """Return the leading surcharges that each have a size on the same side, with their spans widened to include it."""
     run: list[tuple[str, Surcharge]] = []
     for one in found[: len(sizes)]:
         if size_leads:

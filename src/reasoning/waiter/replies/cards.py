@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import Any
 
+from ....menu.add_ons import as_dish
 from ....menu.allergens import ALLERGENS, conflicts, label, taking_back
 from ....menu.guest import Guest
 from ....menu.model import Dish
-from ....menu.options import as_dish
 from ....menu.order import Serving, add_ons_of, sizes_of
 from ....menu.queries.catalog import Entry
 from ....menu.queries.money import money_text, prices_text, size_text

@@ -4,8 +4,8 @@ from datetime import datetime, time
 import pytest
 
 from hansang.cli.menu import check
+from hansang.menu.hours import is_served
 from hansang.menu.model import Dish, Period
-from hansang.menu.options import is_served
 from tests.support.menu_files import menu_of
 
 LUNCH = Dish(name="Lunch", hours=(Period(days=(0, 1, 2, 3, 4), start=time(11), end=time(14)),))

@@ -1,4 +1,7 @@
-"""Marking the cells that the owner should compare with the menu. A mark travels as one of the dish's details."""
+"""Remarks on the cells that the owner should compare with the menu.
+
+A remark is kept in the dish's `details`, under the heading "Check".
+"""
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
@@ -10,69 +13,72 @@ from ..model import Dish, Menu
 from ..reading.entries import quoted
 from ..reading.phrases import is_heading_word
 from ..reading.prices import amounts_in
-from .printed import Printed, amounts
 from .sources import Source
+from .text_search import SearchableText, amounts
 
 CHECK = "Check"
 LONGEST_NAME = 60
-FAR_FROM_USUAL = 20
-MOST_LEFT_OVER = 100
+ODD_PRICE_FACTOR = 20
+MAX_UNUSED_LINES = 100
 
 
 def remark(key: str, **values: object) -> str:
-    """One about a cell begins with its column's heading."""
+    """Return a remark from words/menu_import.toml. A remark about a cell starts with its column's heading."""
     return str(words.load("menu_import")[key].format(**values))
 
 
-def doubt(key: str, **values: object) -> tuple[str, str]:
+def check_detail(key: str, **values: object) -> tuple[str, str]:
+    """Return a remark as an item of a dish's `details`."""
     return CHECK, remark(key, **values)
 
 
-def with_doubts(dish: Dish, *doubts: tuple[str, str]) -> Dish:
+def with_remarks(dish: Dish, *doubts: tuple[str, str]) -> Dish:
     return dish.model_copy(update={"details": tuple(dict.fromkeys([*dish.details, *doubts]))})
 
 
 def with_odd_cells_marked(menu: Menu) -> Menu:
     prices = [price.amount for dish in menu.dishes for price in dish.prices]
     usual = median(prices) if prices else None
-    return menu.model_copy(update={"dishes": tuple(with_doubts(dish, *_odd(dish, usual)) for dish in menu.dishes)})
+    return menu.model_copy(
+        update={"dishes": tuple(with_remarks(dish, *_odd_cells(dish, usual)) for dish in menu.dishes)}
+    )
 
 
 def signs_of_misreading(dish: Dish, capitals: bool) -> Iterator[tuple[str, str]]:
-    """What a wrong guess at the layout leaves behind. `capitals` says that the menu begins names with one."""
+    """Yield remarks on signs that the layout was misread. `capitals` says that the menu capitalises names."""
     if len(dish.name) > LONGEST_NAME or (capitals and dish.name[0].islower()):
-        yield doubt("odd_name")
+        yield check_detail("odd_name")
     if is_heading_word(dish.name, "sections") and dish.description:
-        yield doubt("title_as_name")
+        yield check_detail("title_as_name")
     if any(amount.currency for amount in amounts_in(dish.description)):
-        yield doubt("priced_description")
+        yield check_detail("priced_description")
 
 
-def _odd(dish: Dish, usual: Decimal | None) -> Iterator[tuple[str, str]]:
+def _odd_cells(dish: Dish, usual: Decimal | None) -> Iterator[tuple[str, str]]:
     if usual and not dish.prices and not any("Price" in (key, text.partition(":")[0]) for key, text in dish.details):
-        yield doubt("no_price")
-    if usual and any(not usual / FAR_FROM_USUAL < price.amount < usual * FAR_FROM_USUAL for price in dish.prices):
-        yield doubt("odd_price")
+        yield check_detail("no_price")
+    if usual and any(not usual / ODD_PRICE_FACTOR < price.amount < usual * ODD_PRICE_FACTOR for price in dish.prices):
+        yield check_detail("odd_price")
     if len({price.label for price in dish.prices}) < len(dish.prices):
-        yield doubt("no_sizes")
+        yield check_detail("no_sizes")
     if unknown := [word for word in dish.unknown_allergens if word != "?"]:
-        yield doubt("unknown_allergen", word=quoted(unknown[0]))
+        yield check_detail("unknown_allergen", word=quoted(unknown[0]))
 
 
-def left_over(menu: Menu, sources: Sequence[Source]) -> Iterator[str]:
-    """Remarks on the lines that have a price and gave no dish."""
+def remarks_on_unused_lines(menu: Menu, sources: Sequence[Source]) -> Iterator[str]:
+    """Yield remarks on the lines that have a price but gave no dish."""
     lines = [(source, line) for source in sources for line in _unused_lines(menu, source.text)]
-    for source, line in lines[:MOST_LEFT_OVER]:
+    for source, line in lines[:MAX_UNUSED_LINES]:
         yield remark("left_over", file=source.name, line=quoted(line))
-    if lines[MOST_LEFT_OVER:]:
-        yield remark("more_left_over", count=len(lines) - MOST_LEFT_OVER)
+    if lines[MAX_UNUSED_LINES:]:
+        yield remark("more_left_over", count=len(lines) - MAX_UNUSED_LINES)
 
 
 def _unused_lines(menu: Menu, text: str) -> Iterator[str]:
     prices = [price.amount for dish in menu.dishes for price in dish.prices]
     if not prices:
         return
-    printed, notes = Printed(text), Printed("\n".join(menu.notes))
+    printed, notes = SearchableText(text), SearchableText("\n".join(menu.notes))
     places = printed.places(next(filter(printed.has, (dish.name, *dish.aliases)), "") for dish in menu.dishes)
     named = sorted(
         ((place.start, dish) for place, dish in zip(places, menu.dishes, strict=True) if place), key=itemgetter(0)

@@ -1,4 +1,4 @@
-"""What surrounds the dishes on a sheet: section titles, and notes."""
+"""Tracks the section titles, notes and allergen warnings around the dishes of a sheet."""
 
 import re
 from collections.abc import Collection
@@ -8,9 +8,9 @@ from functools import lru_cache
 from ..allergens import ALLERGENS
 from ..allergens.mentions import misspelt
 from ..note_patterns import pattern
-from .claims import Claims, Legend, declared_in, named_in
-from .entries import Entry, Findings, quoted
-from .note_rows import NoteRow, attach, is_bookkeeping, looks_like_a_dish, reads_as_note
+from .attributes import DishAttributes, Legend, declared_in, named_in
+from .entries import RawEntry, ReadResults, quoted
+from .note_rows import NoteRow, attach, is_bookkeeping, looks_like_a_dish, looks_like_a_note
 from .phrases import cell_words, is_heading_word, says, spaced
 from .sheets import Row, Sheet
 
@@ -19,27 +19,27 @@ _TITLE_TRIM = " :=-*#[]<>【】〈〉《》■□▶►●◆◇─—_~"
 
 
 @dataclass
-class Page:
-    """What carries over from one table of a sheet to the next."""
+class SheetContext:
+    """The state that is kept from one table of a sheet to the next."""
 
     sheet: Sheet
     legend: Legend
     sections: list[str]
-    entries: list[Entry] = field(default_factory=list)
-    warnings: list[tuple[str, str, Claims]] = field(default_factory=list)
+    entries: list[RawEntry] = field(default_factory=list)
+    warnings: list[tuple[str, str, DishAttributes]] = field(default_factory=list)
     """The place, text and allergens of each note such as "all our cakes may contain nuts"."""
     notes: list[tuple[NoteRow, str]] = field(default_factory=list)
-    """Each with what to report if the sheet turns out not to be for guests."""
-    passed_over: int = 0
-    """How many rows may have been dishes, and were not read as any."""
+    """Each note, with the message to report if the sheet turns out not to be for guests."""
+    skipped_rows: int = 0
+    """How many rows looked like dishes but were skipped."""
 
-    def note(self, row: Row, findings: Findings, is_for_guests: bool = False) -> None:
+    def note(self, row: Row, results: ReadResults, is_for_guests: bool = False) -> None:
         text = " ".join(dict.fromkeys(row.filled)).lstrip("※ ")
         place = f"{self.sheet.place}, row {row.number}"
-        self.passed_over += looks_like_a_dish(text)
+        self.skipped_rows += looks_like_a_dish(text)
         declared = declared_in(text, self.legend)
         skipped = f"{place}: skipped {quoted(text)}, which is not a dish."
-        if declared.levels and _warns(text):
+        if declared.levels and _is_a_warning(text):
             self.warnings.append((place, text, declared))
             skipped = ""
         if row.number in self.sheet.hidden_rows:
@@ -48,22 +48,28 @@ class Page:
             note = NoteRow(text.lstrip("* "), len(self.entries), tuple(self.sections), _is_flagged(row))
             self.notes.append((note, skipped))
         elif skipped:
-            findings.problems.append(skipped)
+            results.problems.append(skipped)
 
-    def apply_notes(self, findings: Findings, file_has_dishes: bool) -> None:
-        """A sheet with no dishes may be the owner's own, so its rows are not told to guests unless its name says so."""
+    def apply_notes(self, results: ReadResults, file_has_dishes: bool) -> None:
+        """Add the notes to the menu and its dishes.
+
+        A sheet with no dishes may be private, so guests see its notes only if it has a name such as "Notes".
+        """
         title = self.sheet.title
         is_shown = self.entries or (pattern("rows", "sheet_of_notes").fullmatch(title) if title else file_has_dishes)
         for note, skipped in self.notes:
             if is_shown and not self.sheet.hidden:
-                findings.notes.append(note.text)
-                attach(note, self.entries or findings.entries)
+                results.notes.append(note.text)
+                attach(note, self.entries or results.entries)
             elif skipped:
-                findings.problems.append(skipped)
+                results.problems.append(skipped)
 
-    def apply_warnings(self, findings: Findings) -> None:
-        """To the section that a note is about, or else to the sheet; from a sheet of notes alone, to the menu."""
-        entries = self.entries or findings.entries
+    def apply_warnings(self, results: ReadResults) -> None:
+        """Apply each warning to the section that it names, or else to every dish of the sheet.
+
+        If the sheet has no dishes, its warnings apply to the whole menu.
+        """
+        entries = self.entries or results.entries
         categories = {category for entry in entries for category in entry.categories}
         for place, text, declared in self.warnings:
             allergens = list(declared.levels)
@@ -72,28 +78,30 @@ class Page:
             about = {category for category in categories if _is_only_about(text, category)}
             for entry in entries:
                 if not about or about.intersection(entry.categories):
-                    entry.claims.mark(allergens, "may_contain")
-                    entry.claims.unknown += unknown
+                    entry.attributes.mark(allergens, "may_contain")
+                    entry.attributes.unknown += unknown
             scope = f"every dish under {min(about)}" if about else "every dish"
-            findings.problems.append(f"{place}: by {quoted(text)}, {scope} may contain {', '.join(allergens)}.")
+            results.problems.append(f"{place}: by {quoted(text)}, {scope} may contain {', '.join(allergens)}.")
 
 
-def warned_of(note: str, section: str, sections: Collection[str]) -> set[str]:
-    """What a note of the menu says that any dish in this section may contain."""
+def allergens_warned_of(note: str, section: str, sections: Collection[str]) -> set[str]:
+    """Return the allergens that, according to a note of the menu, any dish in this section may contain."""
     about = [other for other in sections if _is_only_about(note, other)]
-    return set(declared_in(note, {}).levels) if (section in about or not about) and _warns(note) else set()
+    return set(declared_in(note, {}).levels) if (section in about or not about) and _is_a_warning(note) else set()
 
 
-def _warns(note: str) -> bool:
-    """A note may name allergens only to say which are tracked, or to ask guests to speak of theirs."""
+def _is_a_warning(note: str) -> bool:
+    """Return whether a note is a warning. Others only list the tracked allergens, or ask guests to tell the staff."""
     if says(note, "may_contain") or says(note, "coverage"):
         return says(note, "may_contain")
     sentences = re.split(r"(?<!e\.g)[.;!]\s", note)
-    return not says(note, "tell_us") or any(named_in(_stated(text)).intersection(ALLERGENS) for text in sentences)
+    return not says(note, "tell_us") or any(
+        named_in(_without_request(text)).intersection(ALLERGENS) for text in sentences
+    )
 
 
-def _stated(sentence: str) -> str:
-    """Without a request such as "if you have a nut allergy, tell us" or "tell us of any allergy to milk"."""
+def _without_request(sentence: str) -> str:
+    """Remove a request such as "if you have a nut allergy, tell us" or "tell us of any allergy to milk"."""
     requests = cell_words("tell_us").find(text := spaced(sentence))
     if not requests or says(sentence, "states"):
         return sentence
@@ -107,7 +115,7 @@ def _is_flagged(row: Row) -> bool:
 def _is_for_guests(row: Row, text: str) -> bool:
     if is_bookkeeping(text):
         return False
-    if reads_as_note(text):
+    if looks_like_a_note(text):
         return True
     if len(set(row.filled)) > 1:
         return False
@@ -116,7 +124,7 @@ def _is_for_guests(row: Row, text: str) -> bool:
 
 
 def _is_only_about(note: str, category: str) -> bool:
-    """Whether a note begins "All our burgers contain" or "모든 디저트는"."""
+    """Return whether a note starts with the category, as in "All our burgers contain" or "모든 디저트는"."""
     text, end = spaced(note), 0
     rest = re.compile(rf" ?{re.escape(spaced(category))}(?:s? (?:may|contain|are)|[은는에])")
     for match in cell_words("everything").find(text):

@@ -1,4 +1,4 @@
-"""What a cell says of a dish in words: "밀, 대두 (땅콩 혼입 가능)", "vegan, gluten free", "1, 3, 7"."""
+"""Parses a dish's allergens, diets and tags from text: "밀, 대두 (땅콩 혼입 가능)", "vegan, gluten free", "1, 3, 7"."""
 
 import re
 import unicodedata
@@ -29,39 +29,41 @@ from .phrases import (
 from .unknown_words import is_list, unknown_in
 
 Legend = Mapping[str, str]
-"""From a mark's `mark_key` to its meaning: a level, "none", or words such as "egg" or "vegan"."""
+"""Maps a mark's `mark_key` to its meaning: a level, "none", or words such as "egg" or "vegan"."""
 
 CODE = r"\d{1,2}[a-h]?|[A-Z][A-Za-z]?\d?|[a-z]\d?|VGN|[GD]F[OA]|[^\w\s,./;:()\[\]&'\"+-]"
-_SUREST_FIRST: tuple[Level, ...] = ("contains", "removable", "may_contain", "usually")
+_MOST_CERTAIN_FIRST: tuple[Level, ...] = ("contains", "removable", "may_contain", "usually")
 _ITEM_BREAK = re.compile(r"[,/·ㆍ、+&]|\band\b|\bor\b| 및 | - ", re.IGNORECASE)
 _HEALTH_WARNING = re.compile(r"(?:consum|eating)[^.]{0,200}?food.?borne[^.,]*", re.IGNORECASE)
 _CLAUSE = re.compile(r"[(\[]([^()\[\]]*)[)\]]|([^()\[\].;|\n※]+)")
 
 
 @dataclass(slots=True)
-class Claims:
+class DishAttributes:
+    """What a file says about a dish's allergens, diets, spiciness and availability."""
+
     levels: dict[str, Level] = field(default_factory=dict)
     covers: set[str] = field(default_factory=set)
     diets: set[str] = field(default_factory=set)
     unsuited_diets: set[str] = field(default_factory=set)
     spicy: bool | None = None
     sold_out: bool = False
-    unread: list[str] = field(default_factory=list)
-    """The items that meant nothing known."""
+    unparsed: list[str] = field(default_factory=list)
+    """The list items that could not be parsed."""
     unknown: list[str] = field(default_factory=list)
-    """The words that meant nothing known, where allergens were being stated."""
+    """The unknown words in a list of allergens."""
 
     @property
     def has_allergen_data(self) -> bool:
         return bool(self.levels or self.covers or self.unknown)
 
     def mark(self, allergens: Iterable[str], level: Level) -> None:
-        """Where two sources disagree, the allergen counts, and at the surer level."""
+        """Add allergens at a level. If one is already there at another level, the more certain level is kept."""
         for allergen in allergens:
             if self.levels.setdefault(allergen, level) != level:
-                self.levels[allergen] = min(level, self.levels[allergen], key=_SUREST_FIRST.index)
+                self.levels[allergen] = min(level, self.levels[allergen], key=_MOST_CERTAIN_FIRST.index)
 
-    def add(self, other: "Claims") -> None:
+    def add(self, other: "DishAttributes") -> None:
         for allergen, level in other.levels.items():
             if self.levels.setdefault(allergen, level) != level:
                 self.mark([allergen], level)
@@ -75,29 +77,29 @@ class Claims:
 
 @lru_cache(maxsize=8192)
 def named_in(text: str) -> frozenset[str]:
-    """The allergens and other ingredients that a text names anywhere."""
+    """Return the allergens and other ingredients that are named anywhere in a text."""
     return frozenset([text]) if text in ALLERGENS else ingredients_named(spaced(text))
 
 
 @lru_cache(maxsize=8192)
 def allergen_names(text: str) -> frozenset[str]:
-    """The allergens of a text that names them and nothing else: "Tree nuts (almond)", but not "Egg fried rice"."""
+    """Return the allergens of a text that names nothing else: "Tree nuts (almond)", but not "Egg fried rice"."""
     if text in ALLERGENS:
         return frozenset([text])
     if len(text) > 160 or not (named := named_in(text).intersection(ALLERGENS)):
         return frozenset()
     rest = cell_words("contains").blanked(spaced(unbracketed(text)))
-    strays = [word for word in rest.split() if not word.isdigit() and not (word.isascii() and len(word) == 1)]
+    remaining = [word for word in rest.split() if not word.isdigit() and not (word.isascii() and len(word) == 1)]
     kinds = {*ALLERGENS, *words.load("allergens")["groups"]}
-    own = [word for word in strays if food_names().get(word) in kinds]
-    others = (word for word in strays if word not in own)
+    own = [word for word in remaining if food_names().get(word) in kinds]
+    others = (word for word in remaining if word not in own)
     fits = all(is_heading_word(word, "filler") or is_heading_word(word, "beside_allergens") for word in others)
     return named if own and fits else frozenset()
 
 
 @lru_cache(maxsize=4096)
 def free_of(text: str) -> frozenset[str]:
-    """The allergens of a text that only says they are absent: "gluten-free", "no nuts"."""
+    """Return the allergens of a text that only says that they are absent: "gluten-free", "no nuts"."""
     if (unassured := without_assurances(text)) != text and not spaced(unassured):
         return named_in(text).intersection(ALLERGENS)
     rest = " ".join(cell_words("none").blanked(spaced(text)).split())
@@ -114,38 +116,38 @@ def level_in(text: str) -> Level | None:
 
 
 def spelled_out(text: str) -> str:
-    """Circled and raised numbers as a list: ①⑤ and ¹⁵ would otherwise run together, or into the word before."""
+    """Write circled and superscript numbers as plain digits, with spaces so that ①⑤ doesn't become 15."""
     text = re.sub(r"[①-⑳]", lambda number: f" {number[0]}. ", text)
     return unicodedata.normalize("NFKC", re.sub(f"[{SUPERSCRIPT_DIGITS}]+", r" \g<0>", text))
 
 
-def read_claims(cell: str, legend: Legend) -> Claims:
-    claims = Claims()
+def parse_attributes(cell: str, legend: Legend) -> DishAttributes:
+    attributes = DishAttributes()
     for item, level in _items(without_assurances(spelled_out(cell)), legend):
-        _read_item(item, level, claims)
-    return claims
+        _parse_item(item, level, attributes)
+    return attributes
 
 
-def read_list(cell: str, legend: Legend) -> Claims:
-    """For a text that states allergens, where every word must be known."""
+def parse_allergen_list(cell: str, legend: Legend) -> DishAttributes:
+    """Parse a list of allergens. Unlike `parse_attributes`, this records every unknown word."""
     text = _HEALTH_WARNING.sub("", cell)
-    claims = read_claims(text, legend)
+    attributes = parse_attributes(text, legend)
     for item, level in _items(without_assurances(spelled_out(text)), legend):
         if item in ALLERGENS or mark_key(item) in words.load("menu_marks")["abbreviations"]:
             continue
         if meaning := legend.get(mark_key(unknown := unknown_in(item))):
-            _read_item(meaning, level, claims)
+            _parse_item(meaning, level, attributes)
         elif unknown:
-            claims.unknown.append(unknown)
+            attributes.unknown.append(unknown)
         elif not free_of(item) and named_in(item).isdisjoint(ALLERGENS):
-            # Pesto and oats are listed for what they usually hold.
+            # A food such as pesto or oats is in the list because of the allergens that it usually has.
             prepared = (food for food in foods_in(item) if "meat" not in kinds_of(food))
-            claims.mark(narrowest(part.food for food in prepared for part in parts_of(food)), "may_contain")
-    return claims
+            attributes.mark(narrowest(part.food for food in prepared for part in parts_of(food)), "may_contain")
+    return attributes
 
 
 def _items(text: str, legend: Legend) -> Iterator[tuple[str, Level]]:
-    """Each item of a list, in words, with the level that the words around it give it."""
+    """Return each item of a list, with its code looked up, and the level that the words around it give it."""
     found: list[tuple[str, Level]] = []
     for clause in _CLAUSE.finditer(re.sub(r"(?<=\d)\.(?= ?\d)", ",", text)):
         items = [word for item in _ITEM_BREAK.split(clause[1] or clause[2] or "") for word in _decoded(item, legend)]
@@ -163,7 +165,7 @@ def _items(text: str, legend: Legend) -> Iterator[tuple[str, Level]]:
 
 
 def _decoded(item: str, legend: Legend) -> list[str]:
-    """An item with its codes looked up: "1 3 7", "ACG", "may contain N"."""
+    """Replace an item's codes with their meanings, as in "1 3 7", "ACG" or "may contain N"."""
     item = item.strip(" :*'\"{}") or item.strip()
     if mark_key(item) in legend:
         return [legend[mark_key(item)]]
@@ -181,44 +183,44 @@ def _decoded(item: str, legend: Legend) -> list[str]:
 
 
 def looked_up(code: str, legend: Legend) -> str:
-    """A letter after a number tells its kinds apart: 8a is one of the nuts that 8 stands for."""
+    """Return a code's meaning, or else the code. If "8a" is not in the legend, it means the same as "8"."""
     return legend.get(mark_key(code)) or legend.get(re.sub(r"(?<=\d)[a-h]$", "", code), code)
 
 
-def _read_item(item: str, level: Level, claims: Claims) -> None:
+def _parse_item(item: str, level: Level, attributes: DishAttributes) -> None:
     if written_out := words.load("menu_marks")["abbreviations"].get(mark_key(item)):
         item, level = written_out, level_in(written_out) or level
     if absent := free_of(item):
-        claims.covers |= absent
+        attributes.covers |= absent
     elif says_only(item, "sold_out"):
-        claims.sold_out = True
+        attributes.sold_out = True
     elif says_only(item, "mild") or says_only(item, "spicy"):
-        claims.spicy = says_only(item, "spicy")
+        attributes.spicy = says_only(item, "spicy")
     elif says_only(item, "non_vegetarian"):
-        claims.unsuited_diets |= {"vegetarian", "vegan"}
+        attributes.unsuited_diets |= {"vegetarian", "vegan"}
     elif says_only(item, "vegan"):
-        claims.diets |= {"vegetarian", "vegan"}
+        attributes.diets |= {"vegetarian", "vegan"}
     elif says_only(item, "vegetarian"):
-        claims.diets.add("vegetarian")
+        attributes.diets.add("vegetarian")
     elif named := named_in(item):
-        claims.mark(named, "may_contain" if item.endswith("?") else level)
-    elif not says_nothing_is_in_it(item) and not (level_in(item) and len(item.split()) < 4):
-        claims.unread.append(item)
+        attributes.mark(named, "may_contain" if item.endswith("?") else level)
+    elif not says_no_allergens(item) and not (level_in(item) and len(item.split()) < 4):
+        attributes.unparsed.append(item)
 
 
 @lru_cache(maxsize=4096)
-def says_nothing_is_in_it(cell: str) -> bool:
-    """ "None", "없음", "No known allergens"."""
+def says_no_allergens(cell: str) -> bool:
+    """Return whether a cell says that there are no allergens: "None", "없음", "No known allergens"."""
     rest = cell_words("none").blanked(spaced(cell))
     rest = heading_words("nothing").blanked(cell_words("contains").blanked(rest))
     return (mark_kind(cell) == "no" and len(cell) != 1) or cell in "-–—0무" or (says(cell, "none") and not rest.strip())
 
 
-def declared_in(prose: str, legend: Legend) -> Claims:
-    """What a description or a note declares outright: "Contains: milk", "may contain nuts", "땅콩 함유"."""
-    claims = Claims()
+def declared_in(prose: str, legend: Legend) -> DishAttributes:
+    """Return the allergens that a description or a note declares: "Contains: milk", "may contain nuts", "땅콩 함유"."""
+    attributes = DishAttributes()
     if not may_say(prose, "declaration"):
-        return claims
+        return attributes
     for sentence in re.split(r"[.\n]\s+(?!\d)|\n", without_assurances(_HEALTH_WARNING.sub("", prose))):
         cue = may_say(sentence.replace("함유량", "함량 "), "declaration")
         if not cue or (says(sentence, "absence") and not says(sentence, "may_contain")):
@@ -226,17 +228,20 @@ def declared_in(prose: str, legend: Legend) -> Claims:
         cue_text = cue.meanings[0]
         start = max(sentence.rfind("(", 0, cue.start), 0) if HANGUL.search(cue_text) else cue.start
         stated = _statement(sentence, start, cue.start)
-        read = read_claims(sentence[start:], legend)
+        parsed = parse_attributes(sentence[start:], legend)
         if is_list(stated) and (":" in stated or says(cue_text, "states")):
-            read.add(listed := read_list(stated, legend))
-            claims.unknown += listed.unknown
-        for allergen, level in read.levels.items():
+            parsed.add(listed := parse_allergen_list(stated, legend))
+            attributes.unknown += listed.unknown
+        for allergen, level in parsed.levels.items():
             unsure = says(cue_text, "may_contain") and start == 0
-            claims.mark([allergen], "may_contain" if unsure else level)
-    return claims
+            attributes.mark([allergen], "may_contain" if unsure else level)
+    return attributes
 
 
 def _statement(sentence: str, start: int, cue: int) -> str:
-    """The part of a sentence that a cue governs: from a label such as "알레르기:", and within its brackets."""
+    """Return the part of a sentence that lists the allergens.
+
+    It starts at a label such as "알레르기:", if there is one. If the cue is in brackets, it ends with them.
+    """
     text = sentence[cue if ":" in sentence[cue:] else start :]
     return text.partition(")")[0] if sentence.count("(", 0, cue) > sentence.count(")", 0, cue) else text

@@ -1,4 +1,4 @@
-"""What the cells of one column look like."""
+"""Statistics about a sample of one column's cells, used to infer what the column holds."""
 
 import re
 from collections.abc import Callable
@@ -17,36 +17,36 @@ _CODE = re.compile(r"[A-Za-z]{0,4}[-_ ]?\d+[a-z]?\.?")
 
 
 @dataclass(frozen=True)
-class Cells:
+class ColumnSample:
     texts: list[str]
-    """The first ones that are filled."""
-    height: int
-    """How many there would be if none were empty."""
+    """The column's first non-empty cells."""
+    row_count: int
+    """How many rows were sampled, including those with an empty cell."""
 
     def share(self, test: Callable[[str], object]) -> float:
         return sum(1 for text in self.texts if test(text)) / (len(self.texts) or 1)
 
     @property
     def are_full(self) -> bool:
-        return len(self.texts) > 0.9 * self.height
+        return len(self.texts) > 0.9 * self.row_count
 
     @property
     def variety(self) -> float:
-        """Near 1 for names, and low for categories."""
-        return len(set(self.texts)) / self.height
+        """The share of distinct values, which is near 1 for names and low for categories."""
+        return len(set(self.texts)) / self.row_count
 
     @property
-    def length(self) -> float:
+    def mean_length(self) -> float:
         return sum(map(len, self.texts)) / (len(self.texts) or 1)
 
-    def could_name(self, numbers: "Cells") -> bool:
-        """Whether there is a name here for each of the dishes that another column numbers."""
+    def could_name(self, numbers: "ColumnSample") -> bool:
+        """Return whether this column could hold a name for each dish number in another column."""
         return self.variety > 0.8 * numbers.variety and self.share(lambda text: text.endswith(".")) < 0.5
 
     @cached_property
     def _priced(self) -> float:
         # A dash stands for a size that the dish doesn't come in.
-        filled = Cells([text for text in self.texts if text.strip("-–—")], self.height)
+        filled = ColumnSample([text for text in self.texts if text.strip("-–—")], self.row_count)
         return filled.share(lambda text: is_price(text) or is_price_on_request(text))
 
     @property

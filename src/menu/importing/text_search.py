@@ -1,4 +1,4 @@
-"""Finding names and amounts in a menu's own text."""
+"""Finds names and amounts in the text of a menu file."""
 
 import re
 import unicodedata
@@ -11,7 +11,7 @@ from itertools import islice
 from ...documents.text_styles import SUPERSCRIPT_DIGITS
 from ..reading.prices import amounts_in, value_of
 
-LONGEST_STRETCH = 600
+MAX_SPAN_LENGTH = 600
 _MOST_OCCURRENCES = 200
 _RAISED_CENTS = re.compile(rf"(?<=\d)\.?([{SUPERSCRIPT_DIGITS}]{{2}})(?![{SUPERSCRIPT_DIGITS}])")
 
@@ -21,7 +21,7 @@ def letters(text: str) -> str:
 
 
 def amounts(text: str) -> set[Decimal]:
-    """Every number that may be a price. 9⁹⁹ may be 9.99, or 9 with a note."""
+    """Return every number that may be a price. 9⁹⁹ may be 9.99, or 9 with a footnote."""
     with_cents = _RAISED_CENTS.sub(lambda cents: "." + unicodedata.normalize("NFKC", cents[1]), text)
     found = set()
     for line in {*text.splitlines(), *with_cents.splitlines()}:
@@ -33,7 +33,7 @@ def amounts(text: str) -> set[Decimal]:
     return found
 
 
-class Printed:
+class SearchableText:
     """A text in which a phrase is found whatever its case, spacing and punctuation."""
 
     def __init__(self, text: str) -> None:
@@ -49,7 +49,7 @@ class Printed:
         return self.has(phrase) or all(letters(word) in self._words for word in re.findall(r"\w+", phrase))
 
     def places(self, phrases: Iterable[str]) -> list[range | None]:
-        """Where each one stands. Of several places, that is the next one that begins a line or a cell."""
+        """Return where each phrase is. Of several places, prefer the next one that starts a line or a cell."""
         found: list[range | None] = []
         taken: set[int] = set()
         last = -1
@@ -63,10 +63,10 @@ class Printed:
                 taken.add(last := place.start)
         return found
 
-    def stretch(self, place: range, starts: Sequence[int]) -> range:
-        """From a name to whatever begins next, or to the line on which that does. `starts` is sorted."""
+    def span_from(self, place: range, starts: Sequence[int]) -> range:
+        """Return the span from a name to the next of the sorted `starts`, or to the line break before it."""
         at = bisect_right(starts, place.stop - 1)
-        stop = min([*starts[at : at + 1], place.stop + LONGEST_STRETCH])
+        stop = min([*starts[at : at + 1], place.stop + MAX_SPAN_LENGTH])
         line_end = self.text.rfind("\n", place.stop, stop)
         return range(place.start, line_end if line_end > 0 and stop < len(self.text) else stop)
 
@@ -77,7 +77,7 @@ class Printed:
         if key := letters(phrase):
             for found in islice(re.finditer(re.escape(key), self._letters), _MOST_OCCURRENCES):
                 start, stop = self._offsets[found.start()], self._offsets[found.end() - 1] + 1
-                # Tea is not in Steak.
+                # Match whole words only, so that "tea" is not found in "steak".
                 if not re.search("[a-zA-Z]", self.text[max(start - 1, 0) : start] + self.text[stop : stop + 1]):
                     yield range(start, stop)
 

@@ -1,24 +1,24 @@
-"""What the owner is told of a reading that can't be relied on."""
+"""Checks for signs that a menu was misread, and words the warnings for the owner."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from ...errors import MenuError
-from .claims import named_in
-from .entries import Entry, quoted
+from .attributes import named_in
+from .entries import RawEntry, quoted
 from .headings import ALLERGEN_ROLES, Column, column_for, is_header
-from .layout import Table
+from .layout import MenuTable
 from .note_rows import looks_like_a_dish
 from .phrases import says
 from .sheets import Sheet
 
-_FEWEST_ROWS = 2
-_LARGEST_SHARE = 0.25
-"""A table is in doubt if this many rows, and more than this share, were not read."""
+_MIN_ROWS = 2
+_MAX_SHARE = 0.25
+"""A table may be misread if at least `_MIN_ROWS` rows, and more than this share of all rows, were not read."""
 
 
 def check_have_rows(sheets: Sequence[Sheet], problems: list[str]) -> None:
-    """Without its rows, a list of allergens would leave every dish with no data."""
+    """Raise `MenuError` for an empty file or allergen sheet, which would leave every dish with no allergen data."""
     files = {sheet.file for sheet in sheets if sheet.unhidden or _has_words(sheet)}
     for sheet in (sheet for sheet in sheets if not (sheet.hidden or sheet.unhidden)):
         if sheet.file not in files or _is_only_a_title(sheet):
@@ -28,15 +28,18 @@ def check_have_rows(sheets: Sequence[Sheet], problems: list[str]) -> None:
 
 
 def _has_words(sheet: Sheet) -> bool:
-    """Row 0 is a header that is made up for a typed menu."""
+    """Return whether the sheet has any text. Row 0 doesn't count: it is the header that we add to a text menu."""
     return any(any(map(str.isalnum, "".join(row.cells))) for row in sheet.rows if row.number)
 
 
 def _is_only_a_title(sheet: Sheet) -> bool:
-    """Of a file or sheet that is named for allergens, and not the part of a Markdown file around its tables."""
+    """Return whether a file or sheet with a name like "Allergens" holds nothing but a title.
+
+    Markdown files are left out, since the text around their tables is a sheet of its own.
+    """
     text = " ".join(cell for row in sheet.rows[:3] if row.number for cell in row.filled)
-    is_named = says(sheet.title or sheet.place, "declaration") and not sheet.file.lower().endswith(".md")
-    return is_named and len(sheet.rows) < 3 and len(text.split()) < 3 and not named_in(text) and "=" not in text
+    is_explicit = says(sheet.title or sheet.place, "declaration") and not sheet.file.lower().endswith(".md")
+    return is_explicit and len(sheet.rows) < 3 and len(text.split()) < 3 and not named_in(text) and "=" not in text
 
 
 def _check_below_header(sheet: Sheet, problems: list[str]) -> None:
@@ -46,14 +49,14 @@ def _check_below_header(sheet: Sheet, problems: list[str]) -> None:
         return
     roles = [column_for(heading).role for heading in sheet.rows[at].cells]
     below = sheet.rows[at + 1 :]
-    charted = [index for index, role in enumerate(roles) if role in ALLERGEN_ROLES]
+    allergen_columns = [index for index, role in enumerate(roles) if role in ALLERGEN_ROLES]
     if (
-        charted
+        allergen_columns
         and "price" not in roles
         and {"name", "id"}.intersection(roles)
         and all(len(row.filled) < 2 for row in below)
     ):
-        if not any(row.cells[index] for row in below for index in charted):
+        if not any(row.cells[index] for row in below for index in allergen_columns):
             raise MenuError(
                 f"{sheet.place}: has a header for allergens, and none below it. Put its rows back, or list it under "
                 "skip in menu.toml."
@@ -63,41 +66,38 @@ def _check_below_header(sheet: Sheet, problems: list[str]) -> None:
 
 
 def doubts_about(
-    place: str, table: Table, columns: Sequence[Column], entries: Sequence[Entry], skipped: int
+    place: str, table: MenuTable, columns: Sequence[Column], entries: Sequence[RawEntry], skipped: int
 ) -> Iterator[str]:
     # Names in the first column need no heading: a chart's corner is often blank.
     roles = {column.role for column in columns[1:] if column.role in ("name", "price")}
     if not any(table.headings):
         yield f"{place}: has no header, so its columns were guessed from their cells."
-    elif guessed := roles - {column.role for column in columns if column.is_named}:
+    elif guessed := roles - {column.role for column in columns if column.is_explicit}:
         yield f"{place}: no heading says which column holds each {' and '.join(sorted(guessed))}, so that was guessed."
     if _are_many(skipped, len(entries) + skipped):
         yield f"{place}: {skipped:,} of {len(entries) + skipped:,} rows were not read as dishes."
-    unpriced = sum(not (e.prices or e.claims.sold_out or e.is_priced_on_request) for e in entries if not e.hidden)
+    unpriced = sum(not (e.prices or e.attributes.sold_out or e.is_priced_on_request) for e in entries if not e.hidden)
     if any(column.role == "price" for column in columns) and _are_many(unpriced, len(entries)):
         yield f"{place}: {unpriced:,} of {len(entries):,} dishes have no price that could be read."
 
 
-def doubts_about_unread(place: str, table: Table, columns: Sequence[Column]) -> Iterator[str]:
-    """A table that gave no dishes may be the owner's own, or list add-ons. If not, it may be part of the menu."""
-    is_something_else = any(column.sure and column.role in ("extras", "ignore", "id") for column in columns)
-    if (
-        not is_something_else
-        and sum(looks_like_a_dish(" ".join(row.filled)) for row in table.rows[:200]) > _FEWEST_ROWS
-    ):
+def doubts_about_unread(place: str, table: MenuTable, columns: Sequence[Column]) -> Iterator[str]:
+    """Warn about a table that has prices but gave no dishes, unless it is for bookkeeping or add-ons."""
+    is_something_else = any(column.is_known and column.role in ("extras", "ignore", "id") for column in columns)
+    if not is_something_else and sum(looks_like_a_dish(" ".join(row.filled)) for row in table.rows[:200]) > _MIN_ROWS:
         yield f"{place}: has rows with prices, and none was read as a dish."
 
 
 def _are_many(count: int, total: int) -> bool:
-    return count >= _FEWEST_ROWS and count > _LARGEST_SHARE * total
+    return count >= _MIN_ROWS and count > _MAX_SHARE * total
 
 
-def unknown_allergens(entries: Sequence[Entry]) -> Iterator[str]:
-    holders: dict[str, list[Entry]] = defaultdict(list)
+def unknown_allergens(entries: Sequence[RawEntry]) -> Iterator[str]:
+    entries_by_word: dict[str, list[RawEntry]] = defaultdict(list)
     for entry in entries:
-        for word in dict.fromkeys(entry.claims.unknown):
-            holders[word].append(entry)
-    for word, (first, *others) in holders.items():
+        for word in dict.fromkeys(entry.attributes.unknown):
+            entries_by_word[word].append(entry)
+    for word, (first, *others) in entries_by_word.items():
         dishes = quoted(first.names[0] if first.names else first.id) + f" and {len(others):,} more" * bool(others)
         if word == "?":
             yield f"{first.place}: a ? keeps {dishes} from guests with allergies. Delete it once the list is complete."

@@ -1,14 +1,14 @@
-"""Whether a dish is served at a given moment."""
+"""Checks whether a dish is served at a given time."""
 
 from datetime import datetime
 from functools import cache
 from zoneinfo import ZoneInfo
 
-from ..model import Dish, Period
+from .model import Dish, Period
 
 
 def is_served(dish: Dish, timezone: str, now: datetime) -> bool:
-    """Whether `now` is within the dish's own hours. Without a time zone there is no telling, so it is served."""
+    """Return whether `now` is within the dish's hours. Without a time zone, every dish counts as served."""
     if not dish.hours or (zone := find_zone(timezone)) is None:
         return True
     local = now.astimezone(zone)
@@ -17,7 +17,7 @@ def is_served(dish: Dish, timezone: str, now: datetime) -> bool:
 
 @cache
 def find_zone(name: str) -> ZoneInfo | None:
-    """Reads the disk the first time."""
+    """Return the time zone with this name, or None. The first call for a name reads the disk."""
     try:
         return ZoneInfo(name)
     except (KeyError, ValueError, OSError):

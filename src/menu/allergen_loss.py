@@ -1,4 +1,4 @@
-"""Checking a saved menu against the one before it, so that an accident can't take its allergens away."""
+"""Compares a saved menu with the version before it, so that allergen data is not lost by accident."""
 
 from ..errors import MenuError
 from .allergens import with_inferred_marks
@@ -7,15 +7,18 @@ from .model import Dish, Mark, Menu
 Key = tuple[str, str]
 
 
-class AllergenRecord:
-    """The last allergen data of each dish."""
+class AllergenLossGuard:
+    """Remembers the last allergen data of each dish."""
 
     def __init__(self) -> None:
         self._dishes: dict[Key, Dish] = {}
 
     def checked(self, menu: Menu) -> Menu:
-        """Raises `MenuError` for a wide loss. A few dishes that lose their data keep the allergens they had."""
-        # By name alone if need be, since a dish's section may have come from the rows that were lost.
+        """Return the menu, with the old allergens restored to any dish that has lost its data.
+
+        Raises `MenuError` if half or more of the dishes with allergens have lost them.
+        """
+        # Fall back to the name alone, since a dish's section may have come from the rows that were lost.
         by_name = {old.name: old for old in self._dishes.values()}
         pairs = [(old, new) for new in menu.dishes if (old := self._dishes.get(_key(new)) or by_name.get(new.name))]
         lost = {_key(new): old for old, new in pairs if not _has_data(new) and _allergens(old) - _allergens(new)}

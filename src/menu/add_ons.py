@@ -1,8 +1,8 @@
 """Priced add-ons."""
 
-from ..model import AddOn, Dish
+from .model import AddOn, Dish
 
 
 def as_dish(add_on: AddOn) -> Dish:
-    """A dish that holds the add-on alone, to check against a guest's allergies and diet."""
+    """Return the add-on as a dish, so that it can be checked against a guest's allergies and diet."""
     return Dish(name=add_on.name, prices=add_on.prices, marks=add_on.marks, unknown_allergens=add_on.unknown_allergens)

@@ -1,19 +1,19 @@
-"""Telling two dishes with one name, such as the kids' burger and the main one, from one dish that is listed twice."""
+"""Tells two dishes with the same name, such as a kids' burger and a main one, from one dish that is listed twice."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
-from .entries import Entry
+from .entries import RawEntry
 from .phrases import is_heading_word, name_key
 
-MOST_NAMESAKES = 50
+MAX_SAME_NAME = 50
 
-Group = list[Entry]
+Group = list[RawEntry]
 
 
-def apart(groups: Sequence[Group]) -> list[Group]:
-    """Each group has the rows of one name, and each of those returned the rows of one dish."""
+def split_same_name(groups: Sequence[Group]) -> list[Group]:
+    """Split groups of entries that share a name into groups that are one dish each."""
     unpriced = {name_key(group[0].names[0]): group for group in groups if not _amounts(group)}
     dishes: list[Group] = []
     taken: set[int] = set()
@@ -35,13 +35,13 @@ def _dishes_in(group: Group) -> list[Group]:
     is_priced = bool(_amounts(shown))
     for entry in group:
         # Beside a priced row, one with no price may only be listing that dish's allergens.
-        is_sold = entry.prices or entry.is_exact or entry.claims.sold_out or entry.is_priced_on_request
+        is_sold = entry.prices or entry.is_from_plain_sheet or entry.attributes.sold_out or entry.is_priced_on_request
         is_listing = entry.table in tables and not entry.hidden and (is_sold or (entry.categories and not is_priced))
         (sections[_sections([entry])] if is_listing else others).append(entry)
-    if not 1 < len(sections) <= MOST_NAMESAKES:
+    if not 1 < len(sections) <= MAX_SAME_NAME:
         return [group]
     dishes: list[Group] = []
-    for rows in sorted(sections.values(), key=_is_a_showcase):
+    for rows in sorted(sections.values(), key=_is_featured):
         if same := next((dish for dish in dishes if not _differ(dish, rows)), None):
             same += rows
         else:
@@ -58,32 +58,40 @@ def _dishes_in(group: Group) -> list[Group]:
 
 
 def _differ(one: Group, other: Group) -> bool:
-    """In two tables only prices tell, since one may translate the other or have more to say of allergens."""
+    """Return whether two groups are different dishes.
+
+    Across tables only the prices are compared, since one table may translate the other or list more allergens.
+    """
     mine, theirs = _amounts(one), _amounts(other)
-    if one[0].table != other[0].table or _is_a_showcase(other):
+    if one[0].table != other[0].table or _is_featured(other):
         return not (mine <= theirs or theirs <= mine)
     if mine != theirs:
         return True
-    if any(entry.claims.sold_out for entry in one) != any(entry.claims.sold_out for entry in other):
+    if any(entry.attributes.sold_out for entry in one) != any(entry.attributes.sold_out for entry in other):
         return True
-    # An empty cell differs from nothing.
-    return any(first and second and first != second for first, second in zip(_said(one), _said(other), strict=True))
+    # An empty cell is not a difference.
+    return any(
+        first and second and first != second
+        for first, second in zip(_allergens_and_descriptions(one), _allergens_and_descriptions(other), strict=True)
+    )
 
 
-def _said(rows: Group) -> tuple[set[object], set[object]]:
-    checked = [entry.claims for entry in rows if entry.claims.has_allergen_data]
-    allergens: set[object] = {word for claims in checked for word in ("", *claims.levels, *claims.unknown)}
+def _allergens_and_descriptions(rows: Group) -> tuple[set[object], set[object]]:
+    """Return the allergens and the descriptions of a group."""
+    checked = [entry.attributes for entry in rows if entry.attributes.has_allergen_data]
+    allergens: set[object] = {word for attributes in checked for word in ("", *attributes.levels, *attributes.unknown)}
     return allergens, {name_key(text) for entry in rows for text in entry.descriptions}
 
 
 def _under_longer_names(dish: Group, unpriced: Mapping[str, Group]) -> list[Group]:
-    """An allergen list with no sections may call it "Kids Burger"."""
+    """Find the dish under its section and name together: an allergen list may call it "Kids Burger"."""
     name = name_key(dish[0].names[0])
     keys = sorted(key for section in _sections(dish) for key in (section + name, name + section))
     return [unpriced[key] for key in keys if key in unpriced and unpriced[key][0].table != dish[0].table]
 
 
-def _is_a_showcase(rows: Group) -> bool:
+def _is_featured(rows: Group) -> bool:
+    """Return whether the rows are in a section such as "Popular", which repeats dishes from other sections."""
     return any(is_heading_word(title, "showcases") for title in rows[0].categories)
 
 
