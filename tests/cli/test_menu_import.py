@@ -13,11 +13,12 @@ from reportlab.pdfgen.canvas import Canvas
 from hansang import samples
 from hansang.documents import tesseract
 from hansang.menu.allergens import ALLERGENS, KOREAN_LABEL
-from hansang.menu.importing import sheet
+from hansang.menu.importing import drafting, sheet
+from hansang.menu.importing.sources import sources_in
 from hansang.menu.model import Dish, Mark, Menu, Price
 from hansang.menu.reading import read_menu
 from tests.support.cli import hansang
-from tests.support.menu_files import summary
+from tests.support.menu_files import summary, write_workbook
 from tests.support.openai_double import Failure
 
 LINES = [
@@ -128,6 +129,13 @@ def test_the_sample_menu_loses_nothing_on_its_way_through_the_sheet(tmp_path, na
     assert hansang("menu", "import", samples.MENU, "-o", tmp_path / name).returncode == 0
     (tmp_path / "menu.toml").write_bytes((samples.MENU / "menu.toml").read_bytes())
     assert read_menu([tmp_path]).dishes == read_menu([samples.MENU]).dishes
+
+
+def test_a_spreadsheet_is_not_opened_again_once_it_is_loaded(tmp_path):
+    path = write_workbook(tmp_path / "menu.xlsx", Sheet1=[["Name", "Price"], ["Leek Soup", "6.50"]])
+    sources = sources_in([path])
+    path.write_bytes(b"")
+    assert [dish.name for dish in drafting.without_model(sources).dishes] == ["Leek Soup"]
 
 
 def test_sizes_add_ons_and_a_section_s_notes_are_kept(imported):

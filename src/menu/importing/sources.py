@@ -16,6 +16,7 @@ from ..reading.files import DELIMITED, OPTIONS_FILE, TEXTS, WORKBOOKS, contents,
 from ..reading.menu import sheets_in
 from ..reading.prices import amounts_in
 from ..reading.sheets import Row, Sheet
+from ..reading.text import text_sheets
 
 READ_DIRECTLY = WORKBOOKS + DELIMITED + TEXTS
 
@@ -28,6 +29,8 @@ class Source:
     exact: bool = True
     """False if any of the text came from OCR, or if a page gave none."""
     warnings: tuple[str, ...] = ()
+    sheets: tuple[Sheet, ...] = ()
+    """The sheets of a file that is read directly, kept so that it is parsed only once."""
 
     @property
     def name(self) -> str:
@@ -61,18 +64,22 @@ def sources_in(paths: Sequence[Path]) -> list[Source]:
 
 def read_by_rules(sources: Sequence[Source]) -> Menu:
     """Read the sources without a model. Raises `MenuError` as `read_menu` does."""
-    texts = {
-        source.path: "\n".join(map(_with_priced_headings_as_dishes, source.text.splitlines()))
-        for source in sources
-        if not source.is_read_directly
-    }
-    return read_menu([source.path for source in sources], texts)
+    by_path = {source.path: source for source in sources}
+    return read_menu(list(by_path), lambda path: _sheets_of(by_path[path]))
+
+
+def _sheets_of(source: Source) -> Sequence[Sheet]:
+    if source.is_read_directly:
+        return source.sheets
+    text = "\n".join(map(_with_priced_headings_as_dishes, source.text.splitlines()))
+    return text_sheets(source.name, text, is_csv=False)
 
 
 def _source(path: Path) -> Source:
     suffix = path.suffix.lower()
     if suffix in READ_DIRECTLY:
-        return Source(path, {None: _as_typed(path)})
+        sheets = tuple(sheets_in(path))  # This refuses a file that is neither text nor a workbook.
+        return Source(path, {None: _text_of(contents(path), sheets)}, sheets=sheets)
     warnings: list[str] = []
     try:
         blocks = read_blocks(path, warnings.append)
@@ -87,8 +94,7 @@ def _source(path: Path) -> Source:
     return Source(path, {page: "\n".join(lines) for page, lines in pages.items()}, exact, tuple(warnings))
 
 
-def _as_typed(path: Path) -> str:
-    sheets, data = sheets_in(path), contents(path)  # The first refuses what is neither text nor a workbook.
+def _text_of(data: bytes, sheets: Sequence[Sheet]) -> str:
     if not is_workbook(data):
         return decoded(data)
     return "\n".join(

@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -38,18 +38,20 @@ NEEDS_A_TIME_ZONE = (
 )
 _MOST_PROBLEMS = 200
 
+SheetLoader = Callable[[Path], Sequence[Sheet]]
 
-def read_menu(paths: Sequence[Path], texts: Mapping[Path, str] | None = None) -> Menu:
-    """One menu from files and folders, with the menu.toml beside them. Raises `MenuError` rather than guess.
 
-    `texts` stands for files of other kinds, such as a PDF, as lines of Markdown.
+def read_menu(paths: Sequence[Path], load_sheets: SheetLoader | None = None) -> Menu:
+    """Read one menu from files and folders, with the menu.toml beside them. Raises `MenuError` rather than guess.
+
+    A caller that has loaded the files already, or can load other formats, passes `load_sheets` to replace `sheets_in`.
     """
     options = read_options(options_file(paths))
     results = ReadResults()
     results.problems += [
         f"{file.name}: not read. Bring it in with `hansang menu import`." for file in unread_files(paths)
     ]
-    sheets = _sheets_to_read(paths, options.skip, texts or {})
+    sheets = _sheets_to_read(paths, options.skip, load_sheets or sheets_in)
     check_have_rows(sheets, results.problems)
     _read_sheets(sheets, options, results)
     currency = keep_one_currency(results, options.currency)
@@ -117,12 +119,10 @@ def _text_sheets(name: str, suffix: str, data: bytes) -> list[Sheet]:
     return text_sheets(name, text, is_csv=suffix not in TEXTS)
 
 
-def _sheets_to_read(paths: Sequence[Path], skip: Sequence[str], texts: Mapping[Path, str]) -> list[Sheet]:
+def _sheets_to_read(paths: Sequence[Path], skip: Sequence[str], load_sheets: SheetLoader) -> list[Sheet]:
     skipped = {name.casefold() for name in skip}
     files = {file: normalized(file.name).casefold() for file in menu_files(paths)}
-    sheets: list[Sheet] = []
-    for file in (file for file, name in files.items() if name not in skipped):
-        sheets += text_sheets(normalized(file.name), texts[file], is_csv=False) if file in texts else sheets_in(file)
+    sheets = [sheet for file, name in files.items() if name not in skipped for sheet in load_sheets(file)]
     known = {*files.values(), *(sheet.title.casefold() for sheet in sheets)}
     # Where files are named one by one, menu.toml may also list other files in their folder.
     if all(path.is_dir() for path in paths) and (missing := [name for name in skip if name.casefold() not in known]):
