@@ -23,10 +23,10 @@ PATHS = "Files, or a folder, that make one menu."
 
 @commands.command(epilog="Example: hansang menu check prices.xlsx allergens.csv")
 def check(
-    paths: Annotated[list[Path] | None, typer.Argument(help=f"{PATHS} HANSANG_MENU or the sample if none.")] = None,
+    paths: Annotated[list[Path] | None, typer.Argument(help=f"{PATHS} Default: HANSANG_MENU or the sample.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Show a menu as the waiter reads it, and what to look at."""
+    """Show a menu as the waiter reads it, with any warnings."""
     from ..menu.reading import read_menu
     from ..menu.source import menu_path
 
@@ -101,12 +101,12 @@ def _show(menu: "Menu") -> None:
     from rich.box import SIMPLE_HEAD
     from rich.table import Table
 
-    table = Table("Dish", "Category", f"Price {menu.currency}", "Declared", "From its words", box=SIMPLE_HEAD)
+    table = Table("Dish", "Category", f"Price {menu.currency}", "Declared", "Inferred", box=SIMPLE_HEAD)
     for column in table.columns:
         column.overflow = "fold"
     for dish in menu.dishes:
         prices = "\n".join([*map(_price, dish.prices), *_ordering_rules(dish)])
-        unknown = f"not known: {', '.join(dish.unknown_allergens)}" if dish.unknown_allergens else ""
+        unknown = f"unknown: {', '.join(dish.unknown_allergens)}" if dish.unknown_allergens else ""
         declared = f"{_marks(dish, declared=True)}\n{unknown}".strip() or ("none" if dish.covers else "no data")
         notes = [*sorted(dish.diets)[:1], *["spicy"] * bool(dish.spicy), *["sold out"] * dish.sold_out]
         names = " / ".join((dish.name, *dish.aliases)) + (f" ({', '.join(notes)})" if notes else "")
@@ -120,7 +120,7 @@ def _show(menu: "Menu") -> None:
     for note in menu.ignored_notes:
         out.print(f"- {note}", style="yellow", soft_wrap=True)
     if menu.problems:
-        out.print("To look at:", style="yellow")
+        out.print("Please check:", style="yellow")
     for problem in menu.problems:
         out.print(f"- {problem}", style="yellow", soft_wrap=True)
 

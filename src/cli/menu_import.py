@@ -16,7 +16,7 @@ def import_menu(
     paths: Annotated[list[Path], typer.Argument(help="Files, or a folder, that make one menu.", show_default=False)],
     output: Annotated[Path, typer.Option("--output", "-o", help="A new .xlsx or .csv file.", show_default=False)],
     model: Annotated[bool, typer.Option(help="Send the menu to the chat model, if one is set.")] = True,
-    pictures: Annotated[bool, typer.Option(help="Send it pictures of the pages as well as their text.")] = True,
+    pictures: Annotated[bool, typer.Option(help="Send the model pictures of the pages as well as their text.")] = True,
 ) -> None:
     """Write a PDF, photo, web page, document or spreadsheet as one plain sheet, to check and keep."""
     from ..menu.importing import drafting, sheet

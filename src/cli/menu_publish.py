@@ -70,14 +70,14 @@ def list_menus(
 def rollback(
     url: Url,
     name: Name = "default",
-    to: Annotated[str | None, typer.Option(help="An edition that `menu list` shows. The one before if none.")] = None,
+    to: Annotated[str | None, typer.Option(help="An edition that `menu list` shows. Default: the one before.")] = None,
     dry_run: DryRun = False,
 ) -> None:
     """Serve an earlier edition again, or a menu that was removed."""
     menu = _call(url, "GET", _path(name))
     found = [menu["previous"]] if to is None else [each for each in menu["editions"] if each["id"].startswith(to)]
     if len(found) != 1 or not found[0] or to == "":
-        cause = "no earlier edition" if to is None else f"no one edition that begins with {to!r}"
+        cause = "no earlier edition" if to is None else f"no single edition that begins with {to!r}"
         raise MenuError(f"The menu {name!r} has {cause}. `hansang menu list --name {name} --url {url}` shows them.")
     err.print(f"Going back to {_edition(found[0])}.", soft_wrap=True)
     _serve(url, name, {"edition": found[0]["id"]}, dry_run)
@@ -129,8 +129,8 @@ def _other_changes(changes: Json) -> Iterator[str]:
         "Prices": [f"{p['dish']} {_prices(p['before'])} -> {_prices(p['after'])}" for p in changes["prices"]],
         "Gone": changes["gone"],
         "Added": changes["added"],
-        "Seem to be renamed": [" -> ".join(names) for names in changes["renamed"]],
-        "Changed otherwise": changes["edited"],
+        "Probably renamed": [" -> ".join(names) for names in changes["renamed"]],
+        "Other changes": changes["edited"],
         "About the restaurant": changes["restaurant"],
     }
     for title, items in groups.items():
@@ -153,7 +153,7 @@ def _access(url: str, menu: Json) -> str:
         return "It has no link yet. Publish it again with --public to make one."
     who = {
         "everyone": "Its link is open to all guests",
-        "groups": "Its link is open to its groups alone",
+        "groups": "Its link is open only to its groups",
         "nobody": "Its link is closed to guests until you publish with --public",
     }
     return f"{who[menu['audience']]}: {url.rstrip('/')}/{menu['link']}"

@@ -33,7 +33,7 @@ def checked_name(name: str) -> str:
     if not re.fullmatch(r"[\w-]{1,64}", name):
         raise MenuError(f"{name[:80]!r} can't name a menu. Use up to 64 letters, digits, hyphens and underscores.")
     if name == SAMPLE_NAME:
-        raise MenuError(f"The name {name!r} is kept for the bundled menu. Choose another.")
+        raise MenuError(f"The name {name!r} is reserved for the bundled menu. Choose another.")
     return name
 
 

@@ -81,7 +81,7 @@ class _MenuWatcher:
         self._stats, self._error = stats, ""
         self._guard, self._files, self._skip = guard, set(stats), skip
         if self._last_good.problems or self._last_good.doubts:
-            logger.info("The menu has things to look at. See them with: hansang menu check %s", self._path)
+            logger.info("The menu has warnings. See them with: hansang menu check %s", self._path)
 
     def _is_being_replaced(self, stats: FileStats) -> bool:
         """Return whether a file has only just disappeared.

@@ -13,7 +13,7 @@ def test_check_prints_what_is_declared_and_what_the_words_show_as_json(tmp_path)
     assert (dish["contains"], dish["may_contain"]) == (["egg", "shrimp"], ["sesame"])
 
 
-def test_check_shows_a_table_what_the_file_covers_and_what_to_look_at(tmp_path):
+def test_check_shows_the_dishes_what_the_file_covers_and_the_warnings(tmp_path):
     text = "메뉴,가격,알레르기\n[bold]새우볶음밥,9000,난류\n공기밥,1000,"
     (tmp_path / "menu.csv").write_text(text, "utf-8")
     shown = hansang("menu", "check", tmp_path / "menu.csv").stdout
@@ -34,16 +34,17 @@ def test_publish_names_a_server_that_is_not_there_and_a_name_that_is_taken():
     url = f"http://127.0.0.1:{free_port()}"
     assert "Can't reach" in hansang("menu", "publish", samples.MENU, "--url", url).stderr
     assert (
-        "kept for the bundled menu" in hansang("menu", "publish", samples.MENU, "--url", url, "--name", "sample").stderr
+        "reserved for the bundled menu"
+        in hansang("menu", "publish", samples.MENU, "--url", url, "--name", "sample").stderr
     )
 
 
-def test_check_with_no_path_shows_the_menu_in_force(tmp_path):
+def test_check_with_no_path_shows_the_menu_that_is_served(tmp_path):
     (tmp_path / "menu.csv").write_text("Dish,Price\nTea,2", "utf-8")
     assert "Tea" in hansang("menu", "check", HANSANG_MENU=str(tmp_path)).stdout
 
 
-def test_check_says_first_that_it_is_unsure_and_lists_notes_that_set_nothing(tmp_path):
+def test_check_says_first_that_it_is_unsure_and_lists_ignored_notes(tmp_path):
     (tmp_path / "list.csv").write_text("Pie,9,Served hot. Dinner only\nStew,8,With dumplings\nTea,2,A pot", "utf-8")
     shown = hansang("menu", "check", tmp_path / "list.csv").stdout
     assert shown.splitlines()[0].endswith("list.csv -o menu.csv") and "hansang menu import" in shown.splitlines()[0]

@@ -100,7 +100,7 @@ def checks(rows):
 
 
 @pytest.mark.parametrize("kind", ["pdf", "docx", "html"])
-def test_a_laid_out_menu_is_imported_with_no_model_and_says_that_it_guessed(imported, kind):
+def test_a_document_is_imported_with_no_model_and_says_that_it_guessed(imported, kind):
     rows, menu = imported(kind)
     assert summary(menu) == READ
     assert menu.dishes[2].description == "with a peanut dip"
@@ -160,7 +160,7 @@ def test_a_priced_line_that_gave_no_dish_is_listed(imported, model):
     assert 'no dish came from "Lentil Soup $5.75"' in rows[-1]["Check"]
 
 
-def test_a_true_transcript_has_no_remarks_and_the_model_saw_the_page(imported, model):
+def test_a_correct_transcript_has_no_remarks_and_the_model_saw_the_page(imported, model):
     model.will(transcript(LEEK, LENTIL, LAMB))
     rows, menu = imported("pdf")
     assert (summary(menu), checks(rows)) == (READ, {})
@@ -303,7 +303,7 @@ def test_every_row_is_marked_when_several_look_misread(tmp_path):
     assert 'check "Flan". Name: other rows look misread' in problems[0]
 
 
-def test_a_page_that_a_script_draws_says_what_to_do(tmp_path):
+def test_a_web_page_that_needs_javascript_says_what_to_do(tmp_path):
     (tmp_path / "card.html").write_text("<div id=app></div><script>draw()</script>", "utf-8")
     assert "print it to a PDF" in hansang("menu", "import", tmp_path / "card.html", "-o", tmp_path / "menu.csv").stderr
 

@@ -38,7 +38,7 @@ def test_new_name_or_section_does_not_hide_a_lost_allergen(between, row):
     assert list(lost(between("A,House Bowl,3,Warm and mild,peanut", row)).values()) == [("peanut",)]
 
 
-def test_namesakes_are_compared_within_their_sections(between):
+def test_dishes_with_the_same_name_are_compared_within_their_sections(between):
     changes = between("Kids,Bowl,3,,egg\nMains,Bowl,6,,soy", "Mains,Bowl,6,,soy\nKids,Bowl,3,,egg")
     assert changes == Changes()
 
@@ -61,7 +61,7 @@ MENUS = st.dictionaries(st.sampled_from(["Bowl", "Bowls", "Pot", "국밥"]), st.
 
 @settings(max_examples=100, derandomize=True)
 @given(MENUS, MENUS)
-def test_every_allergen_that_a_dish_loses_is_told(old, new):
+def test_every_allergen_that_a_dish_loses_is_reported(old, new):
     def menu(dishes):
         marks = {n: [Mark(allergen=a, level="contains", basis="declared") for a in dishes[n]] for n in dishes}
         return Menu(dishes=[Dish(name=name, marks=marks[name]) for name in dishes])

@@ -76,7 +76,7 @@ async def test_unknown_name_is_an_error_and_never_another_menu(store, name):
             await chosen(place, name)
 
 
-async def test_first_format_still_opens_and_gains_what_the_word_tables_know(store):
+async def test_first_format_still_opens_and_gains_what_the_word_files_know(store):
     put(store, "old", FORMAT_1)
     menu = await chosen(store, "old")
     assert summary(menu) == "Shrimp Toast = Two 4.50 [sesame?]"

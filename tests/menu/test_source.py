@@ -54,7 +54,7 @@ def test_missing_menu_is_an_error_and_not_the_sample(tmp_path, monkeypatch):
         current_menu()
 
 
-def test_allergens_outlast_the_moment_in_which_their_file_is_replaced(folder):
+def test_allergens_are_kept_during_the_moment_in_which_their_file_is_replaced(folder):
     (folder / "allergens.csv").write_text("Dish,Allergens\nTea,Milk\n", "utf-8")
     current_menu()
     (folder / "allergens.csv").unlink()

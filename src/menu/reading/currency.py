@@ -20,7 +20,8 @@ def keep_one_currency(results: ReadResults, given: str) -> str:
     kept = given if given in meant.values() else meant[counts.most_common(1)[0][0]]
     if others := sorted(set(meant.values()) - {kept}):
         results.problems.append(
-            f"Prices in {' and '.join(others)} are left out, and those in {kept} used. menu.toml can name the currency."
+            f"Prices in {' and '.join(others)} are left out, and those in {kept} are used. To change this, set "
+            "currency in menu.toml."
         )
         for entry in results.entries:
             entry.prices = [(price, currency) for price, currency in entry.prices if meant.get(currency, kept) == kept]

@@ -167,7 +167,7 @@ def _with_split_cell_joined(place: str, row: Row, table: MenuTable) -> Row:
         is_cut = cell[-1:].isdigit() and following[:2].isdigit()
         if column_for(heading).role == "price" and cell and (is_cut or not is_price(cell)):
             raise MenuError(
-                f"{place}, row {row.number}: has more cells than the header, so its price is in doubt. "
+                f"{place}, row {row.number}: has more cells than the header, so its price is unclear. "
                 "Put quotes around each cell that holds the separator."
             )
     if column_for(table.headings[last]).role not in ("allergens", "may_contain", "description", "tags"):

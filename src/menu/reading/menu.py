@@ -49,7 +49,7 @@ def read_menu(paths: Sequence[Path], load_sheets: SheetLoader | None = None) -> 
     options = read_options(options_file(paths))
     results = ReadResults()
     results.problems += [
-        f"{file.name}: not read. Bring it in with `hansang menu import`." for file in unread_files(paths)
+        f"{file.name}: not read. Convert it with `hansang menu import`." for file in unread_files(paths)
     ]
     sheets = _sheets_to_read(paths, options.skip, load_sheets or sheets_in)
     check_have_rows(sheets, results.problems)
@@ -63,7 +63,7 @@ def read_menu(paths: Sequence[Path], load_sheets: SheetLoader | None = None) -> 
             f"Or turn it into a plain sheet: {import_command(paths)}",
         )
     problems = results.problems + [
-        f"{quoted(dish.name)} names {', '.join(sorted(missing))} in its name or description, and doesn't declare it."
+        f"{quoted(dish.name)} names {', '.join(sorted(missing))} in its name or description, but doesn't declare it."
         for dish in dishes
         if (missing := undeclared(dish))
     ]
@@ -169,7 +169,7 @@ def _read_sheets(sheets: Sequence[Sheet], options: Options, results: ReadResults
         context.apply_notes(results, context.sheet.file in with_dishes)
         context.apply_warnings(results)
     if missing := [key for key, tidied in zip(options.columns, named, strict=False) if tidied not in headings]:
-        raise MenuError(f"menu.toml, columns: no column is headed {quoted(missing[0])}.")
+        raise MenuError(f"menu.toml, columns: no column has the heading {quoted(missing[0])}.")
 
 
 def _read_table(
@@ -235,5 +235,6 @@ def _check_unused(place: str, table: MenuTable, columns: Sequence[Column], resul
             unused.append(quoted(column.heading) if column.heading else f"#{index + 1}")
     if unused:
         results.problems.append(
-            f"{place}: columns not used: {', '.join(unused)}. [columns] in menu.toml can name them."
+            f"{place}: columns not used: {', '.join(unused)}. To use them, give their roles under [columns] "
+            "in menu.toml."
         )

@@ -103,7 +103,7 @@ def _copy_allergens_to_similar_names(groups: Sequence[list[RawEntry]], problems:
         effect = f", so it may contain {', '.join(allergens)}" if allergens else ""
         problems.append(
             f"{group[0].place}: {quoted(group[0].names[0])} may be the {quoted(other[0].names[0])} of "
-            f"{other[0].place}{effect}. If they are one dish, spell them alike."
+            f"{other[0].place}{effect}. If they are one dish, give them the same name."
         )
 
 

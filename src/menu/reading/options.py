@@ -71,7 +71,7 @@ class Options(Frozen):
     def _roles(cls, columns: dict[str, str]) -> dict[str, str]:
         for heading, role in columns.items():
             if role not in COLUMN_ROLES and not named_in(role):
-                raise ValueError(f'"{heading}" = "{role}": a column is an allergen, or {", ".join(COLUMN_ROLES)}')
+                raise ValueError(f'"{heading}" = "{role}": use an allergen, or one of {", ".join(COLUMN_ROLES)}')
         return columns
 
     @field_validator("legend")
@@ -79,7 +79,7 @@ class Options(Frozen):
     def _meanings(cls, legend: dict[str, str]) -> dict[str, str]:
         for mark, text in legend.items():
             if not meaning_of(text) and not named_in(text):
-                raise ValueError(f'"{mark}" = "{text}": a mark means an allergen, a diet, {", ".join(LEVEL_MEANINGS)}')
+                raise ValueError(f'"{mark}" = "{text}": use an allergen, a diet, or {", ".join(LEVEL_MEANINGS)}')
         return {mark_key(mark): meaning_of(text) or text for mark, text in legend.items()}
 
     @field_validator("facts", mode="before")

@@ -98,7 +98,7 @@ class PriceCells:
         elif (
             cell and not self._parsed[cell] and mark_kind(cell) not in ("no", "crosses") and not says(cell, "sold_out")
         ):
-            self.problems.append(f"{entry.place}: {quoted(cell)} is not a price, so the dish has none from it.")
+            self.problems.append(f"{entry.place}: {quoted(cell)} is not a price, so it is ignored.")
         return self._parsed[cell]
 
 

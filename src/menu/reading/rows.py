@@ -176,7 +176,7 @@ class RowReader:
             self._last and not has_id and not any(row.cells[i] for i in self._categories if i in self._last_categories)
         ):
             self._results.problems.append(
-                f"{place}: has no name, so it is read as more of {quoted(self._last.names[0])}."
+                f"{place}: has no name, so it is read as part of {quoted(self._last.names[0])}."
             )
             above = self._last
             entry = self._add(row, place, [ParsedName(name) for name in above.names])

@@ -81,7 +81,7 @@ class SheetContext:
                     entry.attributes.mark(allergens, "may_contain")
                     entry.attributes.unknown += unknown
             scope = f"every dish under {min(about)}" if about else "every dish"
-            results.problems.append(f"{place}: by {quoted(text)}, {scope} may contain {', '.join(allergens)}.")
+            results.problems.append(f"{place}: because of {quoted(text)}, {scope} may contain {', '.join(allergens)}.")
 
 
 def allergens_warned_of(note: str, section: str, sections: Collection[str]) -> set[str]:

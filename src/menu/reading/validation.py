@@ -58,8 +58,8 @@ def _check_below_header(sheet: Sheet, problems: list[str]) -> None:
     ):
         if not any(row.cells[index] for row in below for index in allergen_columns):
             raise MenuError(
-                f"{sheet.place}: has a header for allergens, and none below it. Put its rows back, or list it under "
-                "skip in menu.toml."
+                f"{sheet.place}: has an allergen header but no allergens below it. Put its rows back, or list it "
+                "under skip in menu.toml."
             )
     elif not below:
         problems.append(f"{sheet.place}: has a header and no rows.")
@@ -85,7 +85,7 @@ def doubts_about_unread(place: str, table: MenuTable, columns: Sequence[Column])
     """Warn about a table that has prices but gave no dishes, unless it is for bookkeeping or add-ons."""
     is_something_else = any(column.is_known and column.role in ("extras", "ignore", "id") for column in columns)
     if not is_something_else and sum(looks_like_a_dish(" ".join(row.filled)) for row in table.rows[:200]) > _MIN_ROWS:
-        yield f"{place}: has rows with prices, and none was read as a dish."
+        yield f"{place}: has rows with prices, but none of them was read as a dish."
 
 
 def _are_many(count: int, total: int) -> bool:
@@ -100,10 +100,13 @@ def unknown_allergens(entries: Sequence[RawEntry]) -> Iterator[str]:
     for word, (first, *others) in entries_by_word.items():
         dishes = quoted(first.names[0] if first.names else first.id) + f" and {len(others):,} more" * bool(others)
         if word == "?":
-            yield f"{first.place}: a ? keeps {dishes} from guests with allergies. Delete it once the list is complete."
+            yield (
+                f"{first.place}: because of a ?, no guest with an allergy is offered {dishes}. Delete the ? once the "
+                "list is complete."
+            )
             continue
         yield (
-            f"{first.place}: {quoted(word)} is not an allergen that is known, so no guest with an allergy is offered "
+            f"{first.place}: {quoted(word)} is not a known allergen, so no guest with an allergy is offered "
             f"{dishes}. Write the allergen's name in its place, or say what it means in menu.toml: under [legend] for "
             "a cell, or [columns] for a heading."
         )

@@ -83,7 +83,7 @@ def test_sheets_are_sections_and_one_of_allergens_is_joined_to_them(tmp_path):
     assert [dish.covers for dish in menu.dishes] == [{"milk", "egg"}, {"milk"}]
 
 
-def test_cell_merged_down_speaks_for_each_row_and_one_merged_across_is_a_title(tmp_path):
+def test_cell_merged_down_applies_to_each_row_and_one_merged_across_is_a_title(tmp_path):
     rows = [["Dish", "Allergens"], ["From the oven"], ["Scone", "Wheat"], ["Bun"], ["Apple"]]
     path = write_workbook(tmp_path / "menu.xlsx", merged=["A2:B2", "B3:B4"], Sheet1=rows)
     assert summary(read_menu([path])).split("\n") == [

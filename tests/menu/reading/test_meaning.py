@@ -21,7 +21,7 @@ def covers(menu):
     return [dish.covers for dish in menu.dishes]
 
 
-def test_sample_is_read_whole_with_nothing_to_look_at():
+def test_sample_is_read_whole_with_no_warnings():
     menu = read_menu([samples.MENU])
     assert (len(menu.dishes), menu.currency, menu.problems) == (31, "KRW", ())
     assert all(set(menu.facts[topic]) == {"ko", "en"} for topic in ("name", "hours", "wifi", "parking"))
@@ -44,7 +44,7 @@ def test_list_with_a_word_that_is_not_known_covers_nothing_and_keeps_the_word(tm
     menu = menu_of(tmp_path, 'Dish,Allergens\nBun,"wheat, quorzle"')
     assert (declared(menu.dishes[0]), covers(menu)) == ("wheat", [set()])
     assert menu.dishes[0].unknown_allergens == ("quorzle",)
-    assert '"quorzle" is not an allergen that is known' in menu.problems[0]
+    assert '"quorzle" is not a known allergen' in menu.problems[0]
 
 
 def test_blank_in_a_chart_of_ticks_is_absence_unless_the_whole_row_is_blank(tmp_path):
@@ -104,8 +104,8 @@ def test_problems_name_skipped_rows_bad_prices_and_undeclared_allergens(tmp_path
     text = "Our Menu,,,\nDish,Description,Price,Allergens\nFlan,,4,Egg\nBowl,Rice with egg,soon,None"
     assert menu_of(tmp_path, text).problems == (
         'menu.csv, row 1: skipped "Our Menu", which is not a dish.',
-        'menu.csv, row 4: "soon" is not a price, so the dish has none from it.',
-        '"Bowl" names egg in its name or description, and doesn\'t declare it.',
+        'menu.csv, row 4: "soon" is not a price, so it is ignored.',
+        '"Bowl" names egg in its name or description, but doesn\'t declare it.',
     )
 
 
@@ -132,9 +132,9 @@ def test_menu_toml_gives_currency_units_coverage_facts_and_files_to_skip(tmp_pat
         ('currency = "원"', "three-letter code"),
         ('covers = ["mars"]', '"mars" is not an allergen'),
         ('skip = ["old.csv"]', 'skip: no file or sheet is called "old.csv"'),
-        ('[columns]\nDish = "titel"', '"Dish" = "titel": a column is an allergen, or name, price'),
-        ('[columns]\nPreis = "price"', 'no column is headed "Preis"'),
-        ('[legend]\nX = "perhaps"', '"X" = "perhaps": a mark means'),
+        ('[columns]\nDish = "titel"', '"Dish" = "titel": use an allergen, or one of name, price'),
+        ('[columns]\nPreis = "price"', 'no column has the heading "Preis"'),
+        ('[legend]\nX = "perhaps"', '"X" = "perhaps": use an allergen'),
         ('[facts]\nhours = { fr = "9h" }', "hours: write a text in quotes"),
         ('[facts]\ncurrency = "USD"', "move it above"),
     ],
@@ -221,7 +221,7 @@ CELLS = st.sampled_from(
 
 @settings(max_examples=200)
 @given(st.lists(st.lists(CELLS, min_size=1, max_size=5), min_size=1, max_size=6), st.booleans())
-def test_any_jumble_is_read_as_named_dishes_or_refused_with_a_cause(rows, as_text):
+def test_any_random_file_is_read_as_named_dishes_or_refused_with_a_cause(rows, as_text):
     with suppress(MenuError):
         menu = read_rows(rows, *("menu.txt", " ") if as_text else ())
         assert all(dish.name.strip() for dish in menu.dishes)

@@ -144,7 +144,7 @@ def test_add_ons_are_found_among_other_notes_and_take_nothing_else_away():
         assert not any(name in dish.description for name in offered)
 
 
-def test_any_jumble_of_note_words_is_read_without_error_and_the_same_a_second_time():
+def test_any_mix_of_note_words_is_read_without_error_and_the_same_a_second_time():
     chance = random.Random(0)
     pieces = [*" ".join([READ.replace("=>", ""), DOUBTFUL]).split(), *"()[]+/,.~-:\n¤§", "99:99", "24:00", "1,2,3"]
     for _ in range(2000):
@@ -178,7 +178,7 @@ def test_add_ons_are_read_from_price_cells_and_their_own_columns(tmp_path):
     assert [len(dish.prices) for dish in menu.dishes] == [1, 1, 1, 1]
 
 
-def test_line_break_in_a_cell_sets_an_add_on_off_from_the_ingredients(tmp_path):
+def test_line_break_in_a_cell_separates_an_add_on_from_the_ingredients(tmp_path):
     [dish] = menu_of(tmp_path, 'Dish,Price,Description\nPizza,12,"Tomato, mozzarella\nham +$2"').dishes
     assert (dish.description, terms(dish)) == ("Tomato, mozzarella", "ham 2")
 
@@ -200,7 +200,7 @@ def test_note_takes_a_dish_off_only_if_it_has_sold_out_already(tmp_path, note, i
     assert menu_of(tmp_path, f'Dish,Price,Notes\nSoup,5,"{note}"').dishes[0].sold_out is is_gone
 
 
-def test_what_is_sold_apart_is_not_in_the_dish_but_what_comes_on_the_side_is(tmp_path):
+def test_what_is_sold_separately_is_not_in_the_dish_but_what_comes_on_the_side_is(tmp_path):
     stew, rolls = menu_of(tmp_path, "메뉴,가격,비고\n감자탕,9000,공기밥 별도\n월남쌈,9000,땅콩소스 별도").dishes
     assert "rice" not in foods_of(stew)
     assert "peanut" in foods_of(rolls)
@@ -313,7 +313,7 @@ def test_typed_menu_has_notes_and_add_ons_too(tmp_path):
     assert menu.notes == ("A 10% service charge is added to every bill.",)
 
 
-def test_owners_other_sheets_are_never_told_to_guests(tmp_path):
+def test_owners_other_sheets_are_never_shown_to_guests(tmp_path):
     sheets = {"Menu": [["Dish", "Price"], ["Toast", 4]], "Todo": [["Please raise all prices in June."]]}
     path = write_workbook(tmp_path / "menu.xlsx", **sheets, Notes=[["Prices include tax."]])
     assert read_menu([path]).notes == ("Prices include tax.",)

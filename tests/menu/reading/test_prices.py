@@ -66,7 +66,7 @@ def test_price_is_read_as_a_person_reads_it(cell, expected):
     assert read(cell) == expected
 
 
-def test_decimal_mark_settles_three_digits():
+def test_decimal_mark_decides_what_three_digits_after_it_mean():
     assert (read("1.250"), read("1.250", ".")) == ("1250", "1.250")
 
 

@@ -23,7 +23,7 @@ def dish_with(folder, heading, cell, **files):
 
 @pytest.mark.parametrize("heading", ["Allergens", "May contain", "Milk"])
 @pytest.mark.parametrize("cell", ["pnut", "땅꽁", "???", "?", "see chef", "TBC", "¶¥Äá", "���", "egg pnut", "우유땅꽁"])
-def test_unknown_word_keeps_the_dish_from_any_allergy_and_from_no_one_else(tmp_path, heading, cell):
+def test_unknown_word_rules_out_the_dish_only_for_guests_with_an_allergy(tmp_path, heading, cell):
     dish = dish_with(tmp_path, heading, cell)
     assert [conflict.is_unreadable for conflict in conflicts(dish, ALLERGIC)] == [True]
     assert allowed([dish], ALLERGIC) == []
@@ -88,7 +88,7 @@ def test_owner_is_told_the_word_the_place_and_a_fix_that_works(tmp_path):
     assert (declared(dish), dish.unknown_allergens) == ("peanut", ())
 
 
-def test_unknown_word_reaches_sets_add_ons_and_near_names(tmp_path):
+def test_unknown_word_reaches_sets_add_ons_and_similar_names(tmp_path):
     menu = menu_of(
         tmp_path,
         "Dish,Price,Description\nRelish,1,\nLunch Set,9,Relish and tea\nToast,3,Add relish $1\nHouse Pickles,2,",

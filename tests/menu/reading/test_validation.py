@@ -19,7 +19,7 @@ PRICES = "Dish,Price\nTea,2\nFlan,4"
         ("Dish,Price\nTea,2\nCake,3\nFlan £4.00,\nPie £5.00,\nBun,1", "2 of 5 rows were not read"),
     ],
 )
-def test_guessed_or_patchy_reading_is_in_doubt(tmp_path, text, doubt):
+def test_guessed_columns_or_many_skipped_rows_give_a_warning(tmp_path, text, doubt):
     assert doubt in " ".join(menu_of(tmp_path, text).doubts)
 
 
@@ -31,7 +31,7 @@ def test_guessed_or_patchy_reading_is_in_doubt(tmp_path, text, doubt):
         "메뉴,소,대\n찜닭,20000,30000\n전골,,35000",
     ],
 )
-def test_clean_headed_sheet_is_not_in_doubt(tmp_path, text):
+def test_clean_sheet_with_a_header_gives_no_warning(tmp_path, text):
     assert menu_of(tmp_path, text).doubts == ()
 
 
@@ -49,7 +49,7 @@ def test_file_with_no_dishes_points_to_import(tmp_path):
     "note",
     ["Add toppings from $2", "Dinner only", "Happy hour $4", "Max 2 per table", "하루 20그릇 한정", "저녁에만 판매"],
 )
-def test_note_that_looks_like_terms_and_sets_nothing_is_listed(tmp_path, note):
+def test_note_that_looks_like_a_condition_and_is_not_parsed_is_listed(tmp_path, note):
     menu = menu_of(tmp_path, f"Dish,Price,Notes\nPie,9,Baked daily. {note}\nStew,8,{note}")
     assert menu.ignored_notes == (f'"{note}", on "Pie" and 1 more',)
 

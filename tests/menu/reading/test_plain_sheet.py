@@ -84,7 +84,7 @@ def test_allergens_with_no_name_are_refused(tmp_path):
         sheet(tmp_path, {"Name": "Toast"}, {"Allergens": "milk"})
 
 
-def test_dishes_of_one_name_or_nearly_stay_apart_even_with_no_price(tmp_path):
+def test_dishes_with_the_same_or_similar_names_stay_apart_even_with_no_price(tmp_path):
     rows = [("Kids", "Wrap", ""), ("Grill", "Wrap", "11"), ("Grill", "1+ 등심", "30"), ("Grill", "1++ 등심", "40")]
     menu = sheet(tmp_path, *(dict(zip(("Section", "Name", "Price"), row, strict=True)) for row in rows))
     assert [(d.category, d.name, "".join(str(price.amount) for price in d.prices)) for d in menu.dishes] == rows
