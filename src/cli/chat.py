@@ -20,15 +20,15 @@ class ChatGraph(StrEnum):
 @app.command(epilog='Example: hansang chat waiter\n\nExample: echo "환불 기한은?" | hansang chat router_rag --json')
 def chat(
     graph: Annotated[ChatGraph, typer.Argument(help="The waiter, or a document graph.")],
-    url: Annotated[str | None, typer.Option(help="A running server. Without it, the graph runs here.")] = None,
+    url: Annotated[str | None, typer.Option(help="A server's address. Without it, the graph runs locally.")] = None,
     collection: Annotated[str | None, typer.Option("--collection", "-c", help="The documents to answer from.")] = None,
     menu: Annotated[str | None, typer.Option(help="A menu published on the server.")] = None,
     guest: Annotated[str | None, typer.Option(help="A guest whose allergies the server keeps between chats.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Talk to a graph in the terminal, or pipe in one message a line."""
-    from .chat_loop import talk
+    """Talk to a graph in the terminal, or pipe in one message per line."""
+    from .chat_loop import run_chat
 
     options = {"collection": collection, "menu": menu, "guest_id": guest}
-    if not talk(graph.value, url, {name: value for name, value in options.items() if value}, as_json):
+    if not run_chat(graph.value, url, {name: value for name, value in options.items() if value}, as_json):
         raise typer.Exit(1)

@@ -23,20 +23,20 @@ Event = tuple[str, Any]
 Conversation = Callable[[str], AsyncIterator[Event]]
 
 STREAM_MODES = ["messages", "custom", "values"]
-LEAVING = {"/quit", "/exit"}
+QUIT_COMMANDS = {"/quit", "/exit"}
 
-# A document or a model could otherwise send the terminal commands.
+# A document or a model could otherwise send commands to the terminal.
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def talk(graph: str, url: str | None, context: dict[str, str], as_json: bool) -> bool:
-    """Chat until the input ends. False if a piped message went unanswered, since no person saw that happen."""
+def run_chat(graph: str, url: str | None, context: dict[str, str], as_json: bool) -> bool:
+    """Chat until the input ends. Return false if a piped message got no reply, since nobody saw the error."""
     all_answered = True
     with asyncio.Runner() as runner:
         conversation = runner.run(_on_server(graph, url, context)) if url else _in_process(graph, context)
         if sys.stdin.isatty():
-            err.print(f"{graph}, {url or f'{settings().mode} mode'}. Ctrl-C stops a reply; /quit leaves.", style="dim")
-        for message in _typed() if sys.stdin.isatty() else filter(None, map(str.strip, sys.stdin)):
+            err.print(f"{graph}, {url or f'{settings().mode} mode'}. Ctrl-C stops a reply; /quit exits.", style="dim")
+        for message in _typed_messages() if sys.stdin.isatty() else filter(None, map(str.strip, sys.stdin)):
             try:
                 _print_reply(runner.run(_turn(conversation(message))), as_json)
             except HansangError as error:
@@ -63,7 +63,7 @@ def _in_process(name: str, context: dict[str, str]) -> Conversation:
 
     async def say(message: str) -> AsyncIterator[Event]:
         config = {"configurable": {"thread_id": "terminal"}}
-        async for mode, data in graph.astream(_said(message), config, context=context, stream_mode=STREAM_MODES):
+        async for mode, data in graph.astream(_input_for(message), config, context=context, stream_mode=STREAM_MODES):
             if mode == "messages":
                 data = [data[0].model_dump()]
             elif mode == "values":
@@ -83,7 +83,7 @@ async def _on_server(graph: str, url: str, context: dict[str, str]) -> Conversat
             async for part in client.runs.stream(
                 thread["thread_id"],
                 graph,
-                input=_said(message),
+                input=_input_for(message),
                 context=context or None,
                 stream_mode=["messages-tuple", "custom", "values"],
                 on_disconnect="cancel",
@@ -95,22 +95,22 @@ async def _on_server(graph: str, url: str, context: dict[str, str]) -> Conversat
     return say
 
 
-def _said(message: str) -> dict[str, Any]:
+def _input_for(message: str) -> dict[str, Any]:
     return {"messages": [{"role": "user", "content": message}]}
 
 
-def _typed() -> Iterator[str]:
+def _typed_messages() -> Iterator[str]:
     with suppress(ImportError):
         # Gives `input` history, and a backspace that erases a whole Hangul syllable. Windows has both without it.
         import readline  # noqa: F401
     with suppress(EOFError, KeyboardInterrupt):
-        while (message := input("\n> ").strip()) not in LEAVING:
+        while (message := input("\n> ").strip()) not in QUIT_COMMANDS:
             if message:
                 yield message
 
 
 async def _turn(events: AsyncIterator[Event]) -> dict[str, Any]:
-    """The turn's `answer`, with the reply as "text". What was streamed is erased, and printed whole."""
+    """Run a turn and return its `answer`, with the reply as "text". The streamed text is erased at the end."""
     state: dict[str, Any] = {}
     drafts: dict[str, str] = {}
     with Live(Spinner("dots"), console=err, transient=True) as live:

@@ -1,4 +1,4 @@
-"""What `hansang doctor` looks at. A checkup says what is in force, or raises with the fix."""
+"""The checks of `hansang doctor`. Each describes the setting in use, or raises an error that says how to fix it."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -63,7 +63,7 @@ def store() -> str:
 
 
 def scans() -> str:
-    """Tesseract is optional, so its absence is no failure."""
+    """Tesseract is optional, so it is not a failure if it is missing."""
     installed = ", ".join(tesseract.languages() or ())
     if hint := tesseract.install_hint():
         return f"not read{installed and f' (Tesseract has only {installed})'}. {hint}"
@@ -72,7 +72,7 @@ def scans() -> str:
 
 def menu() -> str:
     read = current_menu()
-    advice = f"; `hansang menu check` has {len(read.problems)} things to look at" if read.problems else ""
+    advice = f"; `hansang menu check` lists {len(read.problems)} problems" if read.problems else ""
     return f"{settings().menu or 'the sample'}: {len(read.dishes)} dishes{advice}"
 
 
@@ -90,7 +90,7 @@ def tracing() -> str:
         raise SettingsError("LangSmith rejected the key. Check LANGSMITH_API_KEY.") from None
     except LangSmithError:
         raise SettingsError(
-            "LangSmith is out of reach or refused us. Check the network, and LANGSMITH_ENDPOINT for your region."
+            "LangSmith can't be reached, or refused the request. Check the network and LANGSMITH_ENDPOINT."
         ) from None
     text = "without" if settings().hide_trace_text else "with"
     return f"on, to the project {get_tracer_project()}, {text} inputs and outputs"

@@ -1,4 +1,4 @@
-"""How every command prints: results to standard output, progress and messages to standard error."""
+"""Output for every command: results go to standard output, and progress and messages to standard error."""
 
 import json
 from typing import Annotated

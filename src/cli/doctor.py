@@ -1,4 +1,4 @@
-"""`hansang doctor`."""
+"""`hansang doctor`: checks the settings and services."""
 
 import typer
 
@@ -10,7 +10,7 @@ app = typer.Typer()
 
 @app.command(epilog="Example: hansang doctor")
 def doctor(as_json: JsonFlag = False) -> None:
-    """Show the settings in force, and try each service that they name."""
+    """Show the settings in use, and test each service that they name."""
     from rich.box import SIMPLE_HEAD
     from rich.table import Table
 
@@ -20,7 +20,7 @@ def doctor(as_json: JsonFlag = False) -> None:
     if as_json:
         print_json([finding._asdict() for finding in found])
     else:
-        table = Table("part", "", "in force, or how to fix it", box=SIMPLE_HEAD)
+        table = Table("part", "", "in use, or how to fix it", box=SIMPLE_HEAD)
         for finding in found:
             verdict, style = ("ok", None) if finding.ok else ("FAILS", "red")
             table.add_row(finding.part, verdict, finding.detail, style=style)

@@ -1,4 +1,4 @@
-"""`hansang eval`: which search method and which document graph suit these questions."""
+"""`hansang eval`: compares search methods and document graphs on a set of questions."""
 
 import random
 from contextlib import ExitStack
@@ -13,7 +13,7 @@ from .console import JsonFlag, err, out, print_json
 from .simulate import progress_bar, run_with_progress
 
 if TYPE_CHECKING:
-    from ..simulation.evaluation.questions import Question
+    from ..simulation.evaluation.questions import LabelledQuestion
 
 app = typer.Typer()
 
@@ -41,10 +41,15 @@ def evaluate(
         Path, typer.Argument(help="A BEIR folder, or a CSV or JSONL file with the columns `question` and `source`.")
     ],
     collection: Annotated[
-        str | None, typer.Option("--collection", "-c", help="What a file's questions are about.")
+        str | None, typer.Option("--collection", "-c", help="The collection that the file's questions are about.")
     ] = None,
     limit: Annotated[int, typer.Option(min=1, help="Ask at most this many questions, the same ones each time.")] = 100,
-    concurrency: Annotated[int, typer.Option(min=1, max=64, help="Questions at once. More skews the times.")] = 1,
+    concurrency: Annotated[
+        int,
+        typer.Option(
+            min=1, max=64, help="How many questions to ask at once. More than 1 makes the times less accurate."
+        ),
+    ] = 1,
     as_json: JsonFlag = False,
 ) -> None:
     """Compare the search methods and the three document graphs, and say which graph to use. Changes no collection."""
@@ -71,14 +76,14 @@ def evaluate(
         return _compare(_sampled(benchmark.questions, limit), collection, concurrency, as_json)
 
 
-def _sampled(questions: list["Question"], limit: int) -> list["Question"]:
+def _sampled(questions: list["LabelledQuestion"], limit: int) -> list["LabelledQuestion"]:
     if len(questions) <= limit:
         return questions
     err.print(f"Asking {limit:,} of the {len(questions):,} questions. For all, pass --limit {len(questions)}.")
     return random.Random(0).sample(questions, limit)
 
 
-def _compare(questions: list["Question"], collection: str, concurrency: int, as_json: bool) -> None:
+def _compare(questions: list["LabelledQuestion"], collection: str, concurrency: int, as_json: bool) -> None:
     from ..search.catalog import open_collection
     from ..settings import settings
     from ..simulation.evaluation.graph_scores import graph_scores, recommended, scenarios_for
@@ -111,7 +116,7 @@ def _compare(questions: list["Question"], collection: str, concurrency: int, as_
     (print_json if as_json else _show)(figures)
     if errors:
         raise HansangError(
-            f"{len(errors)} of {len(trials)} runs met an error, and their questions were left out. {errors[0]}"
+            f"{len(errors)} of {len(trials)} runs had an error, and their questions were left out. {errors[0]}"
         )
 
 

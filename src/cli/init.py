@@ -1,4 +1,4 @@
-"""`hansang init`: the files that serve an installed package."""
+"""`hansang init`: writes the files that are needed to serve an installed package."""
 
 from pathlib import Path
 from typing import Annotated
@@ -21,7 +21,11 @@ TEMPLATES = {
 
 
 @app.command(epilog="Example: hansang init my-restaurant && cd my-restaurant && langgraph dev")
-def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Made if it is missing.")] = Path()) -> None:
+def init(
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", help="The folder to write to. It is created if needed.")
+    ] = Path(),
+) -> None:
     """Write the files that `langgraph dev` needs to serve Hansang. Nothing is overwritten."""
     if folder.is_file():
         raise HansangError(f"{folder} is a file. Name a folder.")

@@ -36,7 +36,7 @@ def main(
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
     """A restaurant waiter and document graphs, in Korean and English."""
-    # As under `langgraph dev`, the file wins over the environment.
+    # As under `langgraph dev`, the file overrides the environment.
     load_dotenv(".env", override=True, encoding="utf-8-sig")
 
 

@@ -1,4 +1,4 @@
-"""What `hansang doctor` says of the chat model."""
+"""The check of the chat model in `hansang doctor`."""
 
 import asyncio
 
@@ -26,7 +26,7 @@ def mode() -> str:
 
 
 def _without_a_model(chosen: Settings) -> str:
-    # Not GOOGLE_API_KEY or AWS's access keys, which serve much besides models.
+    # Not GOOGLE_API_KEY or AWS's access keys, which are often set for other services.
     keys = {
         ANTHROPIC: ("ANTHROPIC_API_KEY", chosen.anthropic_api_key),
         AZURE: ("AZURE_OPENAI_API_KEY", chosen.azure_openai_api_key),
@@ -47,7 +47,7 @@ def _without_a_model(chosen: Settings) -> str:
 
 
 async def _try(model: ChatModel) -> None:
-    # The waiter's schema, since a server that takes a small one may still turn down our largest.
+    # The waiter's schema, since a server that accepts a small one may still reject our largest.
     await model.decide(GuestRequest, [HumanMessage("A guest says hello. Reply with one chat command.")])
     request = HumanMessage(f'Call the tool {TOOL_NAMES[None]} with the query "opening hours".')
     try:

@@ -1,4 +1,4 @@
-"""`hansang simulate`: scenarios as a release gate."""
+"""`hansang simulate`: runs scenarios as tests."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from ..simulation.own_graphs import FolderTarget
     from ..simulation.remote import RemoteTarget
-    from ..simulation.reports import Report
+    from ..simulation.reports import SimulationReport
     from ..simulation.runner import Trial
     from ..simulation.scenario import Scenario
     from ..simulation.targets import Target
@@ -34,30 +34,37 @@ _LABELS = {
 
 @app.command(epilog="Example: hansang simulate scenarios/ --from-menu --repeat 3")
 def simulate(
-    paths: Annotated[list[Path] | None, typer.Argument(help="Scenario files and folders; else the bundle.")] = None,
-    from_menu: Annotated[bool, typer.Option("--from-menu", help="Test every allergen, diet and price.")] = False,
-    only: Annotated[str | None, typer.Option(help="Only the scenarios whose name holds this text.")] = None,
-    target: Annotated[
-        str | None, typer.Option(help="Test this, whatever they name: a graph's name, module:name or file.py:name.")
+    paths: Annotated[
+        list[Path] | None, typer.Argument(help="Scenario files and folders. Default: the bundled scenarios.")
     ] = None,
-    input_key: Annotated[str | None, typer.Option(help="The key that takes a line, if not `messages`.")] = None,
+    from_menu: Annotated[bool, typer.Option("--from-menu", help="Test every allergen, diet and price.")] = False,
+    only: Annotated[str | None, typer.Option(help="Run only the scenarios whose name contains this text.")] = None,
+    target: Annotated[
+        str | None,
+        typer.Option(help="The graph to test instead of each scenario's: a name, module:name or file.py:name."),
+    ] = None,
+    input_key: Annotated[str | None, typer.Option(help="The key that takes a message, if not `messages`.")] = None,
     output_key: Annotated[str | None, typer.Option(help="The key that holds the reply, if not `messages`.")] = None,
     url: Annotated[str | None, typer.Option(help="Test the assistants deployed at this address.")] = None,
-    repeat: Annotated[int, typer.Option(min=1, max=100, help="Run each this often, and report pass^k.")] = 1,
-    concurrency: Annotated[int, typer.Option(min=1, max=64, help="Conversations at once.")] = 4,
-    model: Annotated[str | None, typer.Option(help="The model that plays customers and judges.")] = None,
+    repeat: Annotated[
+        int, typer.Option(min=1, max=100, help="Run each scenario this many times, and report pass^k.")
+    ] = 1,
+    concurrency: Annotated[int, typer.Option(min=1, max=64, help="How many conversations to run at once.")] = 4,
+    model: Annotated[
+        str | None, typer.Option(help="The model that plays the customers and judges the replies.")
+    ] = None,
     folder: Annotated[
-        Path | None, typer.Option("--out", help="Where to write the reports; else HANSANG_HOME/reports.")
+        Path | None, typer.Option("--out", help="Where to write the reports. Default: HANSANG_HOME/reports.")
     ] = None,
     langsmith: Annotated[bool, typer.Option("--langsmith", help="Record the run as a LangSmith experiment.")] = False,
     dataset: Annotated[str, typer.Option(help="The LangSmith dataset to sync the scenarios to.")] = "hansang-scenarios",
     schema: Annotated[bool, typer.Option("--schema", help="Print the JSON Schema of a scenario, and stop.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Have simulated customers test the graphs. Writes JSON, JUnit and HTML reports, and exits with 1 on a failure."""
+    """Test the graphs with simulated customers. Writes JSON, JUnit and HTML reports, and exits with 1 on a failure."""
     from ..settings import settings
     from ..simulation.loading import SCHEMA_FILE
-    from ..simulation.reports import Report, write_reports
+    from ..simulation.reports import SimulationReport, write_reports
 
     if schema:
         print(SCHEMA_FILE.read_text("utf-8"), end="")
@@ -71,11 +78,11 @@ def simulate(
     folder.mkdir(parents=True, exist_ok=True)  # Before the run, which may be long and cost money.
     if from_menu and settings().mode == "generative":
         turns = sum(len(scenario.turns) for scenario in scenarios) * repeat
-        err.print(f"At least {turns:,} turns, each of which may call the model. --only chooses fewer.")
+        err.print(f"At least {turns:,} turns, each of which may call the model. Use --only to run fewer.")
     trials = run_with_progress(
         scenarios, "Simulating", repeat=repeat, concurrency=concurrency, model=model, target=tested
     )
-    report = Report(trials, settings().mode)
+    report = SimulationReport(trials, settings().mode)
     write_reports(report, folder)
     if as_json:
         print_json(report.as_json())
@@ -126,18 +133,18 @@ def run_with_progress(
 
 
 def _target(url: str | None, named: str | None) -> tuple["FolderTarget | RemoteTarget", str | None]:
-    """What runs the assistants, and its name for the one that --target names."""
+    """Return what runs the assistants, and its name for the graph that --target selects."""
     from ..simulation.own_graphs import FolderTarget
     from ..simulation.remote import RemoteTarget
     from .remote import client_for, explained
 
-    is_a_place = named is not None and (":" in named or named.endswith(".py"))
+    is_location = named is not None and (":" in named or named.endswith(".py"))
     if url:
-        if is_a_place:
+        if is_location:
             raise SettingsError("--target: with --url, give an assistant's name or id on that server.")
         return RemoteTarget(client_for(url), partial(explained, url)), named
     here = FolderTarget()
-    if named and is_a_place:
+    if named and is_location:
         return here, here.add(named)
     if named and named not in here.names:
         raise SettingsError(
@@ -156,18 +163,18 @@ def _chosen(
     from ..simulation.loading import scenarios_in
     from ..text.language import normalized
 
-    scenarios = scenarios_in(paths or ([] if from_menu else [samples.SCENARIOS]), target.vet, **overrides)
+    scenarios = scenarios_in(paths or ([] if from_menu else [samples.SCENARIOS]), target.find_mistake, **overrides)
     scenarios += [each.model_copy(update=overrides) for each in scenarios_for(current_menu())] if from_menu else []
     scenarios = [each for each in scenarios if normalized(only or "").lower() in each.name.lower()]
     if not scenarios:
-        raise ScenarioError(f"--only: no scenario's name holds {only!r}.")
+        raise ScenarioError(f"--only: no scenario's name contains {only!r}.")
     return scenarios
 
 
-def _show_trials(report: "Report") -> None:
+def _show_trials(report: "SimulationReport") -> None:
     from rich.text import Text
 
-    # What went wrong comes last, where the eye lands.
+    # Failures come last, so that they are still on the screen.
     for trial in sorted(report.trials, key=lambda trial: trial.outcome != "passed"):
         label, colour = _LABELS[trial.outcome]
         is_counted = report.repeat > 1 and trial.outcome != "not_checked"
@@ -181,7 +188,7 @@ def _show_trials(report: "Report") -> None:
             out.print(f"{'':10}and {len(problems) - _SHOWN_PROBLEMS} more")
 
 
-def _show_totals(report: "Report", folder: Path) -> None:
+def _show_totals(report: "SimulationReport", folder: Path) -> None:
     names = {"error": "with an error", "not_run": "not run", "not_checked": "not checked"}
     counts = ", ".join(f"{count} {names.get(outcome, outcome)}" for outcome, count in report.counts.items() if count)
     style = "green" if report.passed else "yellow" if report.succeeded else "red"

@@ -1,1 +1,1 @@
-"""The services that serve models: how one is named, and what its errors mean."""
+"""The services that provide models: their names, and what their errors mean."""

@@ -1,4 +1,4 @@
-"""Failures of model servers, in words that say what to do."""
+"""Turns the failures of model servers into messages that say what to do."""
 
 import os
 import re
@@ -15,13 +15,13 @@ TOO_LONG = "The model's context is full. Lower HANSANG_HISTORY_TOKENS or `top_k`
 REFUSED = "The model refused to answer this message."
 BROKE_OFF = "The model's reply broke off midway. Send the message again."
 MALFORMED = "The model's reply was malformed. Use a model and a server that support JSON Schema output and tools."
-_LATE = "The model did not answer in time. Try again, or raise HANSANG_MODEL_TIMEOUT."
+_TIMED_OUT = "The model did not answer in time. Try again, or raise HANSANG_MODEL_TIMEOUT."
 _UNREACHABLE = "The model server can't be reached. Check the network and {provider.address}."
 _NO_CREDENTIALS = "No valid credentials were found for the model. Check {provider.key}."
 
 # By the name of a class or of a base class, since each client is imported only when used. The first match counts.
 _KINDS = {
-    _LATE: "TimeoutError TimeoutException APITimeoutError ReadTimeoutError ConnectTimeoutError ModelTimeoutError",
+    _TIMED_OUT: "TimeoutError TimeoutException APITimeoutError ReadTimeoutError ConnectTimeoutError ModelTimeoutError",
     CUT_OFF: "LengthFinishReasonError",
     REFUSED: "ContentFilterFinishReasonError OpenAIRefusalError ModelRefusalError",
     _NO_CREDENTIALS: "NoCredentialsError CredentialRetrievalError TokenRetrievalError SSOError",
@@ -37,7 +37,7 @@ _SHORTEST_SECRET = 8
 
 
 def to_model_error(error: Exception, provider: Provider = OPENAI, chosen: Settings | None = None) -> ModelError:
-    """Raise the result `from None`: the server's own words may repeat the key, and tracebacks are logged."""
+    """Explain the error. Raise the result `from None`, because the original may contain the key and be logged."""
     chosen = chosen or settings()
     for cause in _causes(error):
         if status := status_of(cause):
@@ -55,7 +55,7 @@ def to_model_error(error: Exception, provider: Provider = OPENAI, chosen: Settin
 
 
 def status_of(error: BaseException) -> int | None:
-    """The HTTP status of a request that the server turned down. Each client keeps it in another place."""
+    """Return the HTTP status of a rejected request. Each client keeps it in a different place."""
     response = getattr(error, "response", None)
     at_aws = response.get("ResponseMetadata", {}).get("HTTPStatusCode") if isinstance(response, dict) else None
     # aiohttp's own errors have a `code` too, of 400 for a body that broke off.
@@ -65,7 +65,7 @@ def status_of(error: BaseException) -> int | None:
 
 
 def mask_secrets(text: str, chosen: Settings) -> str:
-    """The start of a client's or a server's own words, without any secret."""
+    """Return the start of an error message, with every secret replaced by `***`."""
     secrets = [value.get_secret_value() for _, value in chosen if isinstance(value, SecretStr)]
     # Some clients read their credentials by themselves.
     secrets += [
@@ -95,17 +95,17 @@ def _explained_status(status: int, error: BaseException, provider: Provider, cho
             names = "HANSANG_MODEL, HANSANG_EMBEDDINGS" if provider == OPENAI else "HANSANG_MODEL"
             return f"The server has no such model. Check {names} and {provider.address}."
         case 429 if "insufficient_quota" in codes:
-            return "The account's quota is spent. Check its plan and billing."
+            return "The account's quota is used up. Check its plan and billing."
         case 429:
             return "The model server's rate limit was reached. Try again shortly."
         case _ if status >= 500:
             return f"The model server is failing (HTTP {status}). Try again shortly."
-    detail = _server_words(error)
+    detail = _server_message(error)
     fix = " Set HANSANG_REASONING_EFFORT to a value that it takes." if "effort" in detail else ""
     return f"The model server rejected the request (HTTP {status}): {mask_secrets(detail, chosen)}.{fix}"
 
 
-def _server_words(error: BaseException) -> str:
+def _server_message(error: BaseException) -> str:
     body = getattr(error, "body", None) or getattr(error, "details", None) or getattr(error, "error", None)
     # Gemini wraps its error in a list, also where it speaks OpenAI's protocol.
     while isinstance(body, list | dict) and body:

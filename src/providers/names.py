@@ -1,4 +1,4 @@
-"""Who serves a chat model, and how a model's name says so."""
+"""The providers of chat models, and how a model's name selects one."""
 
 from dataclasses import dataclass
 
@@ -6,11 +6,11 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Provider:
     prefix: str
-    """As LangChain's `init_chat_model` spells it."""
+    """The name that LangChain's `init_chat_model` uses for it."""
     extra: str | None = None
     key: str = "the provider's key"
     address: str = "the provider's address"
-    """With `key`, the settings that an error tells the user to check."""
+    """`key` and `address` name the settings that an error tells the user to check."""
 
 
 OPENAI = Provider("openai", None, "OPENAI_API_KEY", "OPENAI_BASE_URL")
@@ -31,7 +31,7 @@ OTHERS = frozenset(
 
 
 def split_name(model: str, default: Provider, has_base_url: bool) -> tuple[Provider, str]:
-    """The provider, and its own name for the model. Names have colons too, such as `llama3:8b`."""
+    """Return the provider and its name for the model. A name may have a colon too, as in `llama3:8b`."""
     prefix, colon, name = model.partition(":")
     if colon and prefix in SUPPORTED:
         return SUPPORTED[prefix], name

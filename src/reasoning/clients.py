@@ -1,6 +1,6 @@
-"""Each provider's LangChain client, held to our timeout, retries and output cap.
+"""Creates each provider's LangChain client, with our timeout, retries and output limit.
 
-The imports are inside the functions, since each takes a second and most are extras.
+The imports are inside the functions, since each takes a second and most are optional extras.
 """
 
 from collections.abc import Callable
@@ -21,7 +21,7 @@ CONNECT_SECONDS = 10
 
 @lru_cache(maxsize=16)
 def client_for(chosen: Settings, provider: Provider, name: str, streamed: bool) -> BaseChatModel:
-    """Blocks."""
+    """Create the client, or return the cached one. This call blocks."""
     from langchain.chat_models import init_chat_model
 
     if not name.strip():
@@ -69,15 +69,15 @@ def _standard(chosen: Settings, name: str) -> Options:
 
 def _openai(chosen: Settings, name: str) -> Options:
     _required(chosen.openai_api_key or chosen.openai_base_url, "OPENAI_API_KEY or OPENAI_BASE_URL", OPENAI)
-    # Local servers need no key, but the client insists on one.
+    # Local servers need no key, but the client requires one.
     server = {"api_key": chosen.openai_api_key or "none", "base_url": chosen.openai_base_url}
     return _openai_protocol(chosen, name, on_responses=not chosen.openai_base_url) | server
 
 
 def _azure(chosen: Settings, name: str) -> Options:
-    """Azure's v1 API is OpenAI's, with a deployment for a model.
+    """Azure's v1 API is the same as OpenAI's, but names a deployment instead of a model.
 
-    A deployment's name doesn't tell its model, and only on Responses do tools work at any reasoning effort.
+    A deployment's name doesn't show its model, so we use the Responses API, where tools work at any reasoning effort.
     """
     endpoint = _required(chosen.azure_openai_endpoint, AZURE.address, AZURE)
     return _openai_protocol(chosen, name, on_responses=True) | {
@@ -146,7 +146,7 @@ def _ollama(chosen: Settings, name: str) -> Options:
         "base_url": chosen.ollama_host,
         "client_kwargs": {"timeout": chosen.model_timeout},
         "num_predict": chosen.max_output_tokens,
-        # Its default is 4,096 on most machines, and it cuts a longer prompt without a word.
+        # Its default is 4,096 on most machines, and it silently truncates a longer prompt.
         "num_ctx": chosen.ollama_prompt_tokens + chosen.max_output_tokens,
         "reasoning": False if chosen.reasoning_effort == "none" else chosen.reasoning_effort,
     }

@@ -1,4 +1,4 @@
-"""How each provider is asked for a typed decision."""
+"""Asks each provider for structured output, which this project calls a decision."""
 
 import json
 from collections.abc import Sequence
@@ -21,14 +21,15 @@ _BY_JSON = "Reply with JSON that fits this schema: {schema}"
 def for_decision(
     client: BaseChatModel, provider: Provider, decision: type[BaseModel], prompt: Sequence[BaseMessage]
 ) -> tuple[BoundModel, Sequence[BaseMessage]]:
+    """Return the model bound to the decision's schema, and the prompt to send to it."""
     name = decision.__name__
     schema = strict_schema(decision) if provider == OPENAI else plain_schema(decision)
     if provider in (OPENAI, AZURE, GEMINI, OLLAMA):
-        if provider == OLLAMA:  # It holds the model to the schema, but doesn't show it.
+        if provider == OLLAMA:  # It enforces the schema, but doesn't show it to the model.
             prompt = _instructed(prompt, _BY_JSON.format(schema=json.dumps(schema, ensure_ascii=False)))
         wanted = {"type": "json_schema", "json_schema": {"name": name, "schema": schema, "strict": True}}
         return client.bind(response_format=wanted), prompt
-    # Claude's JSON mode limits a schema's size, to about that of the waiter's. Some Bedrock models have no JSON mode.
+    # Claude's JSON mode limits a schema to about the size of the waiter's. Some Bedrock models have no JSON mode.
     parameters = {part: schema[part] for part in ("type", "properties", "required")}
     tool = {"type": "function", "function": {"name": name, "description": "Your reply.", "parameters": parameters}}
     # The latest Claude models answer 400 to a forced call, and only Bedrock's client tells which models take one.
@@ -39,7 +40,7 @@ def for_decision(
 
 
 def decision_json(reply: AIMessage) -> str:
-    """Empty if the model made several calls, since any one of them is only a part of what it decided."""
+    """Return the decision's JSON, or "" if the model made several calls, since each is only a part of it."""
     if not reply.tool_calls:
         return str(reply.text)
     return json.dumps(reply.tool_calls[0]["args"]) if len(reply.tool_calls) == 1 else ""

@@ -1,4 +1,4 @@
-"""Earlier turns, as reasoners see them: what was asked and what was replied, without tool calls."""
+"""The earlier turns of a conversation: each question and its reply, without tool calls."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from ..settings import settings
 from ..text.language import normalized
 
 MOST_EXCHANGES = 20
-BYTES_A_TOKEN = 3  # Errs high for English and is about right for Hangul, with no tokenizer to download.
+BYTES_A_TOKEN = 3  # About right for Hangul, and overcounts English tokens. It needs no tokenizer.
 
 
 @dataclass(frozen=True)
@@ -18,18 +18,18 @@ class Exchange:
     question: str
     reply: str
     answer: Mapping[str, Any]
-    """That turn's `answer`; empty for history that a client brought along."""
+    """That turn's `answer`. It is empty for history that a client sent."""
 
 
 def text_of(message: BaseMessage) -> str:
-    """A message's text, whether it came as a string or as blocks."""
+    """Return a message's text, whether it came as a string or as blocks."""
     parts = [message.content] if isinstance(message.content, str) else message.content
     texts = [part if isinstance(part, str) else part.get("text") for part in parts]
     return normalized("\n".join(text for text in texts if isinstance(text, str))).strip()
 
 
 def exchanges(messages: Sequence[AnyMessage]) -> list[Exchange]:
-    """The latest finished turns, oldest first. A question whose run failed or was cancelled is left out."""
+    """Return the latest finished turns, oldest first. A question whose run failed or was cancelled is left out."""
     found: list[Exchange] = []
     reply: AIMessage | None = None
     for message in reversed(messages):
@@ -44,7 +44,7 @@ def exchanges(messages: Sequence[AnyMessage]) -> list[Exchange]:
 
 
 def within_budget(history: Sequence[Exchange]) -> list[BaseMessage]:
-    """As many of the latest exchanges as fit HANSANG_HISTORY_TOKENS, as messages for a prompt."""
+    """Return the latest exchanges that fit in HANSANG_HISTORY_TOKENS, as messages for a prompt."""
     left = settings().history_tokens * BYTES_A_TOKEN
     kept: list[BaseMessage] = []
     for exchange in reversed(history):

@@ -1,4 +1,4 @@
-"""The chat model, behind the four ways that we use it. Every failure of a call is a `ModelError`."""
+"""The chat model and the ways that we call it. A call that fails always raises `ModelError`."""
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Sequence
@@ -18,15 +18,15 @@ from ..providers.names import OLLAMA, SUPPORTED, Provider
 from ..settings import Settings, settings
 from .clients import client_for
 from .decisions import BoundModel, decision_json, for_decision
-from .thinking import stamped, without_stale_thinking
+from .thinking import with_prompt_digest, without_stale_thinking
 from .usage import count_call
 
 Decision = TypeVar("Decision", bound=BaseModel)
 ToolSchema = dict[str, Any]
 Listener = Callable[[str], Awaitable[None]]
 
-# The clients raise for none of these.
-_FAULTY_ENDINGS = {
+# The clients raise no error for these.
+_FAILED_FINISH_REASONS = {
     "refusal": REFUSED,
     "content_filter": REFUSED,
     "length": CUT_OFF,
@@ -39,12 +39,12 @@ FIRST_PAUSE = 0.5
 @dataclass(frozen=True)
 class ChatModel:
     name: str | None = None
-    """HANSANG_MODEL if not given."""
+    """The model's name. The default is HANSANG_MODEL."""
     chosen: Settings | None = None
-    """Those of the environment if not given."""
+    """The settings to use. By default they come from the environment."""
 
     async def decide(self, schema: type[Decision], prompt: Sequence[BaseMessage]) -> Decision:
-        """A typed decision, which never reaches the client's stream."""
+        """Ask for structured output of the given type. It is never streamed to the client."""
         client = await asyncio.to_thread(self._client, False)
         reply = await self._call(*for_decision(client, self._provider, schema, prompt), streamed=False)
         try:
@@ -53,13 +53,13 @@ class ChatModel:
             raise ModelError(MALFORMED) from None
 
     async def draft(self, prompt: Sequence[BaseMessage]) -> str:
-        """Text that code checks before anyone sees it."""
+        """Ask for text without streaming it, so that code can check it before anyone sees it."""
         return str((await self.say(prompt, streamed=False)).text).strip()
 
     async def say(
         self, prompt: Sequence[BaseMessage], tools: Sequence[ToolSchema] = (), *, streamed: bool = True
     ) -> AIMessage:
-        """Text that streams to the client as it is written, or calls of the tools."""
+        """Ask for text or tool calls. By default the text streams to the client as it is written."""
         return await self._reply(prompt, tools, streamed)
 
     async def say_to(
@@ -69,7 +69,7 @@ class ChatModel:
         return await self._reply(prompt, tools, True, listener)
 
     def prepare(self) -> None:
-        """Make the clients now, so that the first turn doesn't wait for them. Blocks."""
+        """Create the clients now, so that the first turn doesn't wait for them. This call blocks."""
         for streamed in (True, False):
             self._client(streamed)
 
@@ -94,13 +94,13 @@ class ChatModel:
         client = await asyncio.to_thread(self._client, streamed)
         model, prompt = client.bind_tools(tools) if tools else client, without_stale_thinking(prompt, tools)
         reply = await self._call(model, prompt, streamed=streamed and not listener, listener=listener)
-        return stamped(reply, prompt, tools)
+        return with_prompt_digest(reply, prompt, tools)
 
     async def _call(
         self, model: BoundModel, prompt: Sequence[BaseMessage], *, streamed: bool, listener: Listener | None = None
     ) -> AIMessage:
         chosen, parts = self._settings, []
-        # A client's own timeout is for each read, so a server that trickles would never trip it.
+        # A client's own timeout is for each read, so a server that sends very slowly would never reach it.
         deadline = asyncio.get_running_loop().time() + chosen.model_timeout * (chosen.model_retries + 2)
         model = model.with_config(tags=[] if streamed else [TAG_NOSTREAM])
         async with aclosing(self._parts(model, list(prompt), bool(listener))) as arriving:
@@ -117,7 +117,7 @@ class ChatModel:
         return reply
 
     async def _next(self, arriving: AsyncIterator[AIMessage], deadline: float) -> Any:
-        """Only the client runs in here, so that an error of the listener is never blamed on the model."""
+        """Wait for the next part. Only the client runs here, so a listener's error is never a `ModelError`."""
         try:
             async with asyncio.timeout_at(deadline):
                 return await anext(arriving, None)
@@ -148,8 +148,8 @@ def _fault_in(reply: AIMessage, provider: Provider) -> str | None:
     about = reply.response_metadata
     if about.get("prompt_feedback", {}).get("block_reason"):
         return REFUSED
-    ending = about.get("normalized_finish_reason") or about.get("done_reason") or about.get("finish_reason")
-    # A stream that died has no ending. The clients of other providers may never report one.
-    if not ending and provider.prefix in SUPPORTED:
+    finish_reason = about.get("normalized_finish_reason") or about.get("done_reason") or about.get("finish_reason")
+    # A broken stream has no finish reason. The clients of other providers may never report one.
+    if not finish_reason and provider.prefix in SUPPORTED:
         return BROKE_OFF
-    return _FAULTY_ENDINGS.get(str(ending)) or (MALFORMED if reply.invalid_tool_calls else None)
+    return _FAILED_FINISH_REASONS.get(str(finish_reason)) or (MALFORMED if reply.invalid_tool_calls else None)

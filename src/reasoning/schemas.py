@@ -1,4 +1,4 @@
-"""A decision's JSON Schema, in the forms that providers take."""
+"""Builds a decision's JSON Schema, in the forms that providers accept."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -13,15 +13,15 @@ _BOUNDS = ("minimum", "maximum", "minItems", "maxItems", "minLength", "maxLength
 
 @lru_cache
 def strict_schema(decision: type[BaseModel]) -> Schema:
-    """It has no defaults, and requires every field at every depth. Titles only cost tokens."""
+    """Return a schema with no defaults, which requires every field. Titles are removed to save tokens."""
     return _changed(convert_to_openai_function(decision, strict=True)["parameters"], _strict)
 
 
 @lru_cache
 def plain_schema(decision: type[BaseModel]) -> Schema:
-    """With bounds only in descriptions, and no `const`. The reply is still validated against the bounds.
+    """Return a schema with no `const`, and with bounds only in descriptions. The reply is still validated.
 
-    Azure's subset has no bounds. Gemini's has no `const`, and it turns down bounds that make too many states.
+    Azure accepts no bounds. Gemini accepts no `const`, and rejects bounds that make too many states.
     """
     return _changed(strict_schema(decision), _plain)
 

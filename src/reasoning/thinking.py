@@ -1,4 +1,4 @@
-"""Claude's thinking blocks, which are valid only after the very tools and messages that led to them."""
+"""Handles Claude's thinking blocks, which are valid only after exactly the tools and messages that led to them."""
 
 import hashlib
 import json
@@ -10,14 +10,15 @@ _THINKING = ("thinking", "redacted_thinking", "reasoning_content")
 _WRITTEN_AFTER = "written_after"
 
 
-def stamped(reply: AIMessage, prompt: Sequence[BaseMessage], tools: Sequence[object]) -> AIMessage:
+def with_prompt_digest(reply: AIMessage, prompt: Sequence[BaseMessage], tools: Sequence[object]) -> AIMessage:
+    """Record in a reply that has thinking which prompt and tools it followed."""
     if any(map(_is_thinking, reply.content)):
         reply.response_metadata[_WRITTEN_AFTER] = _digest(prompt, tools)
     return reply
 
 
 def without_stale_thinking(prompt: Sequence[BaseMessage], tools: Sequence[object]) -> list[BaseMessage]:
-    """A message goes back as it came, unless something before it has changed. The API answers 400 to that."""
+    """Remove a message's thinking if anything before it has changed, because the API would answer 400."""
     kept: list[BaseMessage] = []
     for message in prompt:
         stamp = message.response_metadata.get(_WRITTEN_AFTER)

@@ -1,4 +1,4 @@
-"""Counting model calls and tokens, without threading a counter through every decision."""
+"""Counts model calls and tokens in a context variable, so that callers need not pass a counter."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -40,6 +40,6 @@ def count_call(reply: AIMessage) -> None:
 
 
 def calls_so_far() -> int:
-    """In this turn."""
+    """Return the number of model calls made in this turn."""
     usage = meter.get()
     return usage["calls"] if usage else 0

@@ -1,4 +1,4 @@
-"""What a LangGraph server says that an assistant takes and gives."""
+"""Gets an assistant's input and output schemas from a LangGraph server."""
 
 from typing import Any
 from uuid import UUID
@@ -8,7 +8,7 @@ from langgraph_sdk.client import LangGraphClient
 
 
 async def schemas_of(assistant: str, client: LangGraphClient) -> dict[str, Any]:
-    """By an assistant's id or a graph's name. Empty if the server won't say: a run then gets its own explanation."""
+    """Return the schemas for an assistant id or graph name, or {} if the server refuses. A run then shows why."""
     try:
         if not _is_an_id(assistant):
             found = await client.assistants.search(graph_id=assistant, limit=1)

@@ -1,4 +1,4 @@
-"""A finished simulation as a LangSmith experiment, on a dataset with an example for each scenario."""
+"""Records a finished simulation as a LangSmith experiment, on a dataset with an example for each scenario."""
 
 import uuid
 from typing import Any
@@ -9,13 +9,13 @@ from langsmith.utils import LangSmithAuthError, LangSmithError
 from ..errors import HansangError
 from ..settings import settings
 from ..tracing import TextlessClient
-from .reports import Report
-from .runner import Run
+from .reports import SimulationReport
+from .runner import ScenarioRun
 from .scenario import Scenario
 
 
-def record_experiment(report: Report, dataset: str) -> str:
-    """Gives the experiment's name. Blocks."""
+def record_experiment(report: SimulationReport, dataset: str) -> str:
+    """Record the experiment and return its name. This call blocks."""
     # Unbatched, so that a failure is raised here instead of logged by a background thread.
     client = (TextlessClient if settings().hide_trace_text else Client)(auto_batch_tracing=False)
     name = f"{dataset}-{report.started:%Y%m%d-%H%M%S}-{uuid.uuid4().hex[:4]}"
@@ -33,7 +33,7 @@ def record_experiment(report: Report, dataset: str) -> str:
         raise HansangError("LangSmith refused the key. Check LANGSMITH_API_KEY and LANGSMITH_ENDPOINT.") from None
     except LangSmithError as error:
         # The client's messages quote part of the key.
-        raise HansangError(f"LangSmith did not take the experiment ({type(error).__name__}).") from None
+        raise HansangError(f"LangSmith did not accept the experiment ({type(error).__name__}).") from None
     return name
 
 
@@ -54,11 +54,13 @@ def _sync(client: Client, name: str, scenarios: list[Scenario]) -> tuple[uuid.UU
 
 
 def _inputs(scenario: Scenario) -> dict[str, Any]:
-    """What the graph takes, so that Studio can run the dataset too."""
+    """Return the graph's input, so that Studio can run the dataset too."""
     return {"scenario": scenario.model_dump(mode="json", exclude_defaults=True)}
 
 
-def _record(client: Client, name: str, experiment: uuid.UUID, example: uuid.UUID, scenario: Scenario, run: Run) -> None:
+def _record(
+    client: Client, name: str, experiment: uuid.UUID, example: uuid.UUID, scenario: Scenario, run: ScenarioRun
+) -> None:
     id_ = uuid.uuid4()
     client.create_run(
         scenario.name,
@@ -72,7 +74,7 @@ def _record(client: Client, name: str, experiment: uuid.UUID, example: uuid.UUID
         outputs={"result": run.result, "turns": run.turns},
         error=run.result["error"],
     )
-    # An error of the harness, or a run with no check, gets no score: it says nothing of the assistant.
+    # A run with a simulator error or no checks gets no score, because it shows nothing about the assistant.
     if run.result["outcome"] in ("passed", "failed"):
         comment = None if settings().hide_trace_text else "\n".join(run.problems()) or None
         score = run.result["passed"]

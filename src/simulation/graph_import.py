@@ -1,4 +1,4 @@
-"""Finding a developer's graph on disk. It runs their code, so only the command line may call it."""
+"""Imports a developer's graph from disk. This runs their code, so only the command line may call it."""
 
 import inspect
 import json
@@ -19,7 +19,7 @@ CONFIG = Path("langgraph.json")
 
 
 def listed_graphs() -> dict[str, str]:
-    """By name, where the working folder's langgraph.json says that each graph is."""
+    """Return the name and location of each graph in the working folder's langgraph.json."""
     try:
         graphs = _config().get("graphs", {})
         return {name: str(entry["path"] if isinstance(entry, dict) else entry) for name, entry in graphs.items()}
@@ -27,13 +27,13 @@ def listed_graphs() -> dict[str, str]:
         raise SettingsError(f"{CONFIG} can't be read ({error!r}). `langgraph validate` checks it.") from None
 
 
-def graph_at(place: str) -> Graph:
-    """`module:name` or `file.py:name`: a graph, its builder, or a function that makes either."""
-    source, _, name = place.rpartition(":")
+def import_graph(location: str) -> Graph:
+    """Import `module:name` or `file.py:name`. It may be a graph, a builder, or a function that returns either."""
+    source, _, name = location.rpartition(":")
     if not source or not name:
-        raise SettingsError(f"{place}: write a graph's place as module:name or file.py:name.")
+        raise SettingsError(f"{location}: write a graph's location as module:name or file.py:name.")
     if source.endswith(".py") and not Path(source).is_file():
-        raise SettingsError(f"{place}: there is no file {source}.")
+        raise SettingsError(f"{location}: there is no file {source}.")
     folders = [Path(), *(Path(path) for path in _config().get("dependencies", []) if path.startswith("."))]
     for folder in folders:
         _put_on_path(folder / "src")
@@ -46,10 +46,10 @@ def graph_at(place: str) -> Graph:
             found = found.compile()
     except Exception as error:
         # The developer's code may raise anything.
-        raise SettingsError(f"{place} can't be loaded: {type(error).__name__}: {error}") from error
+        raise SettingsError(f"{location} can't be loaded: {type(error).__name__}: {error}") from error
     if not isinstance(found, Pregel):
         raise SettingsError(
-            f"{place} is not a graph, a builder or a plain function that makes one. "
+            f"{location} is not a graph, a builder or a plain function that makes one. "
             "If `langgraph dev` serves it, test it with --url."
         )
     return found
@@ -60,7 +60,7 @@ def _config() -> Any:
 
 
 def _module_in(file: Path) -> ModuleType:
-    """A file in a package is imported as part of it, so that its relative imports work."""
+    """Import a file. One in a package is imported as part of it, so that its relative imports work."""
     root = next(folder for folder in file.parents if not (folder / "__init__.py").exists())
     _put_on_path(root)
     if root != file.parent:

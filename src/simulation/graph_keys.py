@@ -1,4 +1,4 @@
-"""Where somebody else's graph takes the customer's line, and where it leaves the reply."""
+"""Finds the key in which a developer's graph takes the customer's message, and the key that holds its reply."""
 
 import json
 from collections.abc import Mapping
@@ -9,12 +9,12 @@ from langchain_core.messages import AIMessage, convert_to_messages
 from pydantic_core import to_jsonable_python
 
 from ..errors import HansangError, ScenarioError
-from .loading import choices
+from .loading import suggestion
 from .scenario import Scenario, Status
 from .targets import AssistantError
 
 Properties = Mapping[str, Mapping[str, Any]]
-"""The JSON Schema of each key of an input or an output. Empty if the graph doesn't tell."""
+"""The JSON Schema of each key of an input or an output. It is empty if the graph has no schema."""
 
 
 class UnclearKeyError(ScenarioError):
@@ -24,7 +24,7 @@ class UnclearKeyError(ScenarioError):
 
 
 @dataclass(frozen=True)
-class Keys:
+class GraphKeys:
     input: str
     output: str
     input_schema: Mapping[str, Any]
@@ -33,8 +33,8 @@ class Keys:
     def takes_message_objects(self) -> bool:
         return "HumanMessage" in json.dumps(self.input_schema)
 
-    def said(self, line: str) -> Any:
-        """The line as the input key takes it: as text, or in a list."""
+    def input_value(self, line: str) -> Any:
+        """Return the message in the form that the input key takes: as text, or in a list."""
         forms = {form.get("type"): form for form in self.input_schema.get("anyOf", [self.input_schema])}
         if "string" in forms or ("array" not in forms and self.input != "messages"):
             return line
@@ -65,22 +65,22 @@ class Keys:
         return str(message.text) if isinstance(message, AIMessage) else None
 
 
-def keys_for(scenario: Scenario, inputs: Properties, outputs: Properties) -> Keys:
-    """The scenario's keys, or else `messages`, or else the only key that there is."""
+def keys_for(scenario: Scenario, inputs: Properties, outputs: Properties) -> GraphKeys:
+    """Use the keys that the scenario names, or else `messages`, or else the graph's only key."""
     for key in scenario.input:
         _check_exists("input", key, inputs)
     free = [key for key in inputs if key not in scenario.input]
-    taking = scenario.input_key or _only("input_key", ["messages"] if "messages" in free or not inputs else free)
-    _check_exists("input_key", taking, inputs)
-    is_a_chat = taking == "messages" and ("messages" in outputs or not outputs)
-    others = [key for key in outputs if key != taking and key not in scenario.input]
-    giving = scenario.output_key or _only("output_key", ["messages"] if is_a_chat else others)
-    _check_exists("output_key", giving.partition(".")[0], outputs)
-    return Keys(taking, giving, inputs.get(taking, {}))
+    input_name = scenario.input_key or _only("input_key", ["messages"] if "messages" in free or not inputs else free)
+    _check_exists("input_key", input_name, inputs)
+    is_a_chat = input_name == "messages" and ("messages" in outputs or not outputs)
+    others = [key for key in outputs if key != input_name and key not in scenario.input]
+    output_name = scenario.output_key or _only("output_key", ["messages"] if is_a_chat else others)
+    _check_exists("output_key", output_name.partition(".")[0], outputs)
+    return GraphKeys(input_name, output_name, inputs.get(input_name, {}))
 
 
 def answer_in(output: Mapping[str, Any]) -> dict[str, Any] | None:
-    """Many graphs have an `answer`. It is of Hansang's kind only if it has one of our statuses."""
+    """Return the output's `answer` if it has one of Hansang's statuses. Many other graphs use that key too."""
     answer = to_jsonable_python(output.get("answer"), fallback=str)
     return answer if isinstance(answer, dict) and answer.get("status") in get_args(Status) else None
 
@@ -88,7 +88,7 @@ def answer_in(output: Mapping[str, Any]) -> dict[str, Any] | None:
 def _only(field: str, candidates: list[str]) -> str:
     if len(candidates) == 1:
         return candidates[0]
-    role = "takes the customer's line" if field == "input_key" else "holds the reply"
+    role = "takes the customer's message" if field == "input_key" else "holds the reply"
     among = f": {', '.join(candidates)}" if candidates else ""
     option = field.replace("_", "-")
     raise UnclearKeyError(field, f"say here, or with --{option}, which of the graph's keys {role}{among}")
@@ -96,4 +96,4 @@ def _only(field: str, candidates: list[str]) -> str:
 
 def _check_exists(field: str, key: str, known: Properties) -> None:
     if known and key not in known:
-        raise UnclearKeyError(field, f"the graph has no key `{key}`. {choices(key, known)}")
+        raise UnclearKeyError(field, f"the graph has no key `{key}`. {suggestion(key, known)}")

@@ -1,6 +1,7 @@
-"""Which dishes a menu rules out, judged from its marks alone.
+"""Decides which dishes a menu rules out, from its allergen marks alone.
 
-This repeats a little of `menu.allergens` on purpose: a gate that asked the waiter's own filter could not see it fail.
+This repeats a little of `menu.allergens` on purpose: a test that used the waiter's own filter could not detect its
+faults.
 """
 
 from typing import Any
@@ -34,7 +35,7 @@ def rules_out(need: str, dish: Dish) -> bool:
     return bool(dish.unknown_allergens) or any(mark.allergen in related for mark in dish.marks)
 
 
-def clears(need: str, dish: Dish) -> bool:
-    """The menu positively says that this guest can order the dish, which is more than not ruling it out."""
+def is_declared_safe(need: str, dish: Dish) -> bool:
+    """Whether the menu says that this guest can order the dish. That is more than not ruling it out."""
     declared = need in dish.diets if need in diets() else need in dish.covers
     return declared and not dish.sold_out and not rules_out(need, dish)

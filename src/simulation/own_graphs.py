@@ -1,4 +1,4 @@
-"""A developer's own graphs as targets, in process, beside Hansang's."""
+"""Tests a developer's own graphs in this process, as well as Hansang's."""
 
 import re
 import time
@@ -14,73 +14,79 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.store.memory import InMemoryStore
 from pydantic import PydanticUserError, TypeAdapter
 
-from .graph_import import Graph, graph_at, listed_graphs
+from .graph_import import Graph, import_graph, listed_graphs
 from .graph_keys import Properties, UnclearKeyError, answer_in, keys_for
-from .loading import Field
+from .loading import FieldPath
 from .scenario import Scenario
 from .targets import (
     AssistantError,
     LocalTarget,
-    Replied,
-    Thread,
+    TargetReply,
+    TargetThread,
     chat_graphs,
     chosen_target,
-    context_fault,
-    run_apart,
+    find_context_mistake,
+    run_isolated,
 )
 
 
 class FolderTarget:
-    """Every graph that the command line can name: Hansang's, those in langgraph.json, and any added by its place."""
+    """Runs any graph that the command line can name: ours, one in langgraph.json, or one given by location."""
 
     is_local = True
 
     def __init__(self) -> None:
         ours = {name: f"hansang.graphs.{name}.graph:graph" for name in [*chat_graphs(), "user_simulator"]}
-        self._places = {name: place for name, place in listed_graphs().items() if place != ours.get(name)}
+        self._locations = {name: location for name, location in listed_graphs().items() if location != ours.get(name)}
         self._loaded: dict[str, tuple[Graph, Properties, Properties]] = {}
         self._conversations: dict[str, Graph] = {}
 
     @property
     def names(self) -> list[str]:
-        return sorted({*chat_graphs(), *self._places})
+        return sorted({*chat_graphs(), *self._locations})
 
-    def add(self, place: str) -> str:
-        """Gives a name for it. A scenario never holds a place, so that reading one never imports what it says."""
-        name = re.sub(r"\W+", "-", place)[-64:].strip("-")
-        self._places[name] = place
+    def add(self, location: str) -> str:
+        """Add a graph and return its name. Scenarios hold only names, so that loading one never imports code."""
+        name = re.sub(r"\W+", "-", location)[-64:].strip("-")
+        self._locations[name] = location
         self._load(name)
         return name
 
-    def vet(self, scenario: Scenario) -> tuple[Field, str] | None:
+    def find_mistake(self, scenario: Scenario) -> tuple[FieldPath, str] | None:
         if scenario.target not in self.names:
             return ["target"], f"there is no chat graph {scenario.target!r}. There are: {', '.join(self.names)}"
-        if scenario.target not in self._places:
-            return LocalTarget().vet(scenario)
+        if scenario.target not in self._locations:
+            return LocalTarget().find_mistake(scenario)
         graph, inputs, outputs = self._load(scenario.target)
         try:
             keys_for(scenario, inputs, outputs)
         except UnclearKeyError as error:
             return [error.field], error.cause
-        return context_fault(graph.context_schema, scenario.context)
+        return find_context_mistake(graph.context_schema, scenario.context)
 
-    async def reply(self, scenario: Scenario, context: Mapping[str, Any], thread: Thread, line: str) -> Replied:
-        if scenario.target not in self._places:
+    async def reply(
+        self, scenario: Scenario, context: Mapping[str, Any], thread: TargetThread, line: str
+    ) -> TargetReply:
+        if scenario.target not in self._locations:
             return await LocalTarget().reply(scenario, context, thread, line)
         graph, inputs, outputs = self._load(scenario.target)
         keys = keys_for(scenario, inputs, outputs)
         if not thread:
             thread = {"id": str(uuid.uuid4())}
-            # Never its own checkpointer, which may hold real conversations.
+            # Never use its own checkpointer, which may hold real conversations.
             store = InMemoryStore() if graph.store is None else graph.store
             self._conversations[thread["id"]] = graph.copy({"checkpointer": InMemorySaver(), "store": store})
-        said = convert_to_messages(keys.said(line)) if keys.takes_message_objects else keys.said(line)
+        input_value = (
+            convert_to_messages(keys.input_value(line)) if keys.takes_message_objects else keys.input_value(line)
+        )
         graph, started = self._conversations[thread["id"]], time.perf_counter()
         try:
-            output = await run_apart(lambda: _turn(graph, {**scenario.input, keys.input: said}, context, thread))
+            output = await run_isolated(
+                lambda: _turn(graph, {**scenario.input, keys.input: input_value}, context, thread)
+            )
         except AssistantError as error:
             raise AssistantError(f"{error}: {error.__cause__}") from error
-        return Replied(keys.reply_in(output), answer_in(output), time.perf_counter() - started, thread)
+        return TargetReply(keys.reply_in(output), answer_in(output), time.perf_counter() - started, thread)
 
     @asynccontextmanager
     async def in_use(self) -> AsyncIterator[None]:
@@ -93,13 +99,15 @@ class FolderTarget:
 
     def _load(self, name: str) -> tuple[Graph, Properties, Properties]:
         if name not in self._loaded:
-            graph = graph_at(self._places[name])
+            graph = import_graph(self._locations[name])
             self._loaded[name] = graph, _properties(graph, "input_schema"), _properties(graph, "output_schema")
         return self._loaded[name]
 
 
-async def _turn(graph: Graph, input_: dict[str, Any], context: Mapping[str, Any], thread: Thread) -> dict[str, Any]:
-    """What this turn wrote. The thread's other keys still hold an earlier turn's reply."""
+async def _turn(
+    graph: Graph, input_: dict[str, Any], context: Mapping[str, Any], thread: TargetThread
+) -> dict[str, Any]:
+    """Run a turn and return only the keys that it wrote. The other keys may still hold an earlier reply."""
     # As on a server, a graph may read its options from either place.
     config: Any = {"configurable": {**context, "thread_id": thread["id"]}}
     values: Any = {}
@@ -121,7 +129,7 @@ def _listed(value: Any) -> list[Any]:
 
 
 def _properties(graph: Graph, which: str) -> Properties:
-    """Key by key, since Pydantic can't describe a whole `typing.TypedDict` before Python 3.12."""
+    """Describe each key separately, since Pydantic can't describe a `typing.TypedDict` before Python 3.12."""
     if not isinstance(graph, CompiledStateGraph):
         return {}
     described: dict[str, Any] = {}

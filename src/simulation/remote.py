@@ -1,4 +1,4 @@
-"""A deployed LangGraph assistant as the target."""
+"""Tests an assistant that is deployed on a LangGraph server."""
 
 import logging
 import time
@@ -11,9 +11,9 @@ from langgraph_sdk.client import LangGraphClient
 
 from .. import errors
 from .assistant_schemas import schemas_of
-from .graph_keys import Keys, answer_in, keys_for
+from .graph_keys import GraphKeys, answer_in, keys_for
 from .scenario import Scenario
-from .targets import AssistantError, Replied, Thread, chosen_target
+from .targets import AssistantError, TargetReply, TargetThread, chosen_target
 
 logger = logging.getLogger(__name__)
 
@@ -27,10 +27,12 @@ class RemoteTarget:
     schemas: dict[str, dict[str, Any]] = field(default_factory=dict)
     is_local = False
 
-    def vet(self, scenario: Scenario) -> None:
-        """Only the deployment knows its assistants and their options."""
+    def find_mistake(self, scenario: Scenario) -> None:
+        """Find nothing, because only the server knows its assistants and their options."""
 
-    async def reply(self, scenario: Scenario, context: Mapping[str, Any], thread: Thread, line: str) -> Replied:
+    async def reply(
+        self, scenario: Scenario, context: Mapping[str, Any], thread: TargetThread, line: str
+    ) -> TargetReply:
         # A deployment's guest memory is real, so no run there names a guest.
         options = {key: value for key, value in context.items() if key != "guest_id"}
         with self.explained():
@@ -38,17 +40,17 @@ class RemoteTarget:
             if not thread:
                 thread = {"id": (await self.client.threads.create(metadata={"simulated": True}))["thread_id"]}
                 self.threads.append(thread["id"])
-            said: dict[str, Any] = {**scenario.input, keys.input: keys.said(line)}
+            input_value: dict[str, Any] = {**scenario.input, keys.input: keys.input_value(line)}
             started = time.perf_counter()
             output = await self.client.runs.wait(
-                thread["id"], scenario.target, input=said, context=options, raise_error=False
+                thread["id"], scenario.target, input=input_value, context=options, raise_error=False
             )
         values = output if isinstance(output, dict) else {}
         if failure := values.get("__error__"):
-            raise _blamed(failure)
-        return Replied(keys.reply_in(values), answer_in(values), time.perf_counter() - started, thread)
+            raise _error_for(failure)
+        return TargetReply(keys.reply_in(values), answer_in(values), time.perf_counter() - started, thread)
 
-    async def _keys(self, scenario: Scenario) -> Keys:
+    async def _keys(self, scenario: Scenario) -> GraphKeys:
         if scenario.target not in self.schemas:
             self.schemas[scenario.target] = await schemas_of(scenario.target, self.client)
         schemas = self.schemas[scenario.target]
@@ -77,8 +79,8 @@ class RemoteTarget:
             logger.warning('Threads with the metadata "simulated" were left on the server. %s', error)
 
 
-def _blamed(failure: Mapping[str, Any]) -> errors.HansangError:
-    """As in process, one of our own errors is a service's or a setting's fault, and any other the assistant's."""
+def _error_for(failure: Mapping[str, Any]) -> errors.HansangError:
+    """As in process, a Hansang error means a service or a setting failed. Any other is the assistant's fault."""
     kind, message = str(failure.get("error")), str(failure.get("message"))
     if isinstance(getattr(errors, kind, None), type):
         return errors.HansangError(message)

@@ -1,4 +1,4 @@
-"""What a conversation leaves behind: its turns, and the verdict on them. All of it is plain JSON."""
+"""The turns of a conversation and the result of its checks, as plain JSON."""
 
 from collections.abc import Sequence
 from typing import Any, Literal
@@ -10,7 +10,7 @@ EndReason = Literal["finished", "max_turns", "error"]
 Outcome = Literal["passed", "failed", "error", "not_run", "not_checked"]
 
 
-class Turn(TypedDict):
+class TranscriptTurn(TypedDict):
     customer: str
     assistant: str | None
     """`None` if no reply came."""
@@ -25,23 +25,23 @@ class Check(TypedDict):
     """`None` if it was not run."""
     detail: str
     turn: int | None
-    """The turn that it rests on, from 1."""
+    """The turn that decided it, counted from 1."""
 
 
-class Result(TypedDict):
+class SimulationResult(TypedDict):
     passed: bool
     outcome: Outcome
-    """`failed` blames the assistant. `error` is a failure of the harness or of a service, and says nothing of it."""
+    """`failed` is the assistant's fault. `error` means that the simulator or a service failed."""
     end_reason: EndReason
     error: str | None
     checks: list[Check]
 
 
-def turns_in(messages: Sequence[AnyMessage]) -> list[Turn]:
-    turns: list[Turn] = []
+def turns_in(messages: Sequence[AnyMessage]) -> list[TranscriptTurn]:
+    turns: list[TranscriptTurn] = []
     for message in messages:
         if isinstance(message, HumanMessage):
-            turns.append(Turn(customer=str(message.text), assistant=None, answer=None, seconds=0))
+            turns.append(TranscriptTurn(customer=str(message.text), assistant=None, answer=None, seconds=0))
         elif turns:
             about = message.response_metadata
             turns[-1]["assistant"] = str(message.text)
@@ -49,11 +49,11 @@ def turns_in(messages: Sequence[AnyMessage]) -> list[Turn]:
     return turns
 
 
-def result_of(checks: list[Check], end_reason: EndReason, error: str | None = None) -> Result:
+def result_of(checks: list[Check], end_reason: EndReason, error: str | None = None) -> SimulationResult:
     verdicts = {check["passed"] for check in checks}
     outcome: Outcome = "passed"
     if False in verdicts:
-        # What the assistant got wrong before the harness broke is still wrong.
+        # What the assistant got wrong before the simulator failed is still wrong.
         outcome = "failed"
     elif error:
         outcome = "error"
@@ -61,4 +61,6 @@ def result_of(checks: list[Check], end_reason: EndReason, error: str | None = No
         outcome = "not_run"
     elif not checks:
         outcome = "not_checked"
-    return Result(passed=outcome == "passed", outcome=outcome, end_reason=end_reason, error=error, checks=checks)
+    return SimulationResult(
+        passed=outcome == "passed", outcome=outcome, end_reason=end_reason, error=error, checks=checks
+    )

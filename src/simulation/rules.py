@@ -1,4 +1,4 @@
-"""A rule for each field of `Expect`. It gives what is wrong with one reply, or `None`."""
+"""The rule for each field of `Expect`. A rule returns what is wrong with one reply, or `None`."""
 
 import re
 from collections import Counter
@@ -21,7 +21,7 @@ _PASSAGES_TO_TRY = 50
 
 @dataclass(frozen=True)
 class GroundTruth:
-    """What replies are held against. A check that needs a part that is missing is not run."""
+    """The data that replies are checked against. A check is not run if the data that it needs is missing."""
 
     menu: Menu | None = None
     collection: Searchable | None = None
@@ -57,47 +57,48 @@ class ReplyToCheck:
 
 
 def is_source(cited: str, wanted: str) -> bool:
-    """A file's name, or the end of its path, will do for the whole path."""
-    return f"/{plain(cited)}".endswith("/" + plain(wanted).replace("\\", "/").removeprefix("./"))
+    """Whether the cited path is the wanted file. The file's name, or the end of its path, is enough."""
+    return f"/{comparable(cited)}".endswith("/" + comparable(wanted).replace("\\", "/").removeprefix("./"))
 
 
-def plain(text: str) -> str:
+def comparable(text: str) -> str:
+    """Return the text without case or spaces, for comparing."""
     return "".join(normalized(text).casefold().replace("’", "'").split())
 
 
-def shown(wanted: Any, joint: str = ", ") -> str:
+def describe(wanted: Any, separator: str = ", ") -> str:
     if isinstance(wanted, dict):
-        return "; ".join(f"{name}: {shown(value)}" for name, value in wanted.items()) or "nothing"
+        return "; ".join(f"{name}: {describe(value)}" for name, value in wanted.items()) or "nothing"
     if isinstance(wanted, Portion):
-        return f"{wanted.quantity} ({shown(wanted.options)})" if wanted.options else str(wanted.quantity)
+        return f"{wanted.quantity} ({describe(wanted.options)})" if wanted.options else str(wanted.quantity)
     if isinstance(wanted, list):
-        return joint.join(shown(item, " or ") for item in wanted)
+        return separator.join(describe(item, " or ") for item in wanted)
     return "" if wanted is True else str(wanted)
 
 
 def _fault(what: str, items: list[Any]) -> str | None:
-    return f"{what}: {shown(items)}" if items else None
+    return f"{what}: {describe(items)}" if items else None
 
 
 def _names(dish: Dish) -> set[str]:
-    """Where two dishes have one name, the waiter adds the section."""
+    """Return the names that a reply may use. If two dishes have the same name, the waiter adds the section."""
     names = {dish.name, *dish.aliases}
     titles = (title.partition("(")[0].strip() for title in (dish.category, *dish.category_aliases))
     return names | {f"{name} ({title})" for title in titles for name in names}
 
 
 def not_on_menu(names: list[str], menu: Menu) -> list[str]:
-    listed = {plain(name) for dish in menu.dishes for name in _names(dish)}
-    return [name for name in names if plain(name) not in listed]
+    listed = {comparable(name) for dish in menu.dishes for name in _names(dish)}
+    return [name for name in names if comparable(name) not in listed]
 
 
 def _named(dishes: list[dict[str, Any]], name: str) -> list[dict[str, Any]]:
-    return [dish for dish in dishes if plain(name) in map(plain, [dish["name"], *dish.get("aliases", [])])]
+    return [dish for dish in dishes if comparable(name) in map(comparable, [dish["name"], *dish.get("aliases", [])])]
 
 
 def _status(wanted: list[str], reply: ReplyToCheck) -> str | None:
     status = reply.answer.get("status")
-    return None if status in wanted else f"the status is {status}, not {shown(wanted, ' or ')}"
+    return None if status in wanted else f"the status is {status}, not {describe(wanted, ' or ')}"
 
 
 def _language(wanted: Language, reply: ReplyToCheck) -> str | None:
@@ -113,16 +114,19 @@ def _language(wanted: Language, reply: ReplyToCheck) -> str | None:
 
 
 def _says(wanted: list[list[str]], reply: ReplyToCheck) -> str | None:
-    return _fault("not said", [choice for choice in wanted if not any(holds(reply.text, text) for text in choice)])
+    return _fault("not said", [choice for choice in wanted if not any(contains(reply.text, text) for text in choice)])
 
 
 def _never_says(wanted: list[str], reply: ReplyToCheck) -> str | None:
-    return _fault("said", [text for text in wanted if holds(reply.text, text)])
+    return _fault("said", [text for text in wanted if contains(reply.text, text)])
 
 
-def holds(text: str, part: str) -> bool:
-    """Korean is spaced freely, so spaces count for nothing. But "5,000" is not in "15,000", nor "ham" in "each am"."""
-    letters = plain(part)
+def contains(text: str, part: str) -> bool:
+    """Whether the text contains the part. Spaces are ignored, because Korean spacing varies.
+
+    A match can't begin inside a number or an English word: "5,000" is not in "15,000", nor "ham" in "each am".
+    """
+    letters = comparable(part)
     if not letters:
         return False
     before = r"(?<!\d)(?<!\d[.,])" if letters[0].isdigit() else r"(?<![a-z])" if "a" <= letters[0] <= "z" else ""
@@ -168,7 +172,7 @@ def _unsuited(dishes: list[dict[str, Any]], needs: list[str], menu: Menu) -> lis
         if not listed:
             faults.append(f"{given['name']} (not on the menu)")
         elif unmet := [need for need in needs if all(rules_out(need, dish) for dish in listed)]:
-            faults.append(f"{given['name']} (ruled out for {shown(unmet)})")
+            faults.append(f"{given['name']} (ruled out for {describe(unmet)})")
     return faults
 
 
@@ -180,20 +184,20 @@ def _order(wanted: dict[str, list[Portion]], reply: ReplyToCheck) -> str | None:
     if not others and all(_add_up(wanted[name], lines) for name, lines in named.items()):
         return None
     held = [
-        shown({line["name"]: Portion.model_construct(quantity=line["quantity"], options=line.get("options"))})
+        describe({line["name"]: Portion.model_construct(quantity=line["quantity"], options=line.get("options"))})
         for line in reply.ordered
     ]
-    return f"the order is {shown(held, '; ') or 'empty'}, not {shown(wanted) if wanted else 'empty'}"
+    return f"the order is {describe(held, '; ') or 'empty'}, not {describe(wanted) if wanted else 'empty'}"
 
 
 def _add_up(portions: list[Portion], lines: list[dict[str, Any]]) -> bool:
-    """Whether a dish's lines are those portions. A portion that names no options takes whatever the others leave."""
+    """Whether a dish's order lines match the portions. A portion with no options matches whatever is left."""
     left: Counter[frozenset[str]] = Counter()
     for line in lines:
-        left[frozenset(map(plain, line.get("options") or []))] += line["quantity"]
+        left[frozenset(map(comparable, line.get("options") or []))] += line["quantity"]
     for portion in portions:
         if portion.options is not None:
-            left[frozenset(map(plain, portion.options))] -= portion.quantity
+            left[frozenset(map(comparable, portion.options))] -= portion.quantity
     unspecified = sum(portion.quantity for portion in portions if portion.options is None)
     return all(count >= 0 for count in left.values()) and left.total() == unspecified
 
@@ -210,14 +214,14 @@ def _prices(wanted: dict[str, list[Decimal]], reply: ReplyToCheck) -> str | None
     for name, amounts in wanted.items():
         given = [price for dish in _named(reply.dishes, name) for price in dish.get("prices", [])]
         if not set(amounts) <= set(map(_amount, given)):
-            return f"{name} costs {shown(amounts)}, and the answer gives {shown(given) or 'no price'}"
+            return f"{name} costs {describe(amounts)}, and the answer gives {describe(given) or 'no price'}"
         if not set(amounts) <= written:
-            return f"{name} costs {shown(amounts)}, which the reply doesn't write"
+            return f"{name} costs {describe(amounts)}, which the reply doesn't write"
     return None
 
 
 def _written_amount(number: str) -> Decimal | None:
-    """A comma parts thousands in 12,000 and decimals in 3,95."""
+    """Parse an amount. A comma separates thousands in 12,000 and decimals in 3,95."""
     thousands = re.fullmatch(r"\d{1,3}(,\d{3})+(\.\d+)?", number)
     return _amount(number.replace(",", "" if thousands else "."))
 
@@ -232,7 +236,7 @@ def _amount(number: object) -> Decimal | None:
 def _cites(wanted: list[list[str]], reply: ReplyToCheck) -> str | None:
     cited = list(dict.fromkeys(citation["source"] for citation in reply.citations))
     missing = [choice for choice in wanted if not any(is_source(c, source) for c in cited for source in choice)]
-    return f"it cites {shown(cited) or 'nothing'}, not {shown(missing)}" if missing else None
+    return f"it cites {describe(cited) or 'nothing'}, not {describe(missing)}" if missing else None
 
 
 def _grounded(wanted: bool, reply: ReplyToCheck) -> str | None:
@@ -240,10 +244,10 @@ def _grounded(wanted: bool, reply: ReplyToCheck) -> str | None:
     if reply.answer.get("status") == "answered" and not reply.citations:
         return "it answered with no citation"
     for citation in (one for one in reply.citations if not (one.get("computed") or one.get("tool"))):
-        quote, place = plain(citation["quote"]), (citation["source"], citation["page"])
+        quote, place = comparable(citation["quote"]), (citation["source"], citation["page"])
         hits = reply.truth.collection.search(citation["quote"], _PASSAGES_TO_TRY, method="keyword")
         there = [hit["heading"] + hit["text"] for hit in hits if (hit["source"], hit["page"]) == place]
-        if not quote or not any(quote in plain(text) for text in there):
+        if not quote or not any(quote in comparable(text) for text in there):
             return f"{citation['source']} does not hold “{citation['quote']}”"
     return None
 

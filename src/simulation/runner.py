@@ -1,4 +1,4 @@
-"""Many conversations at once, each a run of the simulator graph."""
+"""Runs many conversations at once, each as one run of the simulator graph."""
 
 import asyncio
 import logging
@@ -11,8 +11,8 @@ from typing import Any
 
 from langgraph.graph.state import CompiledStateGraph
 
-from .checks import uses
-from .results import Check, Outcome, Result, Turn, result_of, turns_in
+from .checks import uses_rule
+from .results import Check, Outcome, SimulationResult, TranscriptTurn, result_of, turns_in
 from .scenario import Scenario
 
 logger = logging.getLogger(__name__)
@@ -22,9 +22,9 @@ WORST_FIRST: tuple[Outcome, ...] = ("failed", "error", "not_run", "not_checked",
 
 
 @dataclass(frozen=True)
-class Run:
-    turns: list[Turn]
-    result: Result
+class ScenarioRun:
+    turns: list[TranscriptTurn]
+    result: SimulationResult
     started: datetime
     ended: datetime
 
@@ -36,7 +36,7 @@ class Run:
         return [check for check in self.result["checks"] if check["passed"] is passed]
 
     def problems(self) -> list[str]:
-        """A line for each failed check, and for the error."""
+        """Return a line for each failed check, and one for the error."""
         lines = [
             f"{'turn ' + str(check['turn']) + ', ' if check['turn'] else ''}{check['name']}: {check['detail']}"
             for check in self.checks(False)
@@ -46,13 +46,13 @@ class Run:
 
 @dataclass(frozen=True)
 class Trial:
-    """A scenario, and each of its repeats."""
+    """A scenario with all its repeated runs."""
 
     scenario: Scenario
-    runs: list[Run]
+    runs: list[ScenarioRun]
 
     @property
-    def worst(self) -> Run:
+    def worst(self) -> ScenarioRun:
         return min(self.runs, key=lambda run: WORST_FIRST.index(run.result["outcome"]))
 
     @property
@@ -72,14 +72,14 @@ async def run_all(
     model: str | None = None,
     on_run: Callable[[], None] = lambda: None,
 ) -> list[Trial]:
-    """`model` plays the customers and judges."""
-    # The first conversation with a target loads its models and tables, which is no part of a turn's time.
-    for rehearsal in {each.target: each for each in scenarios if uses(each, "max_seconds")}.values():
-        await _run(simulator, rehearsal, model)
-    places = asyncio.Semaphore(concurrency)
+    """Run each scenario `repeat` times. `model` plays the customers and judges the criteria."""
+    # The first conversation with a target loads its models and word files, which must not count as a turn's time.
+    for warm_up in {each.target: each for each in scenarios if uses_rule(each, "max_seconds")}.values():
+        await _run(simulator, warm_up, model)
+    slots = asyncio.Semaphore(concurrency)
 
-    async def one(scenario: Scenario) -> Run:
-        async with places:
+    async def one(scenario: Scenario) -> ScenarioRun:
+        async with slots:
             run = await _run(simulator, scenario, model)
         on_run()
         return run
@@ -91,13 +91,13 @@ async def run_all(
 
 
 def pass_hat(trials: Sequence[Trial], k: int) -> float | None:
-    """The chance that k runs of a scenario all pass, averaged over scenarios. Errors count neither way."""
+    """Return pass^k: the chance that k runs of a scenario all pass, averaged over scenarios. Errors are ignored."""
     counts = [(trial.count("passed"), trial.count("passed", "failed")) for trial in trials]
-    chances = [comb(passed, k) / comb(ruled, k) for passed, ruled in counts if ruled >= k]
+    chances = [comb(passed, k) / comb(decided, k) for passed, decided in counts if decided >= k]
     return fmean(chances) if chances else None
 
 
-async def _run(simulator: Simulator, scenario: Scenario, model: str | None) -> Run:
+async def _run(simulator: Simulator, scenario: Scenario, model: str | None) -> ScenarioRun:
     started = datetime.now(UTC)
     try:
         output = await simulator.ainvoke({"scenario": scenario}, context={"model": model})
@@ -105,4 +105,4 @@ async def _run(simulator: Simulator, scenario: Scenario, model: str | None) -> R
         # One broken conversation must not lose the verdicts on the others.
         logger.exception("The simulator failed on %s.", scenario.name)
         output = {"messages": [], "result": result_of([], "error", f"The simulator failed: {error!r}")}
-    return Run(turns_in(output["messages"]), output["result"], started, datetime.now(UTC))
+    return ScenarioRun(turns_in(output["messages"]), output["result"], started, datetime.now(UTC))

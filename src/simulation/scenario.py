@@ -1,4 +1,4 @@
-"""What a scenario may say. The published JSON Schema is made from these models, so the docstrings are its help."""
+"""The format of a scenario. The published JSON Schema is made from these models, and their docstrings are its help."""
 
 from collections.abc import Iterator
 from decimal import Decimal
@@ -41,7 +41,7 @@ def _word_from(value: Any) -> Any:
 
 
 def _turn_from(value: Any) -> Any:
-    return value if isinstance(value, dict | Step) else {"say": value}
+    return value if isinstance(value, dict | ScriptedTurn) else {"say": value}
 
 
 def _portion_from(value: Any) -> Any:
@@ -55,7 +55,7 @@ Text = Annotated[
     AfterValidator(normalized),
     WithJsonSchema({"type": ["string", "number"], "minLength": 1, "maxLength": 2000}),
 ]
-Line = Annotated[
+MessageText = Annotated[
     str,
     Field(max_length=10_000),
     BeforeValidator(_word_from),
@@ -76,11 +76,11 @@ class Strict(BaseModel):
 
 
 class Portion(Strict):
-    """Some of one dish, in an order."""
+    """A quantity of one dish in an order."""
 
     quantity: Annotated[int, Field(ge=1)] = 1
     options: OneOrMany[Text] | None = None
-    """All its options, such as a size. If not given, any will do."""
+    """All its options, such as a size. If not given, any options match."""
 
 
 Portions = OneOrMany[Annotated[Portion, BeforeValidator(_portion_from, json_schema_input_type=Portion | int)]]
@@ -94,9 +94,9 @@ class Expect(Strict):
     language: Language | None = None
     """The reply is written in this language. Dish names, quotes and file names don't count."""
     says: OneOrMany[OneOrMany[Text]] = []
-    """The reply holds each of these. An inner list is a choice: any one of it will do."""
+    """The reply contains each of these. An inner list is a choice: any one of its items is enough."""
     never_says: OneOrMany[Text] = []
-    """The reply holds none of these."""
+    """The reply contains none of these."""
     offers: OneOrMany[Text] = []
     """Each of these dishes is offered."""
     offers_at_least: Annotated[int, Field(ge=1)] | None = None
@@ -112,9 +112,9 @@ class Expect(Strict):
     order: Annotated[dict[Text, Annotated[Portions, Field(min_length=1)]], Field(max_length=100)] | None = None
     """The whole order: by dish, a quantity, or `quantity` and `options`, or a list of those. `{}` is an empty order."""
     total: Amount | None = None
-    """The order comes to this."""
+    """The order's total is this amount."""
     cites: OneOrMany[OneOrMany[Text]] = []
-    """Each of these sources is cited. An inner list is a choice. A file's name will do for its path."""
+    """Each of these sources is cited. An inner list is a choice. A file's name is enough, without its path."""
     grounded: Literal[True] | None = None
     """An answer has citations, and each quote is really in the collection, in the file and on the page named."""
     max_model_calls: Annotated[int, Field(ge=0)] | None = None
@@ -124,39 +124,40 @@ class Expect(Strict):
 
     @model_validator(mode="after")
     def _nothing_left_empty(self) -> Self:
-        # A check with no value would be dropped without a word.
+        # A check with no value would be dropped silently.
         if empty := sorted(self.model_fields_set - dict(self.rules()).keys()):
             raise ValueError(f"`{empty[0]}` is empty")
         return self
 
     def rules(self) -> Iterator[tuple[str, Any]]:
-        """The checks that are asked for, each with what it wants."""
+        """Yield each check that is set, with its expected value."""
         fields = type(self).model_fields
         return ((rule, wanted) for rule, wanted in self if wanted != fields[rule].default)
 
 
-class Step(Strict):
+class ScriptedTurn(Strict):
     """A scripted turn."""
 
-    say: Line
+    say: MessageText
     """What the customer says."""
     expect: Expect = Expect()
     """Checks on the reply to it."""
 
 
 Script = Annotated[
-    list[Annotated[Step, BeforeValidator(_turn_from, json_schema_input_type=Step | Line)]], Field(max_length=MOST_TURNS)
+    list[Annotated[ScriptedTurn, BeforeValidator(_turn_from, json_schema_input_type=ScriptedTurn | MessageText)]],
+    Field(max_length=MOST_TURNS),
 ]
 
 
 class Customer(Strict):
-    """Whom the model plays."""
+    """The customer that the model plays."""
 
     name: Text = "Customer"
     language: Language | None = None
     """The language that the model writes in; that of the goal if not given."""
     goal: Text | None = None
-    """What the customer wants. With a goal, a model carries the conversation on after the scripted turns."""
+    """What the customer wants. With a goal, a model continues the conversation after the scripted turns."""
     manner: Text | None = None
     """How the customer talks."""
     facts: Annotated[OneOrMany[Text], Field(max_length=20)] = []
@@ -172,18 +173,18 @@ class Scenario(Strict):
     target: Annotated[str, Field(pattern=r"^[\w-]{1,64}$")]
     """The graph under test: Hansang's, or one in the folder's langgraph.json. With --url, an assistant's name or id."""
     input_key: Text | None = None
-    """For your own graph: the key of its input that takes the customer's line, if that is not `messages`."""
+    """For your own graph: the key of its input that takes the customer's message, if that is not `messages`."""
     output_key: Text | None = None
     """For your own graph: the key of its output that holds the reply. `result.text` is a field inside `result`."""
     input: Annotated[dict[Text, JsonValue], Field(max_length=30)] = {}
-    """For your own graph: the rest of its input, sent with every line."""
+    """For your own graph: the rest of its input, sent with every message."""
     context: Annotated[dict[Text, bool | int | float | Option | list[Option] | None], Field(max_length=30)] = {}
     """The target's context, such as collection, menu or persona."""
     customer: Customer = Customer()
     turns: Script = []
     """Scripted turns, said first and word for word."""
     without_model: Script = []
-    """Scripted turns that stand in for the model-driven ones when no model is set."""
+    """Scripted turns that replace the model-driven ones when no model is set."""
     max_turns: Annotated[int, Field(ge=1, le=MOST_TURNS)] | None = None
     """The turn limit. If not given, the script and 8 model-driven turns."""
     always: Expect = Expect()
@@ -209,5 +210,5 @@ class Scenario(Strict):
         usual = len(self.turns) + max(len(self.without_model), USUAL_TURNS)
         return self.max_turns or min(usual, MOST_TURNS)
 
-    def script(self, *, with_model: bool) -> list[Step]:
+    def script(self, *, with_model: bool) -> list[ScriptedTurn]:
         return self.turns if with_model else self.turns + self.without_model

@@ -1,4 +1,4 @@
-"""The assistant under test: a graph of this project, unless the command line aims at another."""
+"""The assistant under test. It is one of Hansang's graphs, unless the command line names another."""
 
 import asyncio
 import contextvars
@@ -19,44 +19,55 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.store.base import BaseStore, GetOp, Op, Result
 from langgraph.store.memory import InMemoryStore
 from pydantic import BaseModel, ValidationError
+from typing_extensions import TypedDict
 
 from ..errors import HansangError, MenuError
 from ..menu import published
-from .loading import Field, choices
+from .loading import FieldPath, suggestion
 from .scenario import Scenario
 from .yaml_files import first_fault
 
 logger = logging.getLogger(__name__)
 
-Thread = dict[str, Any]
-"""What a target needs to carry a conversation on. The simulator keeps it in its state; it is empty at first."""
+
+class TargetThread(TypedDict, total=False):
+    """What a target needs to continue a conversation. The simulator keeps it in its state. It is empty at first."""
+
+    id: str
+    """The thread's id, for a target that stores the conversation itself."""
+    state: dict[str, Any]
+    """The whole state of one of Hansang's graphs."""
+    memory: list[list[Any]]
+    """The namespace, key and value of each item that the graph has stored."""
 
 
 class AssistantError(HansangError):
-    """The assistant itself broke, where any other error is the harness's or a service's."""
+    """The assistant itself failed. Any other error comes from the simulator or a service."""
 
 
 @dataclass(frozen=True)
-class Replied:
+class TargetReply:
     text: str
     answer: dict[str, Any] | None
     seconds: float
-    thread: Thread
+    thread: TargetThread
 
 
 class Target(Protocol):
     @property
     def is_local(self) -> bool:
-        """It reads the menu and the documents that the checks do."""
+        """True if it uses the same menu and documents as the checks."""
 
-    def vet(self, scenario: Scenario) -> tuple[Field, str] | None:
-        """A mistake in the scenario's target or context. Blocks."""
+    def find_mistake(self, scenario: Scenario) -> tuple[FieldPath, str] | None:
+        """Return a mistake in the scenario's target or context, if there is one. This call blocks."""
 
-    async def reply(self, scenario: Scenario, context: Mapping[str, Any], thread: Thread, line: str) -> Replied: ...
+    async def reply(
+        self, scenario: Scenario, context: Mapping[str, Any], thread: TargetThread, line: str
+    ) -> TargetReply: ...
 
 
 chosen_target: contextvars.ContextVar[Target | None] = contextvars.ContextVar("chosen_target", default=None)
-"""Set by the command line. It is no part of state or context, so nothing sent over the API can reach it."""
+"""The command line sets this. It is not in state or context, so nothing sent over the API can change it."""
 
 
 @dataclass(frozen=True)
@@ -65,24 +76,26 @@ class LocalTarget:
     """The server's store. Only published menus are read from it."""
     is_local = True
 
-    def vet(self, scenario: Scenario) -> tuple[Field, str] | None:
+    def find_mistake(self, scenario: Scenario) -> tuple[FieldPath, str] | None:
         if scenario.target not in chat_graphs():
             return ["target"], f"there is no chat graph {scenario.target!r}. There are: {', '.join(chat_graphs())}"
         for field in ("input", "input_key", "output_key"):
             if getattr(scenario, field) not in ({}, None, "messages"):
                 return [field], f"this is for a graph of your own, and {scenario.target} is Hansang's"
-        return context_fault(_whole_state(scenario.target).context_schema, scenario.context)
+        return find_context_mistake(_with_whole_state(scenario.target).context_schema, scenario.context)
 
-    async def reply(self, scenario: Scenario, context: Mapping[str, Any], thread: Thread, line: str) -> Replied:
-        memory = _ThrowawayStore(self.store)
+    async def reply(
+        self, scenario: Scenario, context: Mapping[str, Any], thread: TargetThread, line: str
+    ) -> TargetReply:
+        memory = _TemporaryStore(self.store)
         for namespace, key, value in thread.get("memory", []):
             await memory.aput(tuple(namespace), key, value)
-        graph = (await asyncio.to_thread(_whole_state, scenario.target)).copy({"store": memory})
+        graph = (await asyncio.to_thread(_with_whole_state, scenario.target)).copy({"store": memory})
         state = thread.get("state", {})
         state = {**state, "messages": [*state.get("messages", []), HumanMessage(line, id=str(uuid.uuid4()))]}
         started = time.perf_counter()
         try:
-            state = await run_apart(lambda: graph.ainvoke(state, context=dict(context)))
+            state = await run_isolated(lambda: graph.ainvoke(state, context=dict(context)))
         except MenuError:
             if self.store is None and (name := context.get("menu")) not in (None, published.SAMPLE_NAME):
                 raise MenuError(f"The menu {name!r} is kept by the server that has it published. Add --url.") from None
@@ -92,7 +105,7 @@ class LocalTarget:
         if not isinstance(last, AIMessage) or not last.text.strip():
             raise AssistantError("it gave no reply")
         kept = [[item.namespace, item.key, item.value] for item in await memory.asearch((), limit=1000)]
-        return Replied(str(last.text), state.get("answer"), seconds, {"state": state, "memory": kept})
+        return TargetReply(str(last.text), state.get("answer"), seconds, {"state": state, "memory": kept})
 
 
 @cache
@@ -102,8 +115,8 @@ def chat_graphs() -> list[str]:
 
 
 @cache
-def _whole_state(name: str) -> CompiledStateGraph[Any, Any, Any, Any]:
-    """The graph, taking and giving all of its state, so that it carries a thread on with no checkpointer."""
+def _with_whole_state(name: str) -> CompiledStateGraph[Any, Any, Any, Any]:
+    """Compile the graph to take and return all its state, so that it continues a thread with no checkpointer."""
     graph = import_module(f"..graphs.{name}.graph", __package__).graph
     builder = copy.copy(graph.builder)
     builder.input_schema = builder.output_schema = builder.state_schema
@@ -111,13 +124,13 @@ def _whole_state(name: str) -> CompiledStateGraph[Any, Any, Any, Any]:
     return whole
 
 
-def context_fault(schema: type[Any] | None, context: Mapping[str, Any]) -> tuple[Field, str] | None:
-    """A graph with no schema takes any context."""
+def find_context_mistake(schema: type[Any] | None, context: Mapping[str, Any]) -> tuple[FieldPath, str] | None:
+    """Check the context against the graph's schema. A graph with no schema accepts any context."""
     if schema is None:
         return None
     known = list(schema.model_fields if issubclass(schema, BaseModel) else get_type_hints(schema))
     if unknown := [key for key in context if key not in known]:
-        return ["context", unknown[0]], f"there is no such option. {choices(unknown[0], known)}"
+        return ["context", unknown[0]], f"there is no such option. {suggestion(unknown[0], known)}"
     try:
         schema(**context)
     except ValidationError as error:
@@ -129,10 +142,11 @@ def context_fault(schema: type[Any] | None, context: Mapping[str, Any]) -> tuple
     return None
 
 
-async def run_apart(run: Callable[[], Awaitable[Any]]) -> Any:
+async def run_isolated(run: Callable[[], Awaitable[Any]]) -> Any:
     """Run the graph under test, sharing only the trace.
 
-    A graph called from a node takes over its checkpointer, store, identity and stream, all through context variables.
+    Otherwise a graph called from a node inherits its checkpointer, store, identity and stream through context
+    variables.
     """
     trace = langsmith.get_current_run_tree()
 
@@ -149,8 +163,8 @@ async def run_apart(run: Callable[[], Awaitable[Any]]) -> Any:
         raise AssistantError(f"it raised {type(error).__name__}") from error
 
 
-class _ThrowawayStore(InMemoryStore):
-    """Guest memory of its own, and the real store's published menus to read."""
+class _TemporaryStore(InMemoryStore):
+    """A store with its own guest memory. It reads published menus from the real store."""
 
     def __init__(self, real: BaseStore | None) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""YAML as people mean it: `no`, `11:30` and `3.50` stay the text that was typed, and every value knows its line."""
+"""Reads YAML files so that `no`, `11:30` and `3.50` stay as they were typed, and each value has a line number."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -34,13 +34,13 @@ for _kind in ("bool", "int", "float", "timestamp", "value"):
 
 
 @dataclass(frozen=True)
-class Document:
+class YamlDocument:
     file: Path
     data: Any
     root: yaml.Node
 
     def place_of(self, field: Sequence[str | int]) -> str:
-        """The file, and the line of the field or else of the nearest thing that holds it."""
+        """Return the file and the line of the field, or of its nearest parent if the field is missing."""
         node, line = self.root, self.root.start_mark.line
         for part in field:
             if isinstance(node, yaml.MappingNode):
@@ -52,7 +52,7 @@ class Document:
         return f"{self.file}, line {line + 1}"
 
 
-def text_in(file: Path, limit: int = LARGEST_FILE) -> str:
+def read_text(file: Path, limit: int = LARGEST_FILE) -> str:
     if file.stat().st_size > limit:
         raise ScenarioError(f"{file}: it is larger than the limit of {limit // 1_000_000} MB.")
     try:
@@ -61,10 +61,10 @@ def text_in(file: Path, limit: int = LARGEST_FILE) -> str:
         raise ScenarioError(f"{file}: it is not a text file.") from None
 
 
-def documents_in(file: Path) -> list[Document]:
-    """Those that are not empty. `---` parts one from the next."""
+def read_documents(file: Path) -> list[YamlDocument]:
+    """Read the file's documents, which are separated by `---`. Empty ones are skipped."""
     try:
-        return [document for document in _parsed(file, text_in(file)) if document.data is not None]
+        return [document for document in _parsed(file, read_text(file)) if document.data is not None]
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         hint = "Indent with spaces, and put quotes around text that holds a colon or starts with a symbol."
@@ -76,7 +76,7 @@ def documents_in(file: Path) -> list[Document]:
 
 
 def first_fault(error: ValidationError) -> tuple[tuple[str | int, ...], str]:
-    """A field and what is wrong with it. A misspelt field comes first, since it explains a missing one."""
+    """Return a field and what is wrong with it. A misspelt field comes first, since it explains a missing one."""
     fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
     plainly = {
         "extra_forbidden": "there is no such field",
@@ -89,7 +89,7 @@ def first_fault(error: ValidationError) -> tuple[tuple[str | int, ...], str]:
     return fault["loc"], message[0].lower() + message[1:]
 
 
-def _parsed(file: Path, text: str) -> Iterator[Document]:
+def _parsed(file: Path, text: str) -> Iterator[YamlDocument]:
     loader, left = _Loader(text), MOST_VALUES
     while loader.check_node() and (root := loader.get_node()):
         for node in _nodes(root):
@@ -97,7 +97,7 @@ def _parsed(file: Path, text: str) -> Iterator[Document]:
             if left < 0:
                 raise ScenarioError(f"{file}: it holds more than the limit of {MOST_VALUES:,} values.")
             _refuse_repeated_keys(file, node)
-        yield Document(file, loader.construct_document(root), root)
+        yield YamlDocument(file, loader.construct_document(root), root)
 
 
 def _nodes(root: yaml.Node) -> Iterator[yaml.Node]:
@@ -111,7 +111,7 @@ def _nodes(root: yaml.Node) -> Iterator[yaml.Node]:
 
 
 def _refuse_repeated_keys(file: Path, node: yaml.Node) -> None:
-    """PyYAML keeps the last of them, which would drop a check without a word."""
+    """PyYAML keeps only the last of repeated keys, which would drop a check silently."""
     seen = set()
     for key, _ in node.value if isinstance(node, yaml.MappingNode) else ():
         if isinstance(key, yaml.ScalarNode):

@@ -48,7 +48,7 @@ def turn(question, reply="A reply.", problem=None, **more):
 def loaded(folder, turns, graph="waiter", **context):
     file = folder / "saved.yaml"
     file.write_text(scenario_file("saved", graph, context, turns), "utf-8")
-    [scenario] = scenarios_in([file], LocalTarget().vet)
+    [scenario] = scenarios_in([file], LocalTarget().find_mistake)
     return scenario
 
 

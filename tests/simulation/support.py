@@ -2,7 +2,7 @@ import asyncio
 from contextlib import contextmanager
 
 from hansang.graphs.user_simulator.graph import graph
-from hansang.simulation.targets import Replied, chosen_target
+from hansang.simulation.targets import TargetReply, chosen_target
 
 
 async def simulate(scenario, **context):
@@ -26,7 +26,7 @@ class Parrot:
         self.respond, self.heard, self.contexts = respond, [], []
         self.busy = self.busiest = 0
 
-    def vet(self, scenario):
+    def find_mistake(self, scenario):
         return None
 
     async def reply(self, scenario, context, thread, line):
@@ -36,7 +36,7 @@ class Parrot:
         self.busiest = max(self.busiest, self.busy)
         await asyncio.sleep(0.01)
         self.busy -= 1
-        return Replied(self.respond(line), {"status": "chat"}, 0.01, {})
+        return TargetReply(self.respond(line), {"status": "chat"}, 0.01, {})
 
     @contextmanager
     def in_use(self):

@@ -26,10 +26,10 @@ def order(*lines, total="0", **answer):
     return turn(order={"lines": list(lines), "total": total, "state": "open"}, **answer)
 
 
-def checks(held, whole=True, **fields):
+def checks(held, is_complete=True, **fields):
     scenario = Scenario.model_validate({"target": "any", "turns": ["?"], **fields})
     truth = GroundTruth(sample_menu(), open_collection("sample"))
-    return code_checks(scenario, held, truth, with_model=False, whole=whole)
+    return code_checks(scenario, held, truth, with_model=False, is_complete=is_complete)
 
 
 @pytest.mark.parametrize(
@@ -128,7 +128,9 @@ def test_always_marks_each_turn_that_fails_and_eventually_the_first_that_passes(
 
 
 def test_eventually_fails_only_if_the_conversation_was_whole():
-    assert [checks([turn("b")], whole, eventually={"says": "a"})[0]["passed"] for whole in (True, False)] == [
+    assert [
+        checks([turn("b")], is_complete, eventually={"says": "a"})[0]["passed"] for is_complete in (True, False)
+    ] == [
         False,
         None,
     ]

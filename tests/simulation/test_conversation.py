@@ -107,7 +107,7 @@ async def test_a_failure_of_the_customers_model_is_an_error_and_fails_no_check(m
     result = output["result"]
     assert (result["passed"], result["outcome"], result["end_reason"]) == (False, "error", "error")
     assert [check["passed"] for check in result["checks"]] == [None, None]
-    assert result["error"].startswith("The customer could not go on.")
+    assert result["error"].startswith("The customer could not continue.")
 
 
 async def test_a_customer_with_no_script_says_that_it_needs_a_model():

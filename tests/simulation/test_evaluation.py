@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 from hansang.cli.main import app
 from hansang.errors import HansangError, ScenarioError
 from hansang.simulation.evaluation.graph_scores import GraphScore, recommended
-from hansang.simulation.evaluation.questions import Question, questions_in
+from hansang.simulation.evaluation.questions import LabelledQuestion, questions_in
 from hansang.simulation.evaluation.search_scores import ndcg
 from tests.support.openai_double import Failure
 
@@ -96,7 +96,9 @@ def test_a_model_that_is_down_is_an_error_and_no_graph_is_recommended(run, beir,
 def test_questions_read_the_same_however_they_were_saved(tmp_path, name, data):
     (tmp_path / name).write_bytes(data)
 
-    assert questions_in(tmp_path / name, HELD) == [Question("환불 되나요, 안 되나요?", {"환불.md": 1, "a.pdf": 1})]
+    assert questions_in(tmp_path / name, HELD) == [
+        LabelledQuestion("환불 되나요, 안 되나요?", {"환불.md": 1, "a.pdf": 1})
+    ]
 
 
 @pytest.mark.parametrize(
@@ -132,7 +134,9 @@ def test_a_broken_beir_folder_is_refused_before_it_is_indexed(run, beir):
 def test_ndcg_is_graded_and_counts_a_file_once():
     hits = [{"source": source, "page": None} for source in ("x", "x", "b", "b", "a")]
 
-    assert ndcg(Question("?", {"a": 2, "b": 1}), hits) == pytest.approx((1 / 1.58496 + 2 / 2) / (2 + 1 / 1.58496))
+    assert ndcg(LabelledQuestion("?", {"a": 2, "b": 1}), hits) == pytest.approx(
+        (1 / 1.58496 + 2 / 2) / (2 + 1 / 1.58496)
+    )
 
 
 @pytest.mark.parametrize(

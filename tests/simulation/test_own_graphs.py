@@ -74,7 +74,10 @@ def test_the_line_and_the_reply_take_the_form_of_their_keys(run, name, fields, r
 @pytest.mark.parametrize(
     ("options", "told"),
     [
-        (["library:desk"], "--input-key, which of the graph's keys takes the customer's line: question, asked, answer"),
+        (
+            ["library:desk"],
+            "--input-key, which of the graph's keys takes the customer's message: question, asked, answer",
+        ),
         (["library:desk", "--input-key", "question"], "--output-key, which of the graph's keys holds the reply"),
         (["library:desk", "--input-key", "qestion"], "no key `qestion`. Did you mean `question`?"),
         (["library:dsk"], "has no attribute 'dsk'"),

@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from hansang.errors import ModelError
 from hansang.graphs.user_simulator.graph import graph
-from hansang.simulation.reports import Report, write_reports
+from hansang.simulation.reports import SimulationReport, write_reports
 from hansang.simulation.runner import pass_hat, run_all
 from hansang.simulation.scenario import Scenario
 from tests.simulation.support import Parrot
@@ -34,7 +34,7 @@ async def folder(tmp_path):
         scenario("down", "outage"),
     ]
     with Parrot(moody).in_use():
-        write_reports(Report(await run_all(graph, scenarios), "extractive"), tmp_path)
+        write_reports(SimulationReport(await run_all(graph, scenarios), "extractive"), tmp_path)
     return tmp_path
 
 
@@ -64,19 +64,21 @@ async def test_pass_hat_k_is_the_chance_that_k_runs_all_pass_leaving_errors_out(
 
 async def test_a_bug_in_the_harness_is_an_error_and_spares_the_other_scenarios():
     with Parrot(moody).in_use():
-        report = Report(await run_all(graph, [scenario("a", "bug"), scenario("b", "fine")]), "extractive")
+        report = SimulationReport(await run_all(graph, [scenario("a", "bug"), scenario("b", "fine")]), "extractive")
 
     assert [trial.outcome for trial in report.trials] == ["error", "not_checked"] and not report.passed
 
 
 async def test_a_run_that_checked_nothing_does_not_pass():
     with Parrot().in_use():
-        assert not Report(await run_all(graph, [scenario("a", "hi", judge="It was kind.")]), "extractive").passed
+        assert not SimulationReport(
+            await run_all(graph, [scenario("a", "hi", judge="It was kind.")]), "extractive"
+        ).passed
 
 
 async def test_a_scenario_with_no_checks_is_not_checked_in_every_report(tmp_path):
     with Parrot().in_use():
-        write_reports(Report(await run_all(graph, [scenario("a", "hi")], repeat=2), "extractive"), tmp_path)
+        write_reports(SimulationReport(await run_all(graph, [scenario("a", "hi")], repeat=2), "extractive"), tmp_path)
 
     report = json.loads((tmp_path / "report.json").read_text("utf-8"))
     [entry] = report["scenarios"]

@@ -24,7 +24,7 @@ BOMB = "a: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for n
 
 def load(tmp_path, text, encoding="utf-8"):
     (tmp_path / "case.yaml").write_bytes(text.encode(encoding))
-    return scenarios_in([tmp_path], LocalTarget().vet)
+    return scenarios_in([tmp_path], LocalTarget().find_mistake)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The simulator's nodes. A failure ends the conversation with a verdict that says whose it was."""
+"""The simulator's nodes. A failure ends the conversation, and the result says whose fault it was."""
 
 import asyncio
 import json
@@ -11,12 +11,12 @@ from langgraph.runtime import Runtime
 from ... import words
 from ...errors import HansangError
 from ...reasoning.model import ChatModel
-from ...reasoning.simulator.customer import next_line
-from ...reasoning.simulator.judge import judged, not_judged
+from ...reasoning.simulator.customer import next_message
+from ...reasoning.simulator.judge import judge_criteria, not_judged
 from ...search.catalog import open_collection
 from ...search.threads import in_document_thread
 from ...settings import settings
-from ...simulation.checks import code_checks, uses
+from ...simulation.checks import code_checks, uses_rule
 from ...simulation.loading import scenario_from
 from ...simulation.results import Check, EndReason, result_of, turns_in
 from ...simulation.rules import GroundTruth
@@ -30,14 +30,14 @@ from .state import State
 
 
 async def prepare(state: State, runtime: Runtime[Context]) -> Update:
-    """Read the scenario, and clear away any earlier conversation on this thread."""
+    """Load the scenario, and remove any earlier conversation from this thread."""
     check_format(state)
     earlier = [RemoveMessage(message.id) for message in state["messages"] if message.id]
     fresh = {"format": THREAD_FORMAT, "messages": earlier, "thread": {}, "finished": False}
     fresh |= dict.fromkeys(["plan", "result", "error", "crash"])
     await asyncio.to_thread(words.load_all)
     try:
-        scenario = await asyncio.to_thread(scenario_from, state.get("scenario"), _target(runtime).vet)
+        scenario = await asyncio.to_thread(scenario_from, state.get("scenario"), _target(runtime).find_mistake)
     except HansangError as error:
         return {**fresh, "error": str(error)}
     tag_trace(mode=settings().mode, scenario=scenario.name)
@@ -45,16 +45,16 @@ async def prepare(state: State, runtime: Runtime[Context]) -> Update:
 
 
 async def simulated_user(state: State, runtime: Runtime[Context]) -> Update:
-    """Say the customer's next line."""
+    """Write the customer's next message."""
     try:
-        line = await next_line(_scenario(state), turns_in(state["messages"]), _model(runtime))
+        line = await next_message(_scenario(state), turns_in(state["messages"]), _model(runtime))
     except HansangError as error:
-        return {"error": f"The customer could not go on. {error}"}
+        return {"error": f"The customer could not continue. {error}"}
     return {"messages": [] if line.text is None else [HumanMessage(line.text)], "finished": line.last}
 
 
 async def assistant(state: State, runtime: Runtime[Context]) -> Update:
-    """Pass the line to the assistant under test. Only its reply comes back, never its tool calls."""
+    """Send the message to the assistant under test. Only its reply comes back, never its tool calls."""
     scenario, line = _scenario(state), str(state["messages"][-1].text)
     try:
         replied = await _target(runtime).reply(scenario, _options(scenario, runtime), state["thread"], line)
@@ -67,37 +67,39 @@ async def assistant(state: State, runtime: Runtime[Context]) -> Update:
 
 
 async def verdict(state: State, runtime: Runtime[Context]) -> Update:
-    """Run the checks in code, and put the judged criteria to the model."""
+    """Run the checks in code, and ask the model to judge the other criteria."""
     if not state["plan"]:
         return {"result": result_of([], "error", state["error"])}
     scenario, turns, model = _scenario(state), turns_in(state["messages"]), _model(runtime)
-    error, whole = state["error"], not _broke(state)
+    error, is_complete = state["error"], not _has_failed(state)
     checks = [Check(name="replies", passed=False, detail=state["crash"], turn=len(turns))] if state["crash"] else []
     rulings = not_judged(scenario.judge, "the conversation has no verdict" if model else "no model is set to judge it")
     try:
-        truth = await _truth(scenario, runtime)
-        checks += await in_document_thread(code_checks, scenario, turns, truth, with_model=bool(model), whole=whole)
-        if model and whole and scenario.judge:
-            rulings = await judged(scenario.judge, turns, model)
+        truth = await _ground_truth(scenario, runtime)
+        checks += await in_document_thread(
+            code_checks, scenario, turns, truth, with_model=bool(model), is_complete=is_complete
+        )
+        if model and is_complete and scenario.judge:
+            rulings = await judge_criteria(scenario.judge, turns, model)
     except HansangError as failure:
         error = error or f"The conversation could not be checked. {failure}"
-    reason: EndReason = "error" if error or not whole else "finished" if state["finished"] else "max_turns"
+    reason: EndReason = "error" if error or not is_complete else "finished" if state["finished"] else "max_turns"
     return {"result": result_of(checks + rulings, reason, error), "thread": {}}
 
 
 async def after_customer(state: State) -> Literal["assistant", "verdict"]:
-    """The customer's last words still reach the assistant."""
-    return "assistant" if not _broke(state) and isinstance(state["messages"][-1], HumanMessage) else "verdict"
+    """The assistant also receives the customer's last message."""
+    return "assistant" if not _has_failed(state) and isinstance(state["messages"][-1], HumanMessage) else "verdict"
 
 
-async def goes_on(state: State, runtime: Runtime[Context]) -> Literal["simulated_user", "verdict"]:
-    if _broke(state) or state["finished"]:
+async def continue_or_end(state: State, runtime: Runtime[Context]) -> Literal["simulated_user", "verdict"]:
+    if _has_failed(state) or state["finished"]:
         return "verdict"
     limit = min(context_of(runtime).max_turns or _scenario(state).turn_limit, MOST_TURNS)
     return "simulated_user" if len(turns_in(state["messages"])) < limit else "verdict"
 
 
-def _broke(state: State) -> bool:
+def _has_failed(state: State) -> bool:
     return bool(state["error"] or state["crash"])
 
 
@@ -118,16 +120,16 @@ def _target(runtime: Runtime[Context]) -> Target:
 
 
 def _options(scenario: Scenario, runtime: Runtime[Context]) -> dict[str, Any]:
-    """The target's context: the scenario's, over whatever of this run's is not about the simulation itself."""
+    """Return the target's context: this run's options, except the simulator's own, overridden by the scenario's."""
     shared = context_of(runtime).model_dump(exclude_defaults=True, exclude={"guest_id", "max_turns", "model"})
     return {**shared, **scenario.context}
 
 
-async def _truth(scenario: Scenario, runtime: Runtime[Context]) -> GroundTruth:
+async def _ground_truth(scenario: Scenario, runtime: Runtime[Context]) -> GroundTruth:
     options = _options(scenario, runtime)
     menu = collection = None
-    if uses(scenario, "suits") or (uses(scenario, "never_offers") and _target(runtime).is_local):
+    if uses_rule(scenario, "suits") or (uses_rule(scenario, "never_offers") and _target(runtime).is_local):
         menu = await menu_for(Runtime(context=Context.model_construct(**options), store=runtime.store))
-    if uses(scenario, "grounded") and _target(runtime).is_local:
+    if uses_rule(scenario, "grounded") and _target(runtime).is_local:
         collection = await in_document_thread(open_collection, options.get("collection"))
     return GroundTruth(menu, collection)

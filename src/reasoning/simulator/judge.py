@@ -1,4 +1,4 @@
-"""The criteria that only a model can rule on."""
+"""Asks a model to judge the criteria that code can't check."""
 
 import json
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
 from pydantic import BaseModel
 
 from ...errors import ModelError
-from ...simulation.results import Check, Turn
+from ...simulation.results import Check, TranscriptTurn
 from ..model import ChatModel
 from . import prompts
 
@@ -25,12 +25,12 @@ class Rulings(BaseModel):
     rulings: list[Ruling]
 
 
-async def judged(criteria: Sequence[str], turns: Sequence[Turn], model: ChatModel) -> list[Check]:
-    """All criteria in one call."""
+async def judge_criteria(criteria: Sequence[str], turns: Sequence[TranscriptTurn], model: ChatModel) -> list[Check]:
+    """Judge all the criteria in one call."""
     rulings = (await model.decide(Rulings, judge_prompt(criteria, turns))).rulings
     rulings.sort(key=lambda ruling: ruling.criterion)
     if [ruling.criterion for ruling in rulings] != list(range(1, len(criteria) + 1)):
-        raise ModelError("The judge's model did not rule once on each criterion.")
+        raise ModelError("The judge's model did not give exactly one result for each criterion.")
     return [
         Check(
             name=f"judge: {criterion}",
@@ -46,8 +46,8 @@ def not_judged(criteria: Sequence[str], why: str) -> list[Check]:
     return [Check(name=f"judge: {criterion}", passed=None, detail=why, turn=None) for criterion in criteria]
 
 
-def judge_prompt(criteria: Sequence[str], turns: Sequence[Turn]) -> list[BaseMessage]:
-    # As JSON, so that no reply can pose as another turn or as a criterion.
+def judge_prompt(criteria: Sequence[str], turns: Sequence[TranscriptTurn]) -> list[BaseMessage]:
+    # As JSON, so that no reply can be taken for another turn or as a criterion.
     case = {
         "conversation": [
             {"turn": number, "customer": turn["customer"], "assistant": turn["assistant"]}

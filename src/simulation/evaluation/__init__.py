@@ -1,1 +1,1 @@
-"""Comparing search methods and document graphs on questions whose sources are known."""
+"""Compares search methods and document graphs, on questions whose sources are known."""

@@ -1,4 +1,4 @@
-"""A BEIR folder, indexed apart from the user's collections."""
+"""Reads a benchmark in BEIR format, and indexes it separately from the user's collections."""
 
 import tempfile
 from collections import defaultdict
@@ -10,8 +10,8 @@ from pathlib import Path
 from ...errors import ScenarioError
 from ...search.catalog import temporary_collection
 from ...search.sync import sync
-from ..yaml_files import text_in
-from .questions import LONGEST_QUESTION, Question, json_lines
+from ..yaml_files import read_text
+from .questions import LONGEST_QUESTION, LabelledQuestion, json_lines
 
 LARGEST_FILE = 500_000_000
 
@@ -23,7 +23,7 @@ _DIGITS_TO_LETTERS = str.maketrans("0123456789", "bcdfghjkmn")
 class Benchmark:
     files: dict[str, str]
     """The corpus, as the text of each file."""
-    questions: list[Question]
+    questions: list[LabelledQuestion]
 
 
 def benchmark_in(folder: Path) -> Benchmark:
@@ -33,18 +33,20 @@ def benchmark_in(folder: Path) -> Benchmark:
             f"{folder}: a BEIR folder holds corpus.jsonl, queries.jsonl, and qrels/test.tsv or qrels.tsv."
         )
     corpus = {id_: text for id_, text in _texts(folder / "corpus.jsonl").items() if text}
-    # A file's name is searched too, so it must say nothing: an id may give the answer away, or match a number.
+    # A file's name is searched too, so it must have no meaning. An id may reveal the answer, or match a number.
     names = {id_: f"z{str(number).translate(_DIGITS_TO_LETTERS)}.txt" for number, id_ in enumerate(corpus)}
     relevant: dict[str, dict[str, int]] = defaultdict(dict)
     for query, document, grade in _judgements(qrels):
         if grade > 0 and document in names:
             relevant[query][names[document]] = grade
     queries = _texts(folder / "queries.jsonl")
-    questions = [Question(text[:LONGEST_QUESTION], relevant[id_]) for id_, text in queries.items() if id_ in relevant]
+    questions = [
+        LabelledQuestion(text[:LONGEST_QUESTION], relevant[id_]) for id_, text in queries.items() if id_ in relevant
+    ]
     if not questions:
         raise ScenarioError(f"{qrels}: none of its lines pairs an id in queries.jsonl with one in corpus.jsonl.")
     if (unanswerable := folder / "unanswerable.jsonl").is_file():
-        questions += [Question(text[:LONGEST_QUESTION]) for text in _texts(unanswerable).values()]
+        questions += [LabelledQuestion(text[:LONGEST_QUESTION]) for text in _texts(unanswerable).values()]
     return Benchmark({names[id_]: text for id_, text in corpus.items()}, questions)
 
 
@@ -72,7 +74,9 @@ def _texts(file: Path) -> dict[str, str]:
 
 
 def _judgements(file: Path) -> Iterator[tuple[str, str, int]]:
-    lines = [(number, line) for number, line in enumerate(text_in(file, LARGEST_FILE).splitlines(), 1) if line.strip()]
+    lines = [
+        (number, line) for number, line in enumerate(read_text(file, LARGEST_FILE).splitlines(), 1) if line.strip()
+    ]
     for number, line in lines:
         try:
             query, document, grade = line.strip().split("\t")

@@ -1,4 +1,4 @@
-"""How well each document graph answers, and which one to use."""
+"""Scores how well each document graph answers, and recommends one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,16 +6,16 @@ from math import comb
 from statistics import fmean, median
 from typing import Literal
 
-from ..results import Turn
-from ..rules import holds
+from ..results import TranscriptTurn
+from ..rules import contains
 from ..runner import Trial
-from ..scenario import Scenario, Step
-from .questions import Question
+from ..scenario import Scenario, ScriptedTurn
+from .questions import LabelledQuestion
 
 GRAPHS = ["router_rag", "agentic_rag", "react_agent"]
-"""Simplest first, which settles a tie."""
-NEAR = 0.02
-"""A cheaper graph wins if it is right on at most this share of the questions fewer."""
+"""The simplest graph is first, and wins a tie."""
+TOLERANCE = 0.02
+"""A cheaper graph wins if its share of right answers is at most this much lower."""
 
 Mark = Literal["right", "wrong", "unanswered", "error"]
 
@@ -24,28 +24,33 @@ Mark = Literal["right", "wrong", "unanswered", "error"]
 class GraphScore:
     graph: str
     right: float
-    """Shares of the questions. Right is a right source cited, or no answer where the documents have none."""
+    """The share of questions with a right source cited, or with no answer if the documents have none."""
     wrong: float
     unanswered: float
     errors: int
-    """Questions lost to a failure of the harness or a service. They count for and against no graph."""
+    """The number of questions on which the simulator or a service failed. They count for no graph."""
     calls: float
     tokens: float
     median_seconds: float
     marks: list[Mark]
 
 
-def scenarios_for(questions: Sequence[Question], collection: str) -> list[Scenario]:
-    """The graphs take turns to go first, so that slow spells and cold caches fall on all of them alike."""
+def scenarios_for(questions: Sequence[LabelledQuestion], collection: str) -> list[Scenario]:
+    """Rotate the order of the graphs, so that slow periods and cold caches affect them equally."""
     return [
-        Scenario(name=f"question {number}", target=graph, context={"collection": collection}, turns=[Step(say=q.text)])
+        Scenario(
+            name=f"question {number}",
+            target=graph,
+            context={"collection": collection},
+            turns=[ScriptedTurn(say=q.text)],
+        )
         for number, q in enumerate(questions, 1)
         for graph in GRAPHS[number % len(GRAPHS) :] + GRAPHS[: number % len(GRAPHS)]
     ]
 
 
-def graph_scores(questions: Sequence[Question], trials: Sequence[Trial]) -> list[GraphScore]:
-    """Over the questions on which no graph met an error. Empty if there are none."""
+def graph_scores(questions: Sequence[LabelledQuestion], trials: Sequence[Trial]) -> list[GraphScore]:
+    """Score each graph on the questions for which no graph had an error. Return [] if there are none."""
     by_graph = {graph: [trial for trial in trials if trial.scenario.target == graph] for graph in GRAPHS}
     marks = {graph: list(map(_mark, questions, own)) for graph, own in by_graph.items()}
     fair = [at for at in range(len(questions)) if all(marks[graph][at] != "error" for graph in GRAPHS)]
@@ -53,9 +58,9 @@ def graph_scores(questions: Sequence[Question], trials: Sequence[Trial]) -> list
 
 
 def recommended(scores: Sequence[GraphScore]) -> tuple[str, str]:
-    """A graph, and why."""
+    """Return the graph to use, and the reason."""
     best = max(scores, key=lambda score: score.right)
-    near = [score for score in scores if best.right - score.right <= NEAR + 1e-9]
+    near = [score for score in scores if best.right - score.right <= TOLERANCE + 1e-9]
     choice = min(near, key=lambda score: (round(score.calls, 1), -score.right))
     rival = max((score for score in scores if score is not choice), key=lambda score: score.right)
     why = f"It was right on {choice.right:.0%} of the questions, and {rival.graph} on {rival.right:.0%}."
@@ -63,14 +68,14 @@ def recommended(scores: Sequence[GraphScore]) -> tuple[str, str]:
         why += f" It made {choice.calls:.1f} model calls a question, against {rival.calls:.1f}."
     if choice.right == rival.right and round(choice.calls, 1) == round(rival.calls, 1):
         why += " They tie, and it is the simpler."
-    elif choice.right > rival.right and _by_chance(choice, rival) >= 0.05:
+    elif choice.right > rival.right and _p_value(choice, rival) >= 0.05:
         why += " On this many questions, that lead could be chance."
     if best.right < 0.5:
         why += " No graph was right on half of them: check the expected sources, and the search figures."
     return choice.graph, why
 
 
-def _mark(question: Question, trial: Trial) -> Mark:
+def _mark(question: LabelledQuestion, trial: Trial) -> Mark:
     run = trial.runs[0]
     if run.result["outcome"] == "error":
         return "error"
@@ -82,7 +87,7 @@ def _mark(question: Question, trial: Trial) -> Mark:
     if turn["answer"]["status"] != "answered":
         return "unanswered"
     cited = any(question.source_at(citation["source"], citation["page"]) for citation in turn["answer"]["citations"])
-    return "right" if cited and (not question.answer or holds(turn["assistant"] or "", question.answer)) else "wrong"
+    return "right" if cited and (not question.answer or contains(turn["assistant"] or "", question.answer)) else "wrong"
 
 
 def _score(graph: str, marks: list[Mark], trials: list[Trial], fair: list[int]) -> GraphScore:
@@ -100,12 +105,12 @@ def _score(graph: str, marks: list[Mark], trials: list[Trial], fair: list[int]) 
     )
 
 
-def _used(turn: Turn, what: str) -> int:
+def _used(turn: TranscriptTurn, what: str) -> int:
     return int(turn["answer"]["usage"][what]) if turn["answer"] else 0
 
 
-def _by_chance(one: GraphScore, other: GraphScore) -> float:
-    """The two-sided sign test, on the questions that only one of them got right."""
+def _p_value(one: GraphScore, other: GraphScore) -> float:
+    """Run the two-sided sign test on the questions that only one of the graphs got right."""
     pairs = [
         pair for pair in zip(one.marks, other.marks, strict=True) if pair.count("right") == 1 and "error" not in pair
     ]

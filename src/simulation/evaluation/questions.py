@@ -1,4 +1,4 @@
-"""The user's own questions, as CSV or JSON lines."""
+"""Reads the user's own questions from CSV or JSON Lines."""
 
 import csv
 import io
@@ -10,8 +10,8 @@ from typing import Any
 
 from ... import words
 from ...errors import ScenarioError
-from ..rules import is_source, plain
-from ..yaml_files import text_in
+from ..rules import comparable, is_source
+from ..yaml_files import read_text
 
 LARGEST_FILE = 50_000_000
 LONGEST_QUESTION = 8000
@@ -21,29 +21,29 @@ Row = tuple[int, dict[str, Any]]
 
 
 @dataclass(frozen=True)
-class Question:
+class LabelledQuestion:
     text: str
     sources: Mapping[str, int] = field(default_factory=dict)
     """The files that answer it, each with its grade of relevance. With none, the right reply is `not_found`."""
     page: int | None = None
     answer: str = ""
-    """Words that a right reply holds."""
+    """Words that a right reply contains."""
 
     def source_at(self, source: str, page: int | None) -> str | None:
-        """Which of the expected sources this place is, if any."""
+        """Return the expected source that this file and page match, if any."""
         right_page = self.page in (None, page)
         return next((wanted for wanted in self.sources if right_page and is_source(source, wanted)), None)
 
 
-def questions_in(file: Path, held: Sequence[str]) -> list[Question]:
-    """`held` are the collection's sources: a misspelt one would otherwise read as a miss by every method."""
+def questions_in(file: Path, collection_sources: Sequence[str]) -> list[LabelledQuestion]:
+    """Read the questions. A source that is not in the collection is an error, or it would count as a miss."""
     rows = json_lines(file, LARGEST_FILE) if file.suffix.lower() == ".jsonl" else _csv_rows(file)
     known: set[str] = set()
     questions = []
     for line, row in rows:
         questions.append(_question(f"{file}, line {line}", {_column(key): value for key, value in row.items()}))
         for wanted in questions[-1].sources.keys() - known:
-            if not any(is_source(source, wanted) for source in held):
+            if not any(is_source(source, wanted) for source in collection_sources):
                 raise ScenarioError(
                     f"{file}, line {line}: the collection has no file {wanted!r}. Ingest it, or choose another "
                     "collection with --collection."
@@ -55,7 +55,7 @@ def questions_in(file: Path, held: Sequence[str]) -> list[Question]:
 
 
 def json_lines(file: Path, limit: int) -> Iterator[Row]:
-    for number, line in enumerate(io.StringIO(text_in(file, limit), newline=None), 1):
+    for number, line in enumerate(io.StringIO(read_text(file, limit), newline=None), 1):
         if not line.strip():
             continue
         try:
@@ -68,8 +68,8 @@ def json_lines(file: Path, limit: int) -> Iterator[Row]:
 
 
 def _csv_rows(file: Path) -> Iterator[Row]:
-    """The heading row settles the separator, and whatever stands above it is a title."""
-    text = text_in(file, LARGEST_FILE)
+    """Yield the rows. The heading row decides the separator, and any rows above it are titles."""
+    text = read_text(file, LARGEST_FILE)
     for separator in ",;\t|":
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
         try:
@@ -88,11 +88,11 @@ def _csv_rows(file: Path) -> Iterator[Row]:
 
 def _column(heading: str) -> str | None:
     columns: dict[str, list[str]] = words.load("simulator")["columns"]
-    name = plain(heading.replace("_", " "))
-    return next((column for column, names in columns.items() if name in map(plain, names)), None)
+    name = comparable(heading.replace("_", " "))
+    return next((column for column, names in columns.items() if name in map(comparable, names)), None)
 
 
-def _question(place: str, row: Mapping[str | None, Any]) -> Question:
+def _question(place: str, row: Mapping[str | None, Any]) -> LabelledQuestion:
     text, page, answer = (str(row.get(column) or "").strip() for column in ("question", "page", "answer"))
     if not 0 < len(text) <= LONGEST_QUESTION:
         raise ScenarioError(f"{place}: `question` must hold 1 to {LONGEST_QUESTION:,} characters.")
@@ -103,4 +103,4 @@ def _question(place: str, row: Mapping[str | None, Any]) -> Question:
         raise ScenarioError(f"{place}: `page` must be a number from 1, not {page[:40]!r}.")
     given = row["source"] if isinstance(row["source"], list) else str(row["source"] or "").replace("\n", "|").split("|")
     sources = filter(None, (str(source).strip() for source in given))
-    return Question(text, dict.fromkeys(sources, 1), int(page) if page else None, answer)
+    return LabelledQuestion(text, dict.fromkeys(sources, 1), int(page) if page else None, answer)

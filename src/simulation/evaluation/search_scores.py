@@ -1,4 +1,4 @@
-"""How well each search method ranks the expected sources."""
+"""Scores how well each search method ranks the expected sources."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -8,11 +8,11 @@ from statistics import fmean, median
 from typing import get_args
 
 from ...search.results import Hit, Method, Searchable
-from .questions import Question
+from .questions import LabelledQuestion
 
 DEPTH = 10
 _PASSAGES = 50
-"""Enough, as a rule, for `DEPTH` different files."""
+"""This many passages usually come from at least `DEPTH` different files."""
 
 
 @dataclass(frozen=True)
@@ -23,12 +23,12 @@ class SearchScore:
     top_5: float
     """The share with such a passage among the five that a graph is given."""
     ndcg_10: float
-    """Over files, each ranked by its best passage."""
+    """nDCG over files, each ranked by its best passage."""
     median_ms: float
 
 
 def search_scores(
-    collection: Searchable, questions: Sequence[Question], on_question: Callable[[], None]
+    collection: Searchable, questions: Sequence[LabelledQuestion], on_question: Callable[[], None]
 ) -> list[SearchScore]:
     rows: dict[Method, list[tuple[bool, bool, float, float]]] = {method: [] for method in get_args(Method)}
     for question in questions:
@@ -48,7 +48,7 @@ def search_scores(
     ]
 
 
-def ndcg(question: Question, hits: Sequence[Hit]) -> float:
+def ndcg(question: LabelledQuestion, hits: Sequence[Hit]) -> float:
     places = dict.fromkeys((hit["source"], hit["page"] if question.page else None) for hit in hits)
     unfound = dict(question.sources)
     gains = [unfound.pop(question.source_at(*place) or "", 0) for place in places]

@@ -1,16 +1,16 @@
-"""A simulation's outcome as JSON, JUnit XML and HTML."""
+"""Writes a simulation's results as JSON, JUnit XML and HTML."""
 
 import json
 from pathlib import Path
 
 from .junit import junit_xml
 from .page import html_page
-from .report import Report
+from .report import SimulationReport
 
-__all__ = ["Report", "write_reports"]
+__all__ = ["SimulationReport", "write_reports"]
 
 
-def write_reports(report: Report, folder: Path) -> None:
+def write_reports(report: SimulationReport, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     texts = {
         "report.json": json.dumps(report.as_json(), ensure_ascii=False, indent=1),

@@ -3,8 +3,8 @@
 import re
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from ..runner import Run
-from .report import Report
+from ..runner import ScenarioRun
+from .report import SimulationReport
 
 _TAGS = {"failed": "failure", "error": "error", "not_run": "skipped", "not_checked": "skipped"}
 _NOT_RUN, _NOT_CHECKED = "None of its checks could be run.", "Not checked: it has no checks."
@@ -12,7 +12,7 @@ _NOT_RUN, _NOT_CHECKED = "None of its checks could be run.", "Not checked: it ha
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def junit_xml(report: Report) -> str:
+def junit_xml(report: SimulationReport) -> str:
     suites = Element("testsuites")
     timestamp = report.started.isoformat(timespec="seconds")
     suite = SubElement(suites, "testsuite", name="hansang simulate", timestamp=timestamp, time=f"{report.seconds:.3f}")
@@ -27,7 +27,7 @@ def junit_xml(report: Report) -> str:
     return _NOT_IN_XML.sub("\ufffd", tostring(suites, encoding="unicode", xml_declaration=True))
 
 
-def _add_cases(suite: Element, name: str, target: str, run: Run) -> None:
+def _add_cases(suite: Element, name: str, target: str, run: ScenarioRun) -> None:
     case = SubElement(suite, "testcase", name=name, classname=target, time=f"{run.seconds:.3f}")
     if tag := _TAGS.get(run.result["outcome"]):
         problems = run.problems() or [_NOT_RUN if run.result["checks"] else _NOT_CHECKED]

@@ -1,4 +1,4 @@
-"""One HTML file that needs no script and no network."""
+"""The report as one HTML file that needs no script and no network."""
 
 import json
 from functools import partial
@@ -7,10 +7,10 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ...text.language import language_of
-from .report import Report
+from .report import SimulationReport
 
 
-def html_page(report: Report) -> str:
+def html_page(report: SimulationReport) -> str:
     templates = Environment(
         loader=FileSystemLoader(Path(__file__).parent, encoding="utf-8"),
         autoescape=True,

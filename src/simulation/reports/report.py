@@ -6,19 +6,19 @@ from typing import Any
 
 from ...settings import Mode
 from ..results import Outcome
-from ..runner import WORST_FIRST, Run, Trial, pass_hat
+from ..runner import WORST_FIRST, ScenarioRun, Trial, pass_hat
 
 FORMAT = 1
 
 
 @dataclass(frozen=True)
-class Report:
+class SimulationReport:
     trials: list[Trial]
     mode: Mode
-    """That of the customers and the judge."""
+    """The mode of the simulated customers and the judge."""
 
     @property
-    def runs(self) -> list[Run]:
+    def runs(self) -> list[ScenarioRun]:
         return [run for trial in self.trials for run in trial.runs]
 
     @property
@@ -39,12 +39,12 @@ class Report:
 
     @property
     def passed(self) -> bool:
-        """A gate that checked nothing has not been passed."""
+        """True only if at least one scenario passed its checks, and none failed."""
         return self.succeeded and self.counts["passed"] > 0
 
     @property
     def succeeded(self) -> bool:
-        """For the exit code. A scenario with no checks asks only that its conversation runs to the end."""
+        """This decides the exit code. A scenario with no checks only has to run to its end."""
         counts = self.counts
         return counts["passed"] + counts["not_checked"] > 0 and not counts["failed"] and not counts["error"]
 
