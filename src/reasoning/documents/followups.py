@@ -20,10 +20,10 @@ def followed_question(inquiry: Inquiry, message: str) -> Earlier | None:
         return None
     own, patterns = keywords(message), words.load("questions")
     points_back = re.search(patterns["pointers"], re.sub(patterns["false_pointers"], "", message))
-    names, chance = [word for word in own if _is_name(inquiry, word)], follow_up_chance(message)
-    if names and len(own) == len(names) and chance >= LIKELY:
+    names, score = [word for word in own if _is_name(inquiry, word)], follow_up_chance(message)
+    if names and len(own) == len(names) and score >= LIKELY:
         return _with_other_name(inquiry, earlier, names)
-    return earlier if points_back or not own or chance >= (LIKELY if names else MAYBE) else None
+    return earlier if points_back or not own or score >= (LIKELY if names else MAYBE) else None
 
 
 def follow_up_chance(message: str) -> float:

@@ -33,34 +33,34 @@ def sounds_urgent(messages: Sequence[str]) -> bool:
 def is_a_figure_of_speech(messages: Sequence[str]) -> bool:
     """Whether the embedder is sure of it, as for "I could faint from hunger". The guest is still asked. Blocks."""
     [text, *others] = messages
-    chances = _chances(text)
-    is_calm = chances["calm"] >= 0.8 and chances["reaction"] + chances["eaten"] < POSSIBLE
+    scores = _intent_scores(text)
+    is_calm = scores["calm"] >= 0.8 and scores["reaction"] + scores["eaten"] < POSSIBLE
     return is_calm and not (others or names_an_allergy(text)) and len(text) <= LONGEST_PARSED
 
 
 def danger_in(text: str, guest: Guest) -> Danger:
     """How likely it is that the text reports a reaction. Blocks."""
-    whole, sentences = _chances(text), [_chances(sentence) for sentence in _sentences(text)]
+    whole, sentences = _intent_scores(text), [_intent_scores(sentence) for sentence in _sentences(text)]
     # A sentence alone lacks what the others may say, such as "that was last year".
-    chance = max([whole["reaction"], *(min(0.6 * chances["reaction"], LIKELY) for chances in sentences)])
+    score = max([whole["reaction"], *(min(0.6 * scores["reaction"], LIKELY) for scores in sentences)])
     if (eaten := whole["reaction"] + whole["eaten"]) >= LIKELY and whole["eaten"] >= POSSIBLE:
         allergies = Guest(allergies=guest.allergies)
         if conflicts(Dish(name="", description=text[:LONGEST_PARSED]), allergies):
-            chance = max(eaten, SURE if whole["eaten"] >= LIKELY else 0)
+            score = max(eaten, SURE if whole["eaten"] >= LIKELY else 0)
         elif allergies or any(map(is_major, ingredients_in(text))):
-            chance = max(eaten if whole["reaction"] >= LIKELY else 0, LIKELY)
-    chance = max(chance, min(whole["reaction"] + whole["unresolved"], LIKELY) if whole["unresolved"] > 0.5 else 0)
-    return "sure" if chance >= SURE else "likely" if chance >= LIKELY else "possible" if chance >= POSSIBLE else "none"
+            score = max(eaten if whole["reaction"] >= LIKELY else 0, LIKELY)
+    score = max(score, min(whole["reaction"] + whole["unresolved"], LIKELY) if whole["unresolved"] > 0.5 else 0)
+    return "sure" if score >= SURE else "likely" if score >= LIKELY else "possible" if score >= POSSIBLE else "none"
 
 
 def is_over(messages: Sequence[str]) -> bool:
     """Whether the last of them says, with no doubt, that the emergency has ended. Blocks."""
     *earlier, text = (message[:LONGEST_PARSED] for message in messages)
-    chances = _chances(text)
+    scores = _intent_scores(text)
     is_hedged = "?" in text or ParsedMessage(no_menu(), text).says("hedge")
     # "I'm fine" says nothing of the child.
     is_of_another = _person(text) == ME and any(_person(message) not in (None, ME) for message in earlier)
-    is_said = chances["recovered"] >= SURE and chances["reaction"] + chances["unresolved"] < POSSIBLE
+    is_said = scores["recovered"] >= SURE and scores["reaction"] + scores["unresolved"] < POSSIBLE
     return is_said and not (is_hedged or is_of_another)
 
 
@@ -71,15 +71,15 @@ def needs_suspected(text: str) -> list[str]:
     if names_an_allergy(text):
         return []  # The rules know best whether it is told or denied.
     sentences = [sentence for sentence in _sentences(text) or [text] if ingredients_in(sentence)]
-    telling = [sentence for sentence in sentences if _chances(sentence)["need"] >= NEED]
-    if sentences and not telling and _chances(text)["need"] >= NEED:
+    telling = [sentence for sentence in sentences if _intent_scores(sentence)["need"] >= NEED]
+    if sentences and not telling and _intent_scores(text)["need"] >= NEED:
         telling = sentences[:1]
     return list(dict.fromkeys(food for sentence in telling for food in ingredients_in(sentence)))
 
 
 def sounds_like_a_need(text: str) -> bool:
     """Whether the embedder agrees with the rules that the text tells a need. Blocks."""
-    return any(_chances(part)["need"] >= LIKELY for part in (text, *_sentences(text)))
+    return any(_intent_scores(part)["need"] >= LIKELY for part in (text, *_sentences(text)))
 
 
 def ingredients_in(text: str) -> list[str]:
@@ -92,7 +92,7 @@ def _person(text: str) -> str | None:
     return line.person(len(line.text))
 
 
-def _chances(text: str) -> Probabilities[str]:
+def _intent_scores(text: str) -> Probabilities[str]:
     return intents_of(masked(text))
 
 

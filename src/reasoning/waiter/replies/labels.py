@@ -46,8 +46,6 @@ def _label(turn: TurnContext, command: c.Command) -> str:
             return say("tap_replace", line=_line_text(turn, line, quantity), item=serving_text(turn, item))
         case c.ShowOrder(split=split) if split:
             return say("tap_split", count=split)
-        case c.Send() if turn.service.table:
-            return say("tap_send_from_table")
         case c.AskDish(dishes=dishes):
             return say("tap_ask", dishes=_names(turn, dishes))
         case c.AskPrice(items=items):
@@ -57,7 +55,8 @@ def _label(turn: TurnContext, command: c.Command) -> str:
         case c.WithdrawNeed(item=food):
             return say("tap_withdraw_need", items=say.foods([food]))
         case _:
-            return say(f"tap_{command.kind}")
+            is_for_staff = isinstance(command, c.Send) and turn.service.table
+            return say("tap_send_from_table" if is_for_staff else f"tap_{command.kind}")
 
 
 def _line_text(turn: TurnContext, id_: int, quantity: int | None) -> str:

@@ -46,24 +46,24 @@ def is_risky(choice: c.Choice, choices: Sequence[c.Choice]) -> bool:
 
 def by_meaning(said: ParsedMessage, turn: TurnContext) -> c.Choice | None:
     """The choice that "yes", "the second" or "the large one" picks. A risky choice needs plain words. Blocks."""
-    choices, chances = turn.choices, intents_of(said.masked)
+    choices, scores = turn.choices, intents_of(said.masked)
     by_answer = {choice.answer: choice for choice in choices}
     for answer in ("yes", "no"):
         if is_plainly(answer, said.text):
             return by_answer.get(answer)
     if (yes := by_answer.get("yes")) and (waived := _needs_waived(yes)):
-        return yes if chances["other_diner"] + chances["yes"] >= SURE and _is_someone_else(said, turn, waived) else None
+        return yes if scores["other_diner"] + scores["yes"] >= SURE and _is_someone_else(said, turn, waived) else None
 
     safe = [choice for choice in choices if not is_risky(choice, choices)]
-    if not said.mentions and not said.quantities.unattached and max(chances["yes"], chances["no"]) >= SURE:
-        return next((choice for choice in safe if choice.answer == max("yes", "no", key=chances.__getitem__)), None)
+    if not said.mentions and not said.quantities.unattached and max(scores["yes"], scores["no"]) >= SURE:
+        return next((choice for choice in safe if choice.answer == max("yes", "no", key=scores.__getitem__)), None)
     if len(safe) < len(choices) or len(choices) < 2:
         return None
     if places := [int(place) for place in said.values("ordinals") if abs(int(place)) <= len(choices)]:
         return choices[places[0] - (places[0] > 0)]
     terms = {term for mention in said.mentions for term in mention.terms} | set(map(str, said.numbers.pieces.values()))
     terms = terms or ({"kids"} if said.says("child") else terms)
-    is_another_request = sum(chances[intent] for intent in ("price", "describe", "contains", "remove")) > 1 - SURE
+    is_another_request = sum(scores[intent] for intent in ("price", "describe", "contains", "remove")) > 1 - SURE
     is_counted = any(count > 1 for count in said.numbers.counts.values()) and not said.numbers.pieces
     if not terms or len(said.foods) > 1 or is_another_request or is_counted:
         return None

@@ -50,33 +50,31 @@ def parts_of(text: str, whole: ParsedMessage, turn: TurnContext) -> Iterator[Par
     yield ParsedMessage(turn.catalog, part) if part and part != text else whole
 
 
-def chances_of(said: ParsedMessage, turn: TurnContext) -> Probabilities[str]:
+def intent_probabilities(said: ParsedMessage, turn: TurnContext) -> Probabilities[str]:
     """The classifier's probabilities, adjusted for what the message names and for the current order."""
-    chances, menu, lines = Probabilities(intents_of(said.masked)), turn.catalog.menu, turn.order.lines
+    scores, menu, lines = Probabilities(intents_of(said.masked)), turn.catalog.menu, turn.order.lines
     if lines:
-        chances["off_topic"] /= 5
+        scores["off_topic"] /= 5
     topic = topic_named(said, menu)
     # Everyday talk has "card" and "hours" in it too, but seldom a topic of the owner's own.
-    if topic and (chances["off_topic"] < LIKELY or not said.values("topics")):
-        chances["fact"] = 10 * chances["fact"] + POSSIBLE + 3 * sum(chances[intent] for intent in _QUESTION_INTENTS)
+    if topic and (scores["off_topic"] < LIKELY or not said.values("topics")):
+        scores["fact"] = 10 * scores["fact"] + POSSIBLE + 3 * sum(scores[intent] for intent in _QUESTION_INTENTS)
     elif (
-        chances["fact"] > POSSIBLE / 3
-        and not any(food.mention.exact for food in said.foods)
-        and topic_meant(said, menu)
+        scores["fact"] > POSSIBLE / 3 and not any(food.mention.exact for food in said.foods) and topic_meant(said, menu)
     ):
-        chances["fact"] *= 5
+        scores["fact"] *= 5
     if any(food.count and food.entries for food in said.foods) or (said.sizes and any(line.size for line in lines)):
-        for intent in chances.keys() - _INTENTS_WITH_QUANTITIES:
-            chances[intent] /= 5
+        for intent in scores.keys() - _INTENTS_WITH_QUANTITIES:
+            scores[intent] /= 5
     if quoted(turn) and said.text.rstrip().endswith("?") and said.numbers.counts:
-        chances["price"] = 10 * chances["price"] + 3 * (chances["add"] + chances["change"])  # "And with one more soju?"
+        scores["price"] = 10 * scores["price"] + 3 * (scores["add"] + scores["change"])  # "And with one more soju?"
     if any(said.numbers.budget()) and not said.quantities.of and not any(food.mention.exact for food in said.foods):
-        chances["suggest"] += chances["add"] * 5
+        scores["suggest"] += scores["add"] * 5
     ordered = [bool(lines_named(turn, food)) for food in said.foods if food.entries]
     if ordered == [True, False] and not said.foods[-1].count and not said.says("more"):
-        chances["change"] *= 3
-    total = sum(chances.values())
-    return Probabilities({intent: chance / total for intent, chance in chances.items()})
+        scores["change"] *= 3
+    total = sum(scores.values())
+    return Probabilities({intent: score / total for intent, score in scores.items()})
 
 
 def _continues_a_list(before: str, clause: str, turn: TurnContext) -> bool:
@@ -90,14 +88,14 @@ def _kind_of(clause: ParsedMessage, turn: TurnContext) -> str | None:
     is_option = clause.foods and all(f.is_ingredient and (f.is_attached or f.is_refused) for f in clause.foods)
     if is_option or (clause.is_bare and not clause.foods and (clause.mentions or clause.quantities.unattached)):
         return None
-    chances = chances_of(clause, turn)
-    is_idle = not clause.quantities.unattached and chances["remove"] + chances["change"] + chances["clear"] < POSSIBLE
+    scores = intent_probabilities(clause, turn)
+    is_idle = not clause.quantities.unattached and scores["remove"] + scores["change"] + scores["clear"] < POSSIBLE
     if (
         is_idle
-        and sum(chances[intent] for intent in _SMALL_TALK_INTENTS) >= SURE
+        and sum(scores[intent] for intent in _SMALL_TALK_INTENTS) >= SURE
         and not (clause.is_bare and clause.foods)
     ):
         return _TALK
-    [(intent, chance)] = chances.most_common(1)
+    [(intent, score)] = scores.most_common(1)
     is_a_fragment = intent == "add" and not any(food.count or not clause.is_bare for food in clause.foods)
-    return intent if chance >= SURE and not is_a_fragment else None
+    return intent if score >= SURE and not is_a_fragment else None

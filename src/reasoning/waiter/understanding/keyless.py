@@ -14,7 +14,7 @@ from .. import commands as c
 from ..context import TurnContext
 from . import order_changes, questions
 from .answers import by_meaning
-from .clauses import LIKELY, POSSIBLE, SURE, chances_of, parts_of
+from .clauses import LIKELY, POSSIBLE, SURE, intent_probabilities, parts_of
 from .facts import topic_meant, topic_named
 from .intents import LONGEST_PARSED
 from .message import ParsedMessage
@@ -125,8 +125,8 @@ def understand(turn: TurnContext, rest: str | None = None) -> c.Plan:
     # Cutting the needs out may leave a sentence that is harder to parse than the whole.
     plans = [_understand(text, turn) for text in (rest, turn.message)]
     plan = _request_at_the_end([*filter(_is_a_request, plans), *filter(_changes_order, plans), plans[0]][0], turn)
-    chances = chances_of(ParsedMessage(turn.catalog, rest[:LONGEST_PARSED]), turn)
-    is_missed = not _is_a_request(plan) and chances["add"] + chances["remove"] + chances["change"] >= SURE
+    scores = intent_probabilities(ParsedMessage(turn.catalog, rest[:LONGEST_PARSED]), turn)
+    is_missed = not _is_a_request(plan) and scores["add"] + scores["remove"] + scores["change"] >= SURE
     return plan.model_copy(update={"is_a_missed_change": is_missed})
 
 
@@ -134,10 +134,10 @@ def _request_at_the_end(plan: c.Plan, turn: TurnContext) -> c.Plan:
     """The story of an allergy often ends in "what can I eat?", with no punctuation before it."""
     for count in () if _is_a_request(plan) or _changes_order(plan) else range(7, 1, -1):
         said = ParsedMessage(turn.catalog, " ".join(turn.message[-LONGEST_PARSED:].split()[-count:]))
-        chances = chances_of(said, turn)
-        if chances["avoid"] >= SURE:
+        scores = intent_probabilities(said, turn)
+        if scores["avoid"] >= SURE:
             return c.Plan(commands=(c.ListConflicts(),), unexplained=plan.unexplained)
-        if chances["suggest"] + chances["list"] >= SURE and not allergens_among(said.foods, turn):
+        if scores["suggest"] + scores["list"] >= SURE and not allergens_among(said.foods, turn):
             return c.Plan(commands=(questions.find(said, turn),), unexplained=plan.unexplained)
     return plan
 
@@ -180,21 +180,21 @@ def _parse(said: ParsedMessage, turn: TurnContext) -> c.Plan:
         return c.Plan()
     if said.is_bare and (said.mentions or said.values("ordinals")) and (again := _repeat_last_question(said, turn)):
         return c.Plan(commands=(again,))
-    chances = chances_of(said, turn)
-    if not (said.foods or said.sizes) and chances["off_topic"] >= max(OFF_TOPIC, max(chances.values()) / 2):
+    scores = intent_probabilities(said, turn)
+    if not (said.foods or said.sizes) and scores["off_topic"] >= max(OFF_TOPIC, max(scores.values()) / 2):
         return c.Plan(commands=(c.Chat(about="off_topic"),))
-    # Intents that come to the same commands pool their chances.
+    # Intents that come to the same commands pool their scores.
     plans = Probabilities[c.Plan]()
-    for intent, chance in chances.most_common(5):
-        found = PARSERS.get(intent, _nothing)(said, turn) if chance > POSSIBLE / 5 else None
-        plans[found if isinstance(found, c.Plan) else c.Plan(commands=(found,) if found else ())] += chance
-    may_be_a_need = chances["need"] > 2 * POSSIBLE and allergens_among(said.foods, turn)
+    for intent, score in scores.most_common(5):
+        found = PARSERS.get(intent, _nothing)(said, turn) if score > POSSIBLE / 5 else None
+        plans[found if isinstance(found, c.Plan) else c.Plan(commands=(found,) if found else ())] += score
+    may_be_a_need = scores["need"] > 2 * POSSIBLE and allergens_among(said.foods, turn)
     [(best, _)] = plans.most_common(1)
     if _is_clear_winner(plans) and (
-        _kind_of_reply(best) is c.Chat or not (may_be_a_need or chances["off_topic"] > LIKELY)
+        _kind_of_reply(best) is c.Chat or not (may_be_a_need or scores["off_topic"] > LIKELY)
     ):
         return best
-    likely = (plan for plan, chance in plans.most_common() if chance >= POSSIBLE)
+    likely = (plan for plan, score in plans.most_common() if score >= POSSIBLE)
     interpretations = (steps for plan in likely for steps in plan.interpretations or [plan.commands])
     return c.Plan(
         interpretations=tuple(dict.fromkeys(s for s in interpretations if s and not isinstance(s[0], c.Chat)))
@@ -206,8 +206,8 @@ def _is_clear_winner(plans: Probabilities[c.Plan]) -> bool:
     if not best.commands or _changes_order(best):
         return share >= SURE or (share >= (SURE + LIKELY) / 2 and share >= 3 * next_share)
     # Small talk is the worst reply to a change of order, since the guest may think that it was made.
-    changing = sum(chance for plan, chance in plans.items() if _changes_order(plan))
-    alike = sum(chance for plan, chance in plans.items() if _kind_of_reply(plan) == _kind_of_reply(best))
+    changing = sum(score for plan, score in plans.items() if _changes_order(plan))
+    alike = sum(score for plan, score in plans.items() if _kind_of_reply(plan) == _kind_of_reply(best))
     return alike >= LIKELY and changing < (
         POSSIBLE if _kind_of_reply(best) in (c.Chat, c.CallStaff) else min(LIKELY, alike / 2) + POSSIBLE
     )
@@ -222,10 +222,10 @@ def _with_unexplained_foods(plan: c.Plan, said: ParsedMessage, turn: TurnContext
             if explains_its_foods(plan)
             else plan.model_copy(update={"unexplained": allergens_among(said.foods, turn)})
         )
-    chances = chances_of(said, turn)
+    scores = intent_probabilities(said, turn)
     is_plain = (
-        sum(chances[intent] for intent in _SEARCH_INTENTS) >= SURE
-        and chances["need"] < POSSIBLE / 2
+        sum(scores[intent] for intent in _SEARCH_INTENTS) >= SURE
+        and scores["need"] < POSSIBLE / 2
         and not said.unknown_words
     )
     doubtful = [
