@@ -1,1 +1,1 @@
-"""Text in Korean and English: decoding it, telling its language, and finding phrases in it."""
+"""Handles Korean and English text: its encoding, its language, its sounds and the phrases in it."""

@@ -1,4 +1,4 @@
-"""Users' bytes to text."""
+"""Decodes the bytes of a user's file."""
 
 import re
 
@@ -10,7 +10,7 @@ _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp949",
 
 
 def decoded(data: bytes) -> str:
-    """Raises `UnicodeDecodeError` for bytes that are not text."""
+    """Returns the text. Raises `UnicodeDecodeError` for bytes that are not text."""
     # Given the whole of a mostly English file, chardet takes its few Korean words for Western letters.
     words = (word for word in dict.fromkeys(re.findall(rb"[\w\x80-\xff]+", data)) if not word.isascii())
     sample = data if b"\0" in data else b" ".join(words)  # UTF-16 can't be cut into words as bytes.

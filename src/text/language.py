@@ -1,4 +1,4 @@
-"""Telling Korean from English."""
+"""Detects whether a text is Korean or English."""
 
 import re
 import unicodedata
@@ -14,12 +14,12 @@ _TWO_ENGLISH_WORDS = re.compile(r"\W*([A-Za-z]+)(?:['’]\w+)? [A-Za-z]")
 
 
 def normalized(text: str) -> str:
-    """Composed Hangul: macOS and some PDFs give it letter by letter."""
+    """Returns the text with composed Hangul. macOS and some PDFs give it letter by letter."""
     return unicodedata.normalize("NFC", text)
 
 
 def language_of(text: str, default: Language = "en") -> Language:
-    """The language that most of the text is in, or `default` if it has no words."""
+    """Returns the language that most of the text is in, or `default` if it has no words."""
     text = normalized(text)
     korean, latin = len(_KOREAN_WORD.findall(text)), len(_LATIN_WORD.findall(text))
     if not korean and not latin:
@@ -29,7 +29,7 @@ def language_of(text: str, default: Language = "en") -> Language:
 
 
 def language_of_message(text: str, default: Language = "en") -> Language:
-    """Grammar settles it before counting does, since a dish's name may be most of a short question."""
+    """Returns a message's language. Grammar counts first, since a dish's name may be most of a short question."""
     grammar = words.load("language")
     opening, last_word = _TWO_ENGLISH_WORDS.match(text), "".join(re.findall(r"\w+", normalized(text)[-100:])[-1:])
     english = opening is not None and opening[1].lower() in grammar["english_openings"]

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from .. import words
 from ..menu.allergens import conflicts, foods_in
-from ..menu.queries.catalog import Entry
-from ..menu.queries.choosing import Wish, choose
+from ..menu.queries.catalog import MenuEntry
+from ..menu.queries.filtering import DishFilter, suggest_dishes
 from ..menu.queries.money import prices_text
 from ..menu.queries.vocabulary import COURSES, vocabulary
 from ..reasoning.waiter import commands as c
@@ -96,7 +96,7 @@ def _no_dish(turn: TurnContext, *, was_named: bool) -> Draft:
 
 def _about(
     turn: TurnContext,
-    entries: Sequence[Entry],
+    entries: Sequence[MenuEntry],
     told: str,
     lines: Sequence[str] = (),
     after: Sequence[str] = (),
@@ -115,11 +115,11 @@ def _about(
     )
 
 
-def _suggest_instead(turn: TurnContext, refused: Sequence[Entry]) -> Draft:
+def _suggest_instead(turn: TurnContext, refused: Sequence[MenuEntry]) -> Draft:
     say, first = turn.say, refused[0]
     kinds = [term for term in first.terms if vocabulary().is_a(term, "dish") and term not in ("dish", *COURSES)]
-    wish = Wish(terms=(first.course,), hints=tuple(sorted(kinds)), besides=not_served(turn))
-    others = choose(turn.catalog, wish, turn.guest).entries
+    dish_filter = DishFilter(terms=(first.course,), hints=tuple(sorted(kinds)), besides=not_served(turn))
+    others = suggest_dishes(turn.catalog, dish_filter, turn.guest).entries
     lead, caveats = say("suggest_other") if others else "", allergen_text.caveats(say, others, turn.guest)
     return Draft(
         text=paragraph(*allergen_text.refusals(turn, refused), lead, lines=priced(turn, others), after=caveats),
@@ -130,12 +130,12 @@ def _suggest_instead(turn: TurnContext, refused: Sequence[Entry]) -> Draft:
     )
 
 
-def _details(turn: TurnContext, command: c.AskDish, entry: Entry) -> Iterator[str]:
+def _details(turn: TurnContext, command: c.AskDish, entry: MenuEntry) -> Iterator[str]:
     say, name = turn.say, entry.name(turn.language)
     # What conflicts is said anyway. Only foods that the word files or the menu know are repeated.
     warned = {conflict.item for conflict in conflicts(entry.dish, turn.guest)}
     known = {
-        food: sorted(foods_in(food)) or ([food] if food in turn.catalog.having or vocabulary().knows(food) else [])
+        food: sorted(foods_in(food)) or ([food] if food in turn.catalog.by_content or vocabulary().knows(food) else [])
         for food in command.foods
     }
     if foods := [food for found in known.values() for food in found if food not in warned]:
@@ -164,7 +164,7 @@ def _details(turn: TurnContext, command: c.AskDish, entry: Entry) -> Iterator[st
                 yield say("no_detail", dish=name)
 
 
-def _description(turn: TurnContext, entry: Entry) -> Iterator[str]:
+def _description(turn: TurnContext, entry: MenuEntry) -> Iterator[str]:
     say, name = turn.say, entry.name(turn.language)
     text = " ".join(map(sentence, entry.description(turn.language).splitlines()))
     if len(text) > LONGEST_DESCRIPTION:
@@ -175,7 +175,7 @@ def _description(turn: TurnContext, entry: Entry) -> Iterator[str]:
     yield _add_on_prices(turn, entry)
 
 
-def _add_on_prices(turn: TurnContext, entry: Entry) -> str:
+def _add_on_prices(turn: TurnContext, entry: MenuEntry) -> str:
     currency = turn.catalog.menu.currency
     listed = [f"{add_on.name} +{prices_text(add_on.prices, currency, turn.language)}" for add_on in entry.dish.add_ons]
     return turn.say("add_ons", items=", ".join(listed)) if listed else ""

@@ -8,8 +8,8 @@ from typing import get_args
 from ..menu.allergens import ALLERGENS, conflicts, foods_in
 from ..menu.allergens.foods import foods, is_major, members
 from ..menu.guest import Diet, Guest
-from ..menu.queries.catalog import Entry
-from ..menu.queries.choosing import Choice, Wish, choose, ruled_out
+from ..menu.queries.catalog import MenuEntry
+from ..menu.queries.filtering import DishFilter, Suggestions, ruled_out, suggest_dishes
 from ..menu.queries.vocabulary import vocabulary
 from ..reasoning.waiter import commands as c
 from ..reasoning.waiter.context import TurnContext
@@ -27,7 +27,7 @@ MOST_REFUSED = 3
 MOST_SECTIONS = 12
 
 
-def add_choices(turn: TurnContext, entries: Iterable[Entry]) -> tuple[c.Choice, ...]:
+def add_choices(turn: TurnContext, entries: Iterable[MenuEntry]) -> tuple[c.Choice, ...]:
     return tuple(choice(turn, c.Add(item=c.Item(dish=e.key, quantity=e.dish.minimum))) for e in entries)
 
 
@@ -38,30 +38,30 @@ def not_served(turn: TurnContext) -> tuple[str, ...]:
 @tool.register
 def find(command: c.Find, turn: TurnContext) -> Draft:
     turn = replace(turn, this_turn=turn.this_turn | _ruled_out(command))
-    say, wish, before = turn.say, _wish(command, turn), []
-    if wish.is_by_price and not turn.catalog.by_price:
+    say, dish_filter, before = turn.say, _dish_filter(command, turn), []
+    if dish_filter.is_by_price and not turn.catalog.by_price:
         before.append(say("no_prices"))
-        wish = wish.model_copy(update={"order": None, "at_most": None, "at_least": None})
+        dish_filter = dish_filter.model_copy(update={"order": None, "at_most": None, "at_least": None})
 
-    found = choose(turn.catalog, wish, turn.guest)
-    if traces := _may_contain_reply(turn, wish, found):
+    found = suggest_dishes(turn.catalog, dish_filter, turn.guest)
+    if traces := _may_contain_reply(turn, dish_filter, found):
         return traces
-    lead = _opening_template(wish, found)
-    if not found.entries and wish.at_most is not None:
+    lead = _opening_template(dish_filter, found)
+    if not found.entries and dish_filter.at_most is not None:
         before.append(say("over_budget"))
-        wish = wish.model_copy(update={"at_most": None, "at_least": None, "order": "cheapest"})
-        found, lead = choose(turn.catalog, wish, turn.guest), "nearest_price"
+        dish_filter = dish_filter.model_copy(update={"at_most": None, "at_least": None, "order": "cheapest"})
+        found, lead = suggest_dishes(turn.catalog, dish_filter, turn.guest), "nearest_price"
 
     refused = (
         [entry for entry in found.missed if not turn.can_offer(entry)] if len(found.missed) <= MOST_REFUSED else []
     )
-    why = _why_not(turn, wish, found, explained=bool(refused))
+    why = _why_not(turn, dish_filter, found, explained=bool(refused))
     if (refused or why) and lead in ("suggest", "suggest_list", "suggest_close"):
         lead = "suggest_other"
     elif lead == "suggest_other" and not (refused or why):
         lead = "suggest_close"  # "Instead" needs a reason before it.
 
-    is_unmet = found.fit != "exact" and not found.missed and not all(map(vocabulary().is_taste, wish.terms))
+    is_unmet = found.fit != "exact" and not found.missed and not all(map(vocabulary().is_taste, dish_filter.terms))
     # Whoever asks for food without gluten is told how far the menu's data goes, allergic or not.
     cautious = turn.guest | Guest(allergies=tuple(f for f in turn.guest.avoids if f in ALLERGENS and is_major(f)))
     more = command.model_copy(update={"besides": (*command.besides, *keys_of(found.entries))[-60:]})
@@ -92,7 +92,7 @@ def list_conflicts(command: c.ListConflicts, turn: TurnContext) -> Draft:
     say = turn.say
     if not (turn.guest - Guest(likes=turn.guest.likes)):
         return asking(say("recall_nothing"), say("ask_avoid"))
-    entries = ruled_out(turn.catalog, Wish(), turn.guest)
+    entries = ruled_out(turn.catalog, DishFilter(), turn.guest)
     shown = entries[:MOST_DISHES]
     texts = {e: "; ".join(warning(say, found)["text"] for found in conflicts(e.dish, turn.guest)) for e in shown}
     lines = [f"{entry.name(turn.language)}: {text}" for entry, text in texts.items()]
@@ -104,7 +104,7 @@ def list_conflicts(command: c.ListConflicts, turn: TurnContext) -> Draft:
 @tool.register
 def list_sections(command: c.ListSections, turn: TurnContext) -> Draft:
     say = turn.say
-    sections: dict[str, list[Entry]] = {}
+    sections: dict[str, list[MenuEntry]] = {}
     for entry in turn.catalog.entries:
         sections.setdefault(entry.category(turn.language), []).append(entry)
     names = list(filter(None, sections))[:MOST_SECTIONS]
@@ -128,7 +128,7 @@ def _ruled_out(command: c.Find) -> Guest:
     )
 
 
-def _wish(command: c.Find, turn: TurnContext) -> Wish:
+def _dish_filter(command: c.Find, turn: TurnContext) -> DishFilter:
     def terms(keywords: Iterable[str]) -> list[str]:
         plain = (word.removesuffix("_food") for word in keywords if word not in get_args(Diet))
         found = ([word] if vocabulary().knows(word) else vocabulary().terms_in(folded(word)) for word in plain)
@@ -138,7 +138,7 @@ def _wish(command: c.Find, turn: TurnContext) -> Wish:
     at_least, at_most = (
         None if limit is None else Decimal(str(limit)) for limit in (command.at_least, command.at_most)
     )
-    return Wish(
+    return DishFilter(
         # Diets are the allergen rules' to apply.
         terms=tuple(term for term in wanted if term != "mild" and not vocabulary().is_a(term, "diet", "size")),
         without=(*without, *["spicy"] * ("mild" in wanted)),
@@ -154,11 +154,11 @@ def _wish(command: c.Find, turn: TurnContext) -> Wish:
     )
 
 
-def _may_contain_reply(turn: TurnContext, wish: Wish, found: Choice) -> Draft | None:
+def _may_contain_reply(turn: TurnContext, dish_filter: DishFilter, found: Suggestions) -> Draft | None:
     """Never say that the menu has no nuts while it marks dishes that may contain them."""
     lacking = [food for term in found.lacking for named in sorted(foods_in(term)) for food in members(named)]
     asked = Guest(allergies=tuple(food for food in lacking if food in ALLERGENS))
-    entries = ruled_out(turn.catalog, wish, asked) if asked else []
+    entries = ruled_out(turn.catalog, dish_filter, asked) if asked else []
     marked = [entry for entry in entries if any(c.basis == "declared" for c in conflicts(entry.dish, asked))][:MANY]
     if not marked:
         return None
@@ -168,17 +168,17 @@ def _may_contain_reply(turn: TurnContext, wish: Wish, found: Choice) -> Draft | 
     )
 
 
-def _opening_template(wish: Wish, found: Choice) -> str:
+def _opening_template(dish_filter: DishFilter, found: Suggestions) -> str:
     if found.fit != "exact":
         return f"suggest_{found.fit}"
-    if wish.order:
-        return f"suggest_{wish.order}"
-    if wish.is_by_price:
+    if dish_filter.order:
+        return f"suggest_{dish_filter.order}"
+    if dish_filter.is_by_price:
         return "suggest_budget"
-    return "suggest_list" if wish.count == MANY else "suggest"
+    return "suggest_list" if dish_filter.count == MANY else "suggest"
 
 
-def _why_not(turn: TurnContext, wish: Wish, found: Choice, *, explained: bool) -> str:
+def _why_not(turn: TurnContext, dish_filter: DishFilter, found: Suggestions, *, explained: bool) -> str:
     """Why the guest isn't getting just what they asked for."""
     say = turn.say
     # Only words from the word files are repeated, never a guest's or a model's.
@@ -188,6 +188,6 @@ def _why_not(turn: TurnContext, wish: Wish, found: Choice, *, explained: bool) -
         return say("unknown_dish")
     if not found.missed or not found.entries or explained:
         return ""
-    if not any(map(wish.affords, found.missed)):
+    if not any(map(dish_filter.affords, found.missed)):
         return say("over_budget")
-    return say("no_more" if any(entry.key in wish.besides for entry in found.missed) else "all_ruled_out")
+    return say("no_more" if any(entry.key in dish_filter.besides for entry in found.missed) else "all_ruled_out")

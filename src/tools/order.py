@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from ..menu.allergens import Conflict, conflicts
 from ..menu.order import MOST_LINES, MOST_OF_A_DISH, Order, OrderLine, Serving, kind_of
-from ..menu.queries.catalog import Entry
+from ..menu.queries.catalog import MenuEntry
 from ..reasoning.waiter import commands as c
 from ..reasoning.waiter.context import TurnContext
 from ..reasoning.waiter.replies import allergen_text
@@ -18,7 +18,7 @@ from .bill import total_text
 from .servings import Ambiguous, option_label, resolve_item
 
 
-def unmet_needs(turn: TurnContext, entry: Entry, serving: Serving) -> list[Conflict]:
+def unmet_needs(turn: TurnContext, entry: MenuEntry, serving: Serving) -> list[Conflict]:
     found = (conflict for part in parts_of(entry.dish, serving) for conflict in conflicts(part, turn.guest))
     return [conflict for conflict in found if conflict.item not in serving.despite]
 
@@ -48,7 +48,7 @@ class _OrderEdit:
     turn: TurnContext
     order: Order
     remarks: list[str] = field(default_factory=list)
-    refused: list[Entry] = field(default_factory=list)
+    refused: list[MenuEntry] = field(default_factory=list)
     to_confirm: list[c.Add | c.Replace] = field(default_factory=list)
     """Changes that conflict, as they will be once the guest confirms that they are for someone else."""
     may_mean_sent: bool = False

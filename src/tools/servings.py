@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..menu.allergens.foods import foods
 from ..menu.order import add_ons_of, sizes_of, unit_price
-from ..menu.queries.catalog import Entry
+from ..menu.queries.catalog import MenuEntry
 from ..reasoning.waiter.commands import Item
 from ..reasoning.waiter.context import TurnContext
 from ..reasoning.waiter.replies.cards import money
@@ -21,10 +21,10 @@ class Ambiguous:
 
     text: str
     options: Sequence[Item] = ()
-    entries: Sequence[Entry] = ()
+    entries: Sequence[MenuEntry] = ()
 
 
-def resolve_item(turn: TurnContext, item: Item) -> tuple[Entry, Item] | Ambiguous:
+def resolve_item(turn: TurnContext, item: Item) -> tuple[MenuEntry, Item] | Ambiguous:
     """The one dish that is meant, and the item in the menu's own words."""
     say, entries = turn.say, turn.entries([item.dish, *item.or_dishes])
     if not entries:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..menu.queries.catalog import Entry
+from ..menu.queries.catalog import MenuEntry
 from ..reasoning.waiter import commands as c
 from ..reasoning.waiter.context import TurnContext
 from ..reasoning.waiter.replies.allergen_text import refusals
@@ -46,7 +46,7 @@ def run(plan: c.Plan, turn: TurnContext) -> Draft:
     return merged(drafts) if drafts else conversation.chat(c.Chat(about="needs"), turn)
 
 
-def with_warnings(draft: Draft, turn: TurnContext, entries: Sequence[Entry]) -> Draft:
+def with_warnings(draft: Draft, turn: TurnContext, entries: Sequence[MenuEntry]) -> Draft:
     """However a message was understood, a dish that it names gets its warning."""
     ordered = {line.dish for line in (*turn.order.lines, *(draft.order.lines if draft.order else ()))}
     unwarned = [entry for entry in entries if not turn.can_offer(entry) and entry.key not in ordered]

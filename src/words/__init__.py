@@ -1,4 +1,4 @@
-"""The words that code matches or says, in one TOML file for each topic."""
+"""Loads the word files: the words that code matches or says, in one TOML file for each topic."""
 
 import tomllib
 from functools import cache
@@ -8,7 +8,7 @@ from typing import Any
 
 @cache
 def load_all() -> dict[str, dict[str, Any]]:
-    """All files at once, so that one call in a thread leaves no disk work for the event loop."""
+    """Loads all files at once, so that one call in a thread leaves no disk work for the event loop."""
     return {path.stem: tomllib.loads(path.read_text("utf-8")) for path in Path(__file__).parent.glob("*.toml")}
 
 

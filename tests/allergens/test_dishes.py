@@ -69,7 +69,7 @@ def test_dishes_words_show_what_they_are_labelled_with(case):
     assert not other_language_of(case.text)
 
 
-def test_the_food_tables_name_each_food_once_and_no_unknown_part():
+def test_the_food_files_name_each_food_once_and_no_unknown_part():
     assert [name for name, n in Counter(n for food in foods().values() for n in food.names).items() if n > 1] == []
     assert {part.food for food in foods().values() for part in food.parts} <= foods().keys()
     assert all(allergens_named(label(a, language)) == {a} for a in ALLERGENS for language in ("en", "ko"))

@@ -29,10 +29,10 @@ quick = settings(max_examples=100, deadline=None, derandomize=True)
 
 @pytest.mark.parametrize("form", ["NFC", "NFD"])
 @pytest.mark.parametrize("case", CASES, ids=place_of)
-def test_lines_are_heard_in_their_language(case, form):
+def test_allergies_are_detected_in_their_language(case, form):
     text = unicodedata.normalize(form, case.text)
-    heard = hear(text, Guest())
-    found = {other_language_of(text) or "none", *heard.guest.allergies, *"?" * heard.unnamed}
+    declared = hear(text, Guest())
+    found = {other_language_of(text) or "none", *declared.guest.allergies, *"?" * declared.unnamed}
     assert found == set(case.expected.split())
 
 

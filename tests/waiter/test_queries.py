@@ -29,7 +29,7 @@ def catalog(*names):
         ("만두 추천 원해요 천천히", []),
     ],
 )
-def test_amounts_are_read_as_people_say_them(text, amounts):
+def test_amounts_are_parsed_as_people_say_them(text, amounts):
     assert [found.meanings[0] for found in amounts_in(text)] == list(map(Decimal, amounts))
 
 
@@ -38,7 +38,7 @@ def test_amounts_are_read_as_people_say_them(text, amounts):
     st.sampled_from(["KRW", "USD", "CHF", "$", ""]),
     st.sampled_from(["ko", "en"]),
 )
-def test_a_written_price_reads_back_the_same(amount, currency, language):
+def test_a_written_price_is_parsed_to_the_same_amount(amount, currency, language):
     assert [found.meanings[0] for found in amounts_in(money_text(amount, currency, language))] == [amount]
 
 
@@ -69,7 +69,7 @@ def test_the_dish_meant_is_the_one_named_most_fully(text, named):
 def test_a_name_ends_with_what_the_dish_is():
     menu = catalog("Pizza Momo", "Crab Cake", "Carrot Cake", "Salmon with Mint Sauce", "Mint Sauce")
     assert [entry.course for entry in menu.entries] == ["main", "starter", "dessert", "main", "condiment"]
-    assert "pizza" not in menu.being
+    assert "pizza" not in menu.by_kind
 
 
 def test_a_menu_is_indexed_once():

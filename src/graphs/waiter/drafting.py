@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ...menu.allergens import allergen_label, conflicts
 from ...menu.guest import Guest
-from ...menu.queries.catalog import Entry
+from ...menu.queries.catalog import MenuEntry
 from ...reasoning.waiter import commands as c
 from ...reasoning.waiter.context import TurnContext
 from ...reasoning.waiter.needs import FIELDS, names_an_allergy
@@ -160,7 +160,7 @@ def _asking_about(doubted: Guest, draft: Draft, turn: TurnContext) -> Draft:
     return draft.model_copy(update={"question": question, "choices": tuple(choices), "asks": True, "status": status})
 
 
-def _translated(state: State, turn: TurnContext, named: list[Entry]) -> str:
+def _translated(state: State, turn: TurnContext, named: list[MenuEntry]) -> str:
     """The allergy warnings, for a guest who wrote in another language."""
     language = state.other_language
     if language not in ("ja", "zh", "es"):

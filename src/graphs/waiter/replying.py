@@ -7,7 +7,7 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, HumanMessage
 
-from ...menu.queries.naming import dishes_named
+from ...menu.queries.mentions import dishes_named
 from ...reasoning.waiter.commands import Choice, Command
 from ...reasoning.waiter.context import Service, TurnContext
 from ...reasoning.waiter.needs import acknowledged

@@ -1,20 +1,20 @@
-"""Allergies and diets: what dishes hold, what guests declare, and where the two conflict."""
+"""Finds what dishes contain, what guests declare, and where the two conflict."""
 
 from .alarms import claims_safety, is_emergency
 from .conflicts import Conflict, Reason, allowed, conflicts, unknowns
 from .contents import foods_of
-from .findings import with_findings
+from .declarations import Declarations, hear, taking_back
 from .foods import ALLERGENS, KOREAN_LABEL, covered_by, label
-from .hearing import Heard, hear, taking_back
 from .marks import undeclared, with_inferred_marks
 from .mentions import allergens_named, foods_in, ingredients_named
+from .model_findings import with_model_findings
 from .other_languages import OtherLanguage, allergen_label, allergens_in, names_an_allergy, other_language_of
 
 __all__ = [
     "ALLERGENS",
     "KOREAN_LABEL",
     "Conflict",
-    "Heard",
+    "Declarations",
     "OtherLanguage",
     "Reason",
     "allergen_label",
@@ -35,6 +35,6 @@ __all__ = [
     "taking_back",
     "undeclared",
     "unknowns",
-    "with_findings",
     "with_inferred_marks",
+    "with_model_findings",
 ]

@@ -1,4 +1,4 @@
-"""Signs of an allergic reaction in a guest's words, and safety claims in a model's."""
+"""Detects an allergic reaction in a guest's message, and safety claims in a model's reply."""
 
 import re
 
@@ -9,7 +9,7 @@ from .patterns import masked, pattern
 
 
 def is_emergency(text: str) -> bool:
-    """Whether a reaction seems to be happening now, as against a description of what usually happens."""
+    """Whether a reaction seems to be happening now. A description of what usually happens is no emergency."""
     text, clause_end = folded_by_letter(tidied(text)), pattern("alarms", "emergency", "clause_end")
 
     def says(name: str, words: str) -> bool:
@@ -34,7 +34,7 @@ def is_emergency(text: str) -> bool:
 
 
 def claims_safety(text: str) -> bool:
-    """Whether wording calls food safe, or says that an allergen is absent. Only the menu's data may speak to that."""
+    """Whether the text calls food safe, or says that an allergen is absent. Only the menu's data may say that."""
     text = folded_by_letter(tidied(text))
     allergens = [found for found in mentions(text) if any(part.food in ALLERGENS for part in parts_of(found.food))]
     return bool(

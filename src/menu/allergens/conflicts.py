@@ -1,4 +1,4 @@
-"""Whether a dish goes against what a guest has told us."""
+"""Checks a dish against a guest's allergies, avoided foods and diets."""
 
 import re
 from collections.abc import Iterable
@@ -25,7 +25,7 @@ class Conflict:
     level: Level
     basis: Basis
     found: str
-    """What the dish holds: "milk" where the item is "vegan"."""
+    """What the dish contains: "milk" where the item is "vegan"."""
     is_unreadable: bool = False
     """The dish's allergen data has a word that isn't known, which may be this allergen."""
 
@@ -35,13 +35,13 @@ class _Rule(NamedTuple):
     reason: Reason
     foods: frozenset[str]
     word: re.Pattern[str] | None = None
-    """For an ingredient that the tables don't know."""
+    """A pattern for an ingredient that is not in the word files."""
     diets: frozenset[str] = frozenset()
-    """The diets that are no stricter: what doesn't suit a vegetarian doesn't suit a vegan."""
+    """This diet and the less strict ones: what doesn't suit a vegetarian doesn't suit a vegan."""
 
 
 def conflicts(dish: Dish, guest: Guest) -> list[Conflict]:
-    """Every reason not to offer the dish. Words can add a conflict but never clear one: menus omit ingredients."""
+    """Returns every reason not to offer the dish. Words can add a conflict but never clear one: menus omit things."""
     held, found = contents(dish), []
     for item, reason, ruled_out, word, diets in _rules(guest.allergies, guest.avoids, guest.diets):
         if shared := ruled_out.intersection(held):
@@ -57,7 +57,7 @@ def conflicts(dish: Dish, guest: Guest) -> list[Conflict]:
 
 
 def allowed(dishes: Iterable[Dish], guest: Guest) -> list[Dish]:
-    """The dishes with no conflict."""
+    """Returns the dishes that have no conflict."""
     rules = _rules(guest.allergies, guest.avoids, guest.diets)
     ruled_out = frozenset().union(*(rule.foods for rule in rules))
     diets = frozenset().union(*(rule.diets for rule in rules))
@@ -68,7 +68,7 @@ def allowed(dishes: Iterable[Dish], guest: Guest) -> list[Dish]:
 
 
 def unknowns(dish: Dish, guest: Guest) -> list[str]:
-    """The guest's allergies on which the file has no data for this dish, as against "not declared"."""
+    """Returns the guest's allergies that the menu has no data on for this dish. This differs from "not declared"."""
 
     def covered(food: str) -> bool:
         return not (dish.unknown_allergens or dish.covers.isdisjoint(kinds_of(food)))
@@ -106,7 +106,7 @@ def _food_rule(item: str, reason: Reason) -> _Rule:
 
 @lru_cache(maxsize=1_000)
 def _holding(targets: frozenset[str]) -> frozenset[str]:
-    """The targets and the ingredients that are kinds of them, since a file may mark "oyster" for mollusc."""
+    """Returns the targets and the ingredients that are kinds of them, since a file may mark "oyster" for mollusc."""
     return targets.union(id for id, food in foods().items() if not food.prepared and targets & always_is(id))
 
 

@@ -1,4 +1,4 @@
-"""The foods that the word tables know, and what each is made of."""
+"""Loads the foods of the word files, and works out what each is made of."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -47,24 +47,24 @@ KOREAN_LABEL = frozenset(ALLERGENS) - {
     *("gluten", "tree_nut", "fish", "crustacean", "mollusc"),
     *("sesame", "celery", "mustard", "lupin"),
 }
-"""The 19 that Korean labels must declare. They cover a few kinds of the first row, and none of the second."""
+"""The 19 that Korean labels must declare. Labels name only some kinds of the first five, and none of the rest."""
 
 
-class Part(NamedTuple):
+class FoodPart(NamedTuple):
     food: str
     usual: bool = False
-    """A recipe's usual part, as against what the word plainly shows."""
+    """A recipe usually has this part, but the food's name doesn't show it."""
     slight: bool = False
-    """Usual, but not enough to doubt a file that has data on it."""
+    """It is usual, but counts only if the menu has no data on it."""
     filling: bool = False
-    """Holds only where the dish names no other filling."""
+    """It counts only if the dish names no other filling."""
 
 
 @dataclass(frozen=True)
 class Food:
     synonyms: list[list[str]]
     """Its names, in groups that mean the same to a guest who orders: pasta and 파스타, then spaghetti and 스파게티."""
-    parts: list[Part]
+    parts: list[FoodPart]
     prepared: bool
 
     @property
@@ -78,7 +78,7 @@ def foods() -> dict[str, Food]:
     found = (
         Food(
             [listed(group) for group in names.split("|")],
-            [Part(part.rstrip("?*"), "?" in part, "??" in part, "*" in part) for part in parts.split()],
+            [FoodPart(part.rstrip("?*"), "?" in part, "??" in part, "*" in part) for part in parts.split()],
             prepared=file == "recipes",
         )
         for file in ("foods", "recipes")
@@ -91,19 +91,19 @@ def foods() -> dict[str, Food]:
 
 @cache
 def rule(name: str) -> frozenset[str]:
-    """A list of food ids in allergens.toml."""
+    """Returns a list of food ids from allergens.toml."""
     return frozenset(words.load("allergens")[name].split())
 
 
 @lru_cache(maxsize=5_000)
-def parts_of(food: str) -> frozenset[Part]:
-    """The food, and all that it is or holds at any depth."""
-    found = {Part(food)}
+def parts_of(food: str) -> frozenset[FoodPart]:
+    """Returns the food, and all that it is or contains at any depth."""
+    found = {FoodPart(food)}
     for part in foods()[food].parts if food in foods() else ():
         # Meat is usually pork, and pork is meat: the chain ends there, and pork itself needs no usual filling.
-        for inner in [Part(part.food)] if food == "meat" else parts_of(part.food):
+        for inner in [FoodPart(part.food)] if food == "meat" else parts_of(part.food):
             if not (inner.filling and food in rule("fillings")):
-                found.add(Part(inner.food, *map(or_, part[1:], inner[1:])))
+                found.add(FoodPart(inner.food, *map(or_, part[1:], inner[1:])))
     return frozenset(found)
 
 
@@ -113,13 +113,13 @@ def _with_wider_allergens(found: Iterable[str]) -> frozenset[str]:
 
 @lru_cache(maxsize=5_000)
 def kinds_of(food: str) -> frozenset[str]:
-    """The food and what it plainly is: cheddar is cheese and milk."""
+    """Returns the food and what it surely is: cheddar is cheese and milk."""
     return _with_wider_allergens(part.food for part in parts_of(food) if not part.usual)
 
 
 @cache
 def always_is(food: str) -> frozenset[str]:
-    """Likewise, less what a filling could change: a steak may be tuna."""
+    """Returns the same as `kinds_of`, without what a filling could change: a steak may be tuna."""
     return _with_wider_allergens(part.food for part in parts_of(food) if not (part.usual or part.filling))
 
 
@@ -130,13 +130,13 @@ def is_major(food: str) -> bool:
 
 
 def narrowest(found: Iterable[str]) -> frozenset[str]:
-    """The allergens among some foods, less those that only include another: shrimp, but not also crustacean."""
+    """Returns the most specific allergens among some foods: shrimp, but not also crustacean."""
     allergens = {food for food in found if food in ALLERGENS}
     return frozenset(allergens - {ALLERGENS[allergen] for allergen in allergens})
 
 
 def members(food: str) -> list[str]:
-    """What a group word such as "shellfish" stands for. Any other food stands for itself."""
+    """Returns the foods that a group word such as "shellfish" stands for. Any other food stands for itself."""
     return str(words.load("allergens")["groups"].get(food, food)).split()
 
 
@@ -145,12 +145,12 @@ def excluded_by(diet: str) -> list[str]:
 
 
 def covered_by(covers: frozenset[str]) -> set[str]:
-    """The allergens that data on these speaks for: data on crustaceans is data on shrimp."""
+    """Returns the allergens that data on these also covers: data on crustaceans is data on shrimp."""
     return {allergen for allergen, kind in ALLERGENS.items() if {allergen, kind} & covers}
 
 
 def label(item: str, language: Language) -> str:
-    """What to call an allergen, another food or a diet. A word that the tables don't know stays as it is."""
+    """Returns the name to show for an allergen, another food or a diet. An unknown word stays as it is."""
     if diet := words.load("allergens")["diets"].get(item):
         return str(diet[language])
     names = foods()[item].names if item in foods() else [item]

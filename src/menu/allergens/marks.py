@@ -1,4 +1,4 @@
-"""Marking a menu's dishes with what their words show, and sets with what their parts hold."""
+"""Marks dishes with the allergens that their text shows, and sets with those of their parts."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -7,13 +7,13 @@ from functools import cache
 from ..model import AddOn, Basis, Dish, Level, Mark
 from ..note_patterns import pattern
 from .contents import remember
-from .evidence import Findings, note
+from .dish_text import foods_described
+from .evidence import FoodEvidence, record
 from .foods import ALLERGENS, foods
 from .fryer import add_fryer_traces
 from .sets import parts_by_dish
-from .wording import described
 
-_MADE_NEEDLESS: dict[Level, tuple[Level, ...]] = {
+_IMPLIED_LEVELS: dict[Level, tuple[Level, ...]] = {
     "contains": ("contains", "removable", "may_contain", "usually"),
     # A part that can be removed is one that the dish contains.
     "removable": ("contains", "removable", "may_contain", "usually"),
@@ -23,17 +23,17 @@ _MADE_NEEDLESS: dict[Level, tuple[Level, ...]] = {
 
 
 def with_inferred_marks(dishes: Iterable[Dish], menu_notes: Sequence[str] = ()) -> tuple[Dish, ...]:
-    """The dishes with marks added for what their words show. No mark is ever taken away or weakened."""
+    """Returns the dishes with marks added for what their text shows. No mark is ever removed or weakened."""
     dishes = tuple(dishes)
-    findings = [described(dish) for dish in dishes]
-    add_fryer_traces(dishes, findings, menu_notes)
+    found_foods = [foods_described(dish) for dish in dishes]
+    add_fryer_traces(dishes, found_foods, menu_notes)
     add_ons = _marked_add_ons(dishes)
     marked = []
-    for dish, found, parts in zip(dishes, findings, parts_by_dish(dishes), strict=True):
+    for dish, found, parts in zip(dishes, found_foods, parts_by_dish(dishes), strict=True):
         shown = {food: evidence for food, evidence in found.items() if food in ALLERGENS}
         for part in parts:
-            for food, level in _held(dishes[part], findings[part]):
-                note(shown, food, (level, "part"))
+            for food, level in _inherited(dishes[part], found_foods[part]):
+                record(shown, food, (level, "part"))
         changes = {
             "marks": _with(dish.marks, shown),
             "add_ons": tuple(add_ons[add_on] for add_on in dish.add_ons),
@@ -45,7 +45,7 @@ def with_inferred_marks(dishes: Iterable[Dish], menu_notes: Sequence[str] = ()) 
 
 
 def undeclared(dish: Dish) -> frozenset[str]:
-    """The allergens that a dish's words plainly show, though the file tracks them and doesn't declare them."""
+    """Returns the allergens that a dish's text clearly shows, though the file tracks them and doesn't declare them."""
     shown = {m.allergen for m in dish.marks if m.level == "contains" and m.basis in ("name", "description")}
     if not shown:
         return frozenset()
@@ -55,25 +55,27 @@ def undeclared(dish: Dish) -> frozenset[str]:
     return frozenset(a for a in shown if ALLERGENS.get(a) not in declared and dish.covers & {a, ALLERGENS.get(a)})
 
 
-def _with(marks: tuple[Mark, ...], shown: Findings) -> tuple[Mark, ...]:
-    known = {(mark.allergen, level) for mark in marks for level in _MADE_NEEDLESS[mark.level]}
+def _with(marks: tuple[Mark, ...], shown: FoodEvidence) -> tuple[Mark, ...]:
+    known = {(mark.allergen, level) for mark in marks for level in _IMPLIED_LEVELS[mark.level]}
     return (*marks, *(_mark(food, *shown[food]) for food in sorted(shown) if (food, shown[food][0]) not in known))
 
 
 def _marked_add_ons(dishes: Sequence[Dish]) -> dict[AddOn, AddOn]:
-    """An add-on holds what its name shows, and what the menu declares for a dish of that name."""
+    """Marks each add-on with what its name shows, and with what the menu declares for a dish of that name."""
     add_ons = {add_on for dish in dishes for add_on in dish.add_ons}
     by_name = defaultdict(list)
     for dish in dishes if add_ons else ():
         for name in (dish.name, *dish.aliases):
-            by_name[_packed(name)].append(dish)
+            by_name[_name_key(name)].append(dish)
     marked = {}
     for add_on in add_ons:
-        shown = {food: evidence for food, evidence in described(Dish(name=add_on.name)).items() if food in ALLERGENS}
-        namesakes = by_name[_packed(add_on.name)]
+        shown = {
+            food: evidence for food, evidence in foods_described(Dish(name=add_on.name)).items() if food in ALLERGENS
+        }
+        namesakes = by_name[_name_key(add_on.name)]
         for mark in (mark for dish in namesakes for mark in dish.marks):
             if mark.basis == "declared":
-                note(shown, mark.allergen, (mark.level, mark.basis))
+                record(shown, mark.allergen, (mark.level, mark.basis))
         changes = {"marks": _with(add_on.marks, shown), "unknown_allergens": _unknown_in([add_on, *namesakes])}
         marked[add_on] = add_on.model_copy(update=changes)
     return marked
@@ -83,8 +85,8 @@ def _unknown_in(parts: Iterable[Dish | AddOn]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(word for part in parts for word in part.unknown_allergens))
 
 
-def _packed(name: str) -> str:
-    """ "Extra cheese" and "치즈 추가" are the cheese."""
+def _name_key(name: str) -> str:
+    """Returns a name to compare add-ons and dishes by: "Extra cheese" becomes "cheese"."""
     return pattern("add_ons", "around_name").sub("", name).replace(" ", "").casefold()
 
 
@@ -93,7 +95,7 @@ def _mark(allergen: str, level: Level, basis: Basis) -> Mark:
     return Mark(allergen=allergen, level=level, basis=basis)
 
 
-def _held(dish: Dish, findings: Findings) -> list[tuple[str, Level]]:
-    """A set takes all its parts' ingredients, since a guest may be allergic to any."""
-    ingredients = [(food, level) for food, (level, _) in findings.items() if not foods()[food].prepared]
+def _inherited(dish: Dish, found_foods: FoodEvidence) -> list[tuple[str, Level]]:
+    """Returns what a set gets from this part. It gets every ingredient, since a guest may be allergic to any."""
+    ingredients = [(food, level) for food, (level, _) in found_foods.items() if not foods()[food].prepared]
     return ingredients + [(mark.allergen, mark.level) for mark in dish.marks]

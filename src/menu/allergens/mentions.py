@@ -1,4 +1,4 @@
-"""Where a text names foods."""
+"""Finds the foods that a text names."""
 
 import re
 import unicodedata
@@ -59,7 +59,7 @@ def _after_a_food() -> tuple[str, ...]:
 
 
 def mentions(text: str) -> list[Mention]:
-    """The foods in folded text, in order."""
+    """Returns the foods in a text that is folded by letter, in order."""
     # The word for allergy is blanked, or 생선 알레르기 would start with 생선 알, roe.
     matches = _phrases().find(_ALLERGY.sub("  ", text))
     found = [Mention(start, end, food) for start, end, (food,) in matches if food]
@@ -96,7 +96,7 @@ def _is_a_word(text: str, mention: Mention, starts: set[int], ends: set[int]) ->
 
 
 def _describes(before: str) -> bool:
-    """Whether the last word ends in ㄴ or ㄹ, as one does that describes the next: 매운, 먹을."""
+    """Whether the last word ends in ㄴ or ㄹ, as an adjective before a noun does: 매운, 먹을."""
     word = before.split()[-1] if before.strip() else " "
     return (
         is_hangul(word[-1])
@@ -108,7 +108,7 @@ def _describes(before: str) -> bool:
 
 @lru_cache(maxsize=50_000)
 def _in_unknown_word(word: str) -> tuple[str, ...]:
-    """The foods in a compound (crabcake, swordfish, Erdnusssauce) or a misspelling (mozarella)."""
+    """Returns the foods in a compound (crabcake, swordfish, Erdnusssauce) or a misspelling (mozarella)."""
     known = food_names()
     if len(word) > 24 or word.endswith(("less", "free")):
         return ()
@@ -124,8 +124,8 @@ def _in_unknown_word(word: str) -> tuple[str, ...]:
 
 
 def misspelt(word: str, shortest: int = 3) -> str | None:
-    """The allergenic food whose name starts with the same letter as the word, and is one slip from it."""
-    letters = unicodedata.normalize("NFD", word)  # so that a slip in Hangul is one letter, not a syllable
+    """Returns the allergenic food whose name has the word's first letter, and is one typing error from it."""
+    letters = unicodedata.normalize("NFD", word)  # so that a typing error in Hangul is one letter, not a syllable
     spelt = _spellings(max(shortest, 5) if is_hangul(word[0]) else shortest).get(letters[0], {})
     near = process.extractOne(letters, list(spelt), scorer=OSA.distance, score_cutoff=1 if len(word) < 9 else 2)
     return spelt[near[0]] if near else None
@@ -133,14 +133,14 @@ def misspelt(word: str, shortest: int = 3) -> str | None:
 
 @cache
 def _spellings(shortest: int) -> dict[str, dict[str, str]]:
-    """Names by their first letter. Allergens come first in the table, so they win a tie."""
+    """Returns the names by their first letter. Allergens come first in foods.toml, so they win a tie."""
     spelt: dict[str, dict[str, str]] = defaultdict(dict)
     for id, food in foods().items():
         is_allergen = id in ALLERGENS or members(id) != [id]
         english = [name for name in food.names if name.isascii()]
         for name in food.names if any(part.food in ALLERGENS for part in parts_of(id)) else ():
             letters = unicodedata.normalize("NFD", folded_by_letter(name))
-            # A short word is one slip from too many lesser names: "but" from buta, "stone" from scone.
+            # A short word is one typing error from too many rare names: "but" from buta, "stone" from scone.
             is_main = (name == english[0] and not food.prepared) or (is_allergen and name not in english[2:])
             if len(letters) >= (shortest if is_main else max(shortest, 8)):
                 spelt[letters[0]] |= {letters: id, letters + "s": id}
@@ -148,12 +148,12 @@ def _spellings(shortest: int) -> dict[str, dict[str, str]]:
 
 
 def foods_in(text: str) -> frozenset[str]:
-    """The ids of the foods and kinds of dish that a text names, in any language of the tables."""
+    """Returns the ids of the foods and kinds of dish that a text names, in any language of the word files."""
     return frozenset(mention.food for mention in mentions(folded_by_letter(tidied(text)))) | foods_by_tone(text)
 
 
 def ingredients_named(text: str) -> frozenset[str]:
-    """What a column heading or a list of allergens names: allergen ids, and other ingredients such as garlic."""
+    """Returns what a column heading or a list of allergens names: allergen ids, and other foods such as garlic."""
     found: set[str] = set()
     for named in foods_in(text):
         for food in members(named):
@@ -162,5 +162,5 @@ def ingredients_named(text: str) -> frozenset[str]:
 
 
 def allergens_named(text: str) -> frozenset[str]:
-    """The allergen ids that a column heading or a list of allergens names."""
+    """Returns the allergen ids that a column heading or a list of allergens names."""
     return ingredients_named(text).intersection(ALLERGENS)

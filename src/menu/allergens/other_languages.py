@@ -1,4 +1,4 @@
-"""Allergies in languages that the waiter doesn't speak."""
+"""Detects allergies in languages that the waiter doesn't speak."""
 
 import re
 import unicodedata
@@ -23,7 +23,7 @@ _SHORTEST_IN_COMPOUND = 5  # shorter German names are inside everyday words: Nus
 _POSSIBLE_COMPOUND = re.compile(f"[a-z]{{{_SHORTEST_IN_COMPOUND},}}")
 _WORD = re.compile(r"[^\W\d_]+")
 _SAMPLE = 300
-"""Characters at each end of a long line that tell its language."""
+"""Characters at each end of a long text that tell its language."""
 
 
 class _Word(NamedTuple):
@@ -35,7 +35,7 @@ class _Word(NamedTuple):
 
 
 def other_language_of(text: str) -> OtherLanguage | None:
-    """The language of a line that is neither Korean nor English. The names of foreign dishes don't count."""
+    """Returns the language of a text that is neither Korean nor English. The names of foreign dishes don't count."""
     text = text if len(text) <= 2 * _SAMPLE else f"{text[:_SAMPLE]} {text[-_SAMPLE:]}"
     text = _normalized(text)
     points = {language: _points(text, language) for language in _LANGUAGES}
@@ -44,7 +44,7 @@ def other_language_of(text: str) -> OtherLanguage | None:
 
 
 def allergens_in(text: str, language: OtherLanguage) -> tuple[str, ...]:
-    """The allergen ids that a line names, in order."""
+    """Returns the allergen ids that a text names, in order."""
     text = _normalized(text)
     named = ["gluten" for word in _find(text, language, "cues") if word.meaning == "celiac"]
     named += [word.meaning for word in _find(text, language, "foods")]
@@ -55,17 +55,17 @@ def allergens_in(text: str, language: OtherLanguage) -> tuple[str, ...]:
 
 
 def names_an_allergy(text: str, language: OtherLanguage) -> bool:
-    """Whether a line has a word for an allergy, an intolerance, celiac disease or "can't eat"."""
+    """Whether a text has a word for an allergy, an intolerance, celiac disease or "can't eat"."""
     return any(word.meaning in _ALLERGY_WORDS for word in _find(_normalized(text), language, "cues"))
 
 
 def allergen_label(item: str, language: Literal["ja", "zh", "es"]) -> str:
-    """What to call a food, in English if the table has no name for it."""
+    """Returns the name to show for a food, in English if the word file has none in this language."""
     return next((word.spelling for word in _words(language, "foods") if word.meaning == item), label(item, "en"))
 
 
 def foreign_names() -> dict[str, str]:
-    """The names that mean one food in a text of any language, folded and as written. A look-alike means ""."""
+    """Returns the names that mean one food in any language, folded and as written. A look-alike means ""."""
     meanings: dict[str, set[str]] = defaultdict(set)
     for language in _LANGUAGES:
         for form, names in _phrases(language, "foods").meanings.items():
@@ -76,13 +76,13 @@ def foreign_names() -> dict[str, str]:
 
 
 def foods_by_tone(text: str) -> set[str]:
-    """The Vietnamese foods that only their tone marks tell from other words: tôm, but not Tom."""
+    """Returns the Vietnamese foods that differ from other words only by their tone marks: tôm, but not Tom."""
     written = set() if text.isascii() else set(_WORD.findall(_normalized(text)))
     return {_toned_names()[word] for word in written & _toned_names().keys()}
 
 
 def foods_in_compound(word: str) -> list[str]:
-    """The foods in a German compound on a menu: Erdnusssauce."""
+    """Returns the foods in a German compound on a menu: Erdnusssauce."""
     parts = _parts(word, "foods")
     return [part.meaning for part in parts if not part.shared and part.meaning in foods() and "frei" not in word]
 
@@ -137,7 +137,7 @@ def _parts(compound: str, kind: str) -> list[_Word]:
 
 @cache
 def _german_parts(kind: str) -> re.Pattern[str]:
-    """A name one letter too short to count anywhere still counts at the start: Senfsauce."""
+    """Matches the names inside a compound. A name that is one letter too short counts at the start: Senfsauce."""
     forms = [
         form if len(form) >= _SHORTEST_IN_COMPOUND else f"^{form}"
         for form, words in sorted(_phrases("de", kind).meanings.items(), key=lambda pair: -len(pair[0]))
@@ -148,7 +148,7 @@ def _german_parts(kind: str) -> re.Pattern[str]:
 
 @cache
 def _german_allergy() -> re.Pattern[str]:
-    """For cutting Eiallergie in two."""
+    """Matches a German word for allergy, so that Eiallergie can be split in two."""
     words = [folded_by_letter(word.spelling) for word in _words("de", "cues") if word.meaning in _ALLERGY_WORDS]
     return re.compile("|".join(words))
 
@@ -171,7 +171,7 @@ def _phrases(language: str, kind: str) -> Phrases[_Word]:
 
 @cache
 def _words(language: str, kind: str) -> list[_Word]:
-    """A language's "foods", or its "cues": all its other words."""
+    """Returns a language's "foods", or its "cues", which are all its other words."""
     section = words.load("other_languages")[language]
     lists = section["foods"] if kind == "foods" else {key: section.get(key, "") for key in _POINTS}
     return [

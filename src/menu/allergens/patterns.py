@@ -1,4 +1,4 @@
-"""The patterns in the word tables."""
+"""Compiles the regular expressions in the word files."""
 
 import re
 from functools import cache
@@ -10,7 +10,7 @@ from .mentions import Mention
 
 @cache
 def compiled(topic: str, lines: str) -> re.Pattern[str]:
-    """One pattern from a table's lines, with its {terms} filled in."""
+    """Compiles an entry's lines as one pattern, with its {terms} filled in."""
     source = "|".join(lines.strip("\n").splitlines())
     while (filled := re.sub(r"\{([a-z_]+)\}", lambda name: words.load(topic)["terms"][name[1]], source)) != source:
         source = filled
@@ -24,5 +24,5 @@ def pattern(topic: str, section: str, name: str) -> re.Pattern[str]:
 
 
 def masked(text: str, found: list[Mention]) -> str:
-    """The text with each letter of a food's name as §, so that one pattern fits every food."""
+    """Returns the text with § for each letter of a food's name, so that one pattern fits every food."""
     return replaced(text.replace("§", " "), found, "§")

@@ -1,4 +1,4 @@
-"""Which other dishes a set, a combo or a platter names."""
+"""Finds the other dishes that a set, a combo or a platter includes."""
 
 import re
 from collections import defaultdict
@@ -19,7 +19,7 @@ _MOST_NAMESAKES = 8  # words that fit more dishes than this name a kind of food,
 
 
 def parts_by_dish(dishes: Sequence[Dish]) -> list[set[int]]:
-    """For each dish, the places in the menu of its parts, and of theirs."""
+    """Returns for each dish the positions in the menu of its parts, and of their parts."""
     are_sets = [_is_set(dish) for dish in dishes]
     if not any(are_sets) and all(dish.covers or not dish.description for dish in dishes):
         return [set() for _ in dishes]
@@ -37,7 +37,7 @@ class _Index:
         for place, dish in enumerate(dishes):
             for name in map(_plain, (dish.name, *dish.aliases)):
                 by_name[name].add(place)
-                # A set goes by its whole name only: the "paratha" in one combo is not another combo.
+                # A set is found only by its whole name: the "paratha" in one combo is not another combo.
                 if not self._is_set[place]:
                     for short in _BRACKETED.sub("", name).split("/"):
                         by_name[short.strip()].add(place)
@@ -50,11 +50,11 @@ class _Index:
         dish = self._dishes[place]
         if self._is_set[place]:
             return self._in_set(_plain(dish.name), _plain(dish.description))
-        # A dish's own allergen data says more than a likeness to another dish.
+        # A dish's own allergen data counts for more than a mention of another dish.
         return set() if dish.covers else self._in_description(_plain(dish.name), _plain(dish.description))
 
     def _in_description(self, own_name: str, description: str) -> set[int]:
-        """One short word is an ingredient here, even if some dish has it for a name."""
+        """Returns the dishes in a description. One short word is an ingredient, even if it is a dish's name."""
         parts = set()
         for name in self._names_in(description):
             if name not in own_name and (" " in name if name.isascii() else len(name) >= 4):

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 
 from ..allergens import ALLERGENS, ingredients_named, with_inferred_marks
-from ..allergens.wording import without_assurances
+from ..allergens.dish_text import without_assurances
 from ..model import Dish, Mark, Menu, Price
 from ..reading.attributes import declared_in, parse_allergen_list, parse_attributes
 from ..reading.currency import keep_one_currency

@@ -1,1 +1,1 @@
-"""Exact answers from a menu: which dishes a text names, what fits a wish, and what it all costs."""
+"""Answers questions from a menu: which dishes a text names, which fit a filter, and what they cost."""

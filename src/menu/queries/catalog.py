@@ -1,4 +1,4 @@
-"""A menu, indexed once so that a turn never reads all of it."""
+"""Indexes a menu once, so that a turn never has to go through all of it."""
 
 import re
 import threading
@@ -24,7 +24,7 @@ MOST_CATALOGS = 16
 
 TermSet = frozenset[str]
 
-_ASIDE = re.compile(r"\s*[(\[][^)\]]*[)\]]")
+_BRACKETED = re.compile(r"\s*[(\[][^)\]]*[)\]]")
 _ALTERNATIVES = re.compile(r"[,/]|\bor\b")
 _MENU = re.compile(r" (?:menu|dishes|specials?)$| ?(?:메뉴|특선|류)$", re.IGNORECASE)
 _COUNT = re.compile(r"\d+ ?(?:pcs?|pieces?|조각|피스|[cm]l|oz)", re.IGNORECASE)
@@ -32,14 +32,16 @@ _ACCOMPANIMENT = re.compile(r"\b(?:with|in|on)\b|[+&/]")
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class MenuEntry:
+    """A dish in a catalog, with the terms that find it."""
+
     key: str
     """The dish's name, with its section if others share it. Threads store this, since a menu may change."""
     position: int
     place_in_section: int
     dish: Dish
     sections: tuple[str, ...]
-    """Those that tell it from other dishes of its name. Empty if there are none."""
+    """The sections that tell it apart from other dishes of its name. Empty if there are no others."""
     course: str
     spellings: tuple[frozenset[str], ...]
     """The terms of each way to name it."""
@@ -65,14 +67,14 @@ class Entry:
 
     @cached_property
     def without_size(self) -> frozenset[str]:
-        """The terms of its name, less a size or a count of pieces."""
+        """Returns the terms of its name, without a size or a count of pieces."""
         name = self.dish.name
         terms = vocabulary().terms_in(folded(_COUNT.sub("", name)))
         return frozenset(term for term in terms if not vocabulary().is_a(term, "size")) or frozenset([name])
 
     @cached_property
     def variants(self) -> list[str]:
-        """The drinks that one row stands for: "Coke, Sprite" under Soda, or 콜라/사이다."""
+        """Returns the drinks that one row stands for: "Coke, Sprite" under Soda, or 콜라/사이다."""
         listing = self.dish.name if "/" in self.dish.name else self.dish.description.partition("\n")[0]
         pieces = [piece.strip() for piece in _ALTERNATIVES.split(listing)]
         is_a_list = len(pieces) > 1 and all(0 < len(piece.split()) <= 4 for piece in pieces)
@@ -87,6 +89,12 @@ def in_language(names: tuple[str, ...], language: Language) -> str:
 
 
 class Catalog:
+    """A menu's dishes, indexed by term.
+
+    `by_name_term` has the dishes with a term in a name, `by_kind` those that are of that kind, and
+    `by_content` also those that contain it.
+    """
+
     def __init__(self, menu: Menu) -> None:
         self.menu = menu
         self._terms: dict[str, list[str]] = {}
@@ -96,16 +104,16 @@ class Catalog:
         self.with_allergen_data = {entry for entry in self.entries if entry.dish.covers}
         self.with_hours = [entry for entry in self.entries if entry.dish.hours]
         self.names = Phrases((name, entry) for entry in self.entries for name in _typed_names(entry))
-        self.named: dict[str, set[Entry]] = defaultdict(set)
-        self.being: dict[str, set[Entry]] = defaultdict(set)
-        self.having: dict[str, set[Entry]] = defaultdict(set)
+        self.by_name_term: dict[str, set[MenuEntry]] = defaultdict(set)
+        self.by_kind: dict[str, set[MenuEntry]] = defaultdict(set)
+        self.by_content: dict[str, set[MenuEntry]] = defaultdict(set)
         for entry in self.entries:
             for term in frozenset().union(*entry.spellings):
-                self.named[term].add(entry)
+                self.by_name_term[term].add(entry)
             for term in entry.terms:
-                self.being[term].add(entry)
+                self.by_kind[term].add(entry)
             for term in entry.terms | entry.described:
-                self.having[term].add(entry)
+                self.by_content[term].add(entry)
         add_ons = {add_on.name for dish in menu.dishes for add_on in dish.add_ons}
         terms = {name: tuple(vocabulary().option_terms(name)) for name in add_ons}
         self.add_ons = Phrases((spelt, terms[name]) for name in add_ons for spelt in (name, " ".join(terms[name])))
@@ -114,17 +122,17 @@ class Catalog:
         self.words = Phrases((word, word) for word, terms in own.items() if terms == (word,))
         self.lookalikes = Lookalikes(own, across_scripts=True)
 
-    def called(self, name: str) -> list[Entry]:
-        """The dish with this key, or else those with this for a whole name."""
+    def called(self, name: str) -> list[MenuEntry]:
+        """Returns the dish with this key, or else the dishes with exactly this name."""
         return [self.by_key[name]] if name in self.by_key else list(self.names.meanings.get(key_of(name), ()))
 
     def is_part_of_a_name(self, word: str) -> bool:
-        """Korean guests shorten names: 순두부 for 순두부찌개."""
+        """Whether a word is part of a Korean name. Guests shorten names: 순두부 for 순두부찌개."""
         return len(word) > 1 and is_hangul(word) and word in self._korean_names
 
-    def named_with(self, term: str) -> set[Entry]:
+    def named_with(self, term: str) -> set[MenuEntry]:
         if vocabulary().knows(term) or not self.is_part_of_a_name(term):
-            return self.named.get(term, set())
+            return self.by_name_term.get(term, set())
         names = {name.replace(" ", ""): e for e in self.entries for name in (e.dish.name, *e.dish.aliases)}
         # 짜장 is 짜장면, and not 간짜장 or 짜장면 세트.
         starting = sorted((name for name in names if name.startswith(term)), key=len)
@@ -137,7 +145,7 @@ class Catalog:
             self._terms[name] = vocabulary().terms_in(folded(name))
         return self._terms[name]
 
-    def _entries(self) -> Iterator[Entry]:
+    def _entries(self) -> Iterator[MenuEntry]:
         # An entrée is the main course in America, and what comes before it wherever a menu has mains too.
         entree = "starter" if any("main" in self.terms_in(dish.category) for dish in self.menu.dishes) else "main"
         seen: Counter[str] = Counter()
@@ -147,7 +155,7 @@ class Catalog:
             seen[name] += 1
             key = name if seen[name] == 1 else f"{name} #{seen[name]}"
             sections[dish.category] += 1
-            yield Entry(key, position, sections[dish.category], dish, own, *self._meaning(dish, own, entree))
+            yield MenuEntry(key, position, sections[dish.category], dish, own, *self._meaning(dish, own, entree))
 
     def _meaning(self, dish: Dish, own: Terms, entree: str) -> tuple[str, tuple[TermSet, ...], TermSet, TermSet]:
         plain = {frozenset(self.terms_in(name)) for name in _names(dish)}
@@ -167,44 +175,44 @@ class Catalog:
         return course, spellings, terms - denied, described - terms - denied
 
     def _head(self, name: str) -> list[str]:
-        """In both languages a name ends with what the dish is: a pizza momo is no pizza, nor kimchi stew kimchi."""
-        parts = (self.terms_in(part) for part in _ACCOMPANIMENT.split(_without_asides(name)))
+        """Returns the kind of dish that a name ends with: a pizza momo is a momo, and kimchi stew is a stew."""
+        parts = (self.terms_in(part) for part in _ACCOMPANIMENT.split(_without_brackets(name)))
         first, *others = ([term for term in terms if term in _dishes()] for terms in parts)
         later = [term for kinds in others for term in kinds[-1:] if not vocabulary().is_a(term, "condiment")]
         return first[-1:] or later[:1]
 
     def _own_words(self) -> dict[str, Terms]:
-        """Words of names and categories that no table knows, and pairs of them: 로간조쉬 is typed as one."""
+        """Returns this menu's words that no word file has, and pairs of them: 로간조쉬 is typed as one word."""
         own: dict[str, Terms] = {}
         for terms in self._terms.values():
             unknown = [t for t in terms if not vocabulary().knows(t) and not t.isdigit() and len(t) > 1]
             own |= {a + b: (a, b) for a, b in pairwise(unknown) if not is_hangul(a + b) and a + b not in own}
             own |= {term: (term,) for term in unknown}
-        korean = (name for name in map(_without_asides, self._terms) if is_hangul(name) and len(name) > 2)
+        korean = (name for name in map(_without_brackets, self._terms) if is_hangul(name) and len(name) > 2)
         whole = {name: tuple(self.terms_in(name)) for name in list(korean) if self.terms_in(name)}
         return {spelt: terms for name, terms in whole.items() for spelt in (key_of(name), romanized(name))} | own
 
 
 def _names(dish: Dish) -> list[str]:
-    """Guests leave out "(5 pcs)", and say "and" for "&"."""
+    """Returns the ways to write a dish's name. Guests leave out "(5 pcs)", and say "and" for "&"."""
     names = [dish.name, *dish.aliases]
-    names += [_without_asides(name) for name in names]
+    names += [_without_brackets(name) for name in names]
     names += [name.replace("&", f" {word} ") for name in names for word in ("and", "n")]
     return list(dict.fromkeys(names))
 
 
 def _own_sections(dishes: Sequence[Dish]) -> Iterator[Terms]:
-    """For each dish whose name others have too, its sections that are not also theirs."""
+    """Yields for each dish the sections that tell it apart from other dishes of its name."""
     namesakes = Counter(dish.name.casefold() for dish in dishes)
     listed = Counter((d.name.casefold(), title) for d in dishes for title in {d.category, *d.category_aliases})
     for dish in dishes:
         name, titles = dish.name.casefold(), filter(None, (dish.category, *dish.category_aliases))
         own = (title for title in titles if listed[name, title] < namesakes[name])
-        yield tuple(_without_asides(title) or title for title in own)
+        yield tuple(_without_brackets(title) or title for title in own)
 
 
-def _typed_names(entry: Entry) -> list[str]:
-    """Also a Korean name in Latin letters, unless it is so short that it could be an English word."""
+def _typed_names(entry: MenuEntry) -> list[str]:
+    """Returns what a guest may type for a dish. A Korean name is also romanized, unless it is very short."""
     names = _names(entry.dish)
     names += [latin for name in names if is_hangul(name) and len(latin := romanized(name)) > 5]
     forms = words.load("menu_headings")["in_section"] if entry.sections else []
@@ -213,26 +221,26 @@ def _typed_names(entry: Entry) -> list[str]:
     return names + [form.format(dish=name, section=title) for form in forms for name in names for title in titles]
 
 
-def _without_asides(name: str) -> str:
-    return _ASIDE.sub("", name) if "(" in name or "[" in name else name
+def _without_brackets(name: str) -> str:
+    return _BRACKETED.sub("", name) if "(" in name or "[" in name else name
 
 
 @cache
 def _dishes() -> TermSet:
-    """The terms for kinds of dish."""
+    """Returns the terms for kinds of dish."""
     return frozenset(term for term in ("dish", *vocabulary().kinds) if vocabulary().is_a(term, "dish"))
 
 
 @lru_cache(maxsize=1_000)
 def _section(headings: tuple[Terms, ...], entree: str) -> tuple[list[str], TermSet]:
-    """The courses that a section's headings name, and what they say of every dish under them."""
+    """Returns the courses that a section's headings name, and the terms that apply to every dish under them."""
     terms = [entree if term == "entree" else term for heading in headings for term in heading]
     courses = [term for term in terms if term in COURSES] or _courses(terms)
     return courses, _implied({term for heading in headings for term in _unmixed(heading)})
 
 
 def _course(heads: list[str], by_heading: list[str]) -> str:
-    """The menu's own heading counts before the name."""
+    """Returns a dish's course. The menu's own heading counts before the dish's name."""
     by_name = _courses(heads)[:1]
     if by_name and (by_name[0] in by_heading or (by_name == ["condiment"] and "side" in by_heading)):
         return by_name[0]
@@ -248,7 +256,7 @@ def _courses(terms: list[str]) -> list[str]:
 
 
 def _unmixed(heading: Terms) -> list[str]:
-    """Not every dish under "Rice and Noodles" is a noodle."""
+    """Returns the terms of a heading that fit all its dishes. Not every dish under "Rice and Noodles" is a noodle."""
     kinds = [term for term in heading if term in _dishes() and term not in COURSES]
     shared = frozenset.intersection(*map(vocabulary().above, kinds)) if kinds else frozenset()
     return [term for term in heading if term not in kinds] + list(shared)
@@ -259,7 +267,7 @@ _lock = threading.Lock()
 
 
 def catalog_of(menu: Menu) -> Catalog:
-    """Blocks, the first time that it is given each menu."""
+    """Returns the menu's catalog. The first call for each menu blocks while the catalog is built."""
     with _lock:
         # A catalog keeps its menu alive, so no other object can take that id.
         _catalogs[id(menu)] = catalog = _catalogs.pop(id(menu), None) or Catalog(menu)

@@ -1,4 +1,4 @@
-"""What the owner has written about the restaurant: the facts in menu.toml, and the menu's own notes."""
+"""Collects what the owner has written about the restaurant: the facts in menu.toml, and the menu's own notes."""
 
 import re
 
@@ -8,7 +8,7 @@ _TITLED = re.compile(r"([^:：\d]{1,30})[:：]\s*(.+)", re.DOTALL)
 
 
 def facts_of(menu: Menu) -> dict[str, dict[str, str]]:
-    """By topic and then by language. A note's topic is its own title, as in "원산지: …", or else its number."""
+    """Returns the facts by topic and language. A note's topic is its title, as in "원산지: …", or else its number."""
     notes = {}
     for number, note in enumerate(menu.notes, 1):
         titled = _TITLED.fullmatch(note)

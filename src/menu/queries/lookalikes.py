@@ -38,19 +38,19 @@ class Lookalikes:
         return self._known[match] if match else ()
 
     def _shortened(self, word: str) -> str | None:
-        """As "marg" is. Only a menu's own words are few enough for this."""
+        """Completes a shortened word: "marg" is margherita. Only a menu's own words are few enough for this."""
         longer = [known for known in self._by_initial.get(word[0], []) if known.startswith(word)]
         return longer[0] if len(longer) == 1 and len(word) > 3 and self._across_scripts else None
 
     def _misspelt(self, word: str) -> str | None:
         if len(word) < (4 if is_hangul(word) else 5):
             return None
-        slips = 1 if len(word) < 8 else 2
-        match = process.extractOne(word, self._by_initial.get(word[0], []), scorer=OSA.distance, score_cutoff=slips)
+        errors = 1 if len(word) < 8 else 2
+        match = process.extractOne(word, self._by_initial.get(word[0], []), scorer=OSA.distance, score_cutoff=errors)
         return match[0] if match else None
 
     def _sounding_like(self, word: str) -> str | None:
-        likeness: dict[str, float] = {}
+        similarity: dict[str, float] = {}
         for sound in _sounds(word):
             consonants = _WEAK.sub("", sound)
             for known_sound, known in self._by_consonants.get(consonants, []):
@@ -60,5 +60,5 @@ class Lookalikes:
                     continue
                 needed = max(60, 100 - 12 * len(consonants)) if crosses else 100
                 if len(sound) > 3 and (score := fuzz.ratio(sound, known_sound)) >= needed:
-                    likeness[known] = max(score, likeness.get(known, 0))
-        return max(likeness, key=likeness.__getitem__, default=None)
+                    similarity[known] = max(score, similarity.get(known, 0))
+        return max(similarity, key=similarity.__getitem__, default=None)

@@ -1,4 +1,4 @@
-"""Prices as guests say them and as we write them."""
+"""Parses the amounts that guests say, and formats prices."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -25,7 +25,7 @@ _AMOUNT = re.compile(rf"(?<![\d.,])(?! )(?:{_KOREAN}|(?:{_NUMBER})(?:k\b)?(?!\d)
 
 
 def amounts_in(text: str) -> Iterator[Match[Decimal]]:
-    """Numbers in folded text: 3,95 and 12,000 and 15k and 만오천."""
+    """Yields the numbers in folded text, such as 3,95 and 12,000 and 15k and 만오천."""
     for match in _AMOUNT.finditer(text):
         yield Match(match.start(), match.start() + len(match[0].rstrip()), (_value(match[0]),))
 
@@ -60,7 +60,7 @@ def money_text(amount: Decimal, currency: str, language: Language) -> str:
 
 
 def _plain_format(currency: str) -> str:
-    """A menu's currency is an ISO code, or the bare sign where several countries use it."""
+    """Returns the default format. A currency is an ISO code, or only a sign if several countries use that sign."""
     return f"{currency}{{}}" if len(currency) == 1 else f"{{}} {currency}"
 
 
@@ -72,7 +72,7 @@ def prices_text(prices: Sequence[Price], currency: str, language: Language) -> s
 
 
 def size_text(price: Price, language: Language) -> str:
-    """An English guest can't read 소 and 대."""
+    """Returns the label of a size. 소 and 대 are translated for an English-speaking guest."""
     terms = vocabulary().terms_in(price.label) if language == "en" and is_hangul(price.label) else []
     return terms[0] if len(terms) == 1 and vocabulary().is_a(terms[0], "size") else price.label
 

@@ -1,4 +1,4 @@
-"""A guest's message as a row of words, each with what it means on this menu."""
+"""Splits a guest's message into words, each with what it means on this menu."""
 
 import re
 from collections.abc import Container, Iterator
@@ -11,14 +11,14 @@ from ...text.normalizing import folded
 from ...text.phrases import WORD, Match, Phrases, uncovered
 from ..allergens import foods_in
 from ..allergens.mentions import food_names
-from .catalog import Catalog, Entry
+from .catalog import Catalog, MenuEntry
 from .money import amounts_in, currency_marks
 from .vocabulary import vocabulary
 
 Kind = Literal["name", "term", "cue", "number", "unknown"]
 
 MOST_GUESSES = 40
-"""Unknown words a message. Guessing is the slow part, and a pasted page is full of them."""
+"""The most unknown words to guess in one message. Guessing is slow, and a pasted page has many."""
 
 
 class Word(NamedTuple):
@@ -27,7 +27,7 @@ class Word(NamedTuple):
     kind: Kind
     meanings: tuple[str, ...]
     """Terms for a name or a term, the caller's meanings for a cue, and otherwise the word itself."""
-    entries: tuple[Entry, ...] = ()
+    entries: tuple[MenuEntry, ...] = ()
     """For a name: the dishes called exactly that."""
     guessed: bool = False
 
@@ -49,9 +49,10 @@ class Scan:
 
 
 def scan(catalog: Catalog, message: str, cues: Phrases[str], everyday: Container[str] = ()) -> Scan:
-    """`cues` are the caller's own phrases. They compete with the menu's words, and the longest wins.
+    """Splits a message into words.
 
-    No food is looked for inside an `everyday` word.
+    `cues` are the caller's own phrases. They compete with the menu's words, and the longest wins. No food is looked for
+    inside an `everyday` word.
     """
     text = folded(message)
     candidates = [
@@ -65,8 +66,8 @@ def scan(catalog: Catalog, message: str, cues: Phrases[str], everyday: Container
     words = _chosen(text, [word for word in candidates if not _is_inside(word, plain.get(word.start))])
     names = [_name(catalog, text, match) for match in catalog.names.find(text)]
     words = _chosen(text, [*names, *words])
-    words = _chosen(text, [*words, *_loose_names(catalog, text, words, plain)])
-    return Scan(text, sorted([*words, *_leftovers(catalog, text, words, plain)], key=lambda word: word.start))
+    words = _chosen(text, [*words, *_inexact_names(catalog, text, words, plain)])
+    return Scan(text, sorted([*words, *_unmatched_words(catalog, text, words, plain)], key=lambda word: word.start))
 
 
 def _is_inside(word: Word, whole: re.Match[str] | None) -> bool:
@@ -74,11 +75,11 @@ def _is_inside(word: Word, whole: re.Match[str] | None) -> bool:
     return is_food and whole is not None and word.end <= whole.end()
 
 
-def _name(catalog: Catalog, text: str, match: Match[Entry]) -> Word:
+def _name(catalog: Catalog, text: str, match: Match[MenuEntry]) -> Word:
     terms = vocabulary().terms_in(text[match.start : match.end])
     # "Lassi" is the dish of that name, not "Lassi (large)".
     whole = [e for e in match.meanings if set(catalog.terms_in(e.dish.name)) == set(terms)]
-    if not set(terms) <= catalog.named.keys():
+    if not set(terms) <= catalog.by_name_term.keys():
         terms = catalog.terms_in(match.meanings[0].dish.name)  # It was typed in the other script, or run together.
     return Word(match.start, match.end, "name", tuple(terms), tuple(whole or match.meanings))
 
@@ -86,13 +87,13 @@ def _name(catalog: Catalog, text: str, match: Match[Entry]) -> Word:
 def _chosen(text: str, candidates: list[Word]) -> list[Word]:
     kept: list[Word] = []
     for word in sorted(candidates, key=lambda word: (word.start, -word.end)):
-        if (not kept or word.start >= kept[-1].end) and _stands(text, word, kept[-1] if kept else None):
+        if (not kept or word.start >= kept[-1].end) and _is_a_word(text, word, kept[-1] if kept else None):
             kept.append(word)
     return kept
 
 
-def _stands(text: str, word: Word, before: Word | None) -> bool:
-    """One syllable counts only where it is a word: 차 in "차 한 잔" and 유자차, but not in 주차."""
+def _is_a_word(text: str, word: Word, before: Word | None) -> bool:
+    """Whether a match is a word here. One syllable is so in "차 한 잔" and 유자차, but not in 주차."""
     syllable = text[word.start : word.end]
     inside = is_hangul(text[word.start - 1 : word.start])
     if len(syllable) > 1 or not is_hangul(syllable):
@@ -109,8 +110,8 @@ def _stands(text: str, word: Word, before: Word | None) -> bool:
     return bool(vocabulary().particles.match(text, word.end))
 
 
-def _loose_names(catalog: Catalog, text: str, words: list[Word], plain: Container[int]) -> Iterator[Word]:
-    """Korean names cut short or misspelt, which would otherwise be read as the shorter words inside them."""
+def _inexact_names(catalog: Catalog, text: str, words: list[Word], plain: Container[int]) -> Iterator[Word]:
+    """Yields shortened or misspelt Korean names, which would otherwise be taken for the shorter words inside them."""
     known = {word.start: word for word in words}
     covered = {at for word in words for at in range(word.start, word.end)}
     for token in islice(WORD.finditer(text), MOST_GUESSES):
@@ -126,7 +127,7 @@ def _loose_names(catalog: Catalog, text: str, words: list[Word], plain: Containe
                 yield Word(start, start + len(stem), "term", terms, guessed=True)
 
 
-def _leftovers(catalog: Catalog, text: str, words: list[Word], plain: Container[int]) -> Iterator[Word]:
+def _unmatched_words(catalog: Catalog, text: str, words: list[Word], plain: Container[int]) -> Iterator[Word]:
     ending_at = {word.end: word for word in words}
     for count, (start, word) in enumerate(uncovered(text, (word[:3] for word in words))):
         before = ending_at.get(start)
@@ -145,7 +146,7 @@ def _is_particle(word: str) -> bool:
 
 
 def _guess(catalog: Catalog, word: str, stems: list[str]) -> tuple[str, tuple[str, ...]] | None:
-    if stems[-1] in catalog.having and not is_hangul(word) and not foods_in(word):
+    if stems[-1] in catalog.by_content and not is_hangul(word) and not foods_in(word):
         return None  # A word of some description is spelt right.
     for stem in stems[::-1]:
         if terms := catalog.lookalikes.guess(stem):

@@ -1,4 +1,4 @@
-"""What the words on menus mean. A *term* is a word's English name, so 만두 and "dumplings" are one term."""
+"""Knows what the words on menus mean. A *term* is a word's English name, so 만두 and "dumplings" are one term."""
 
 import re
 from collections import defaultdict
@@ -19,34 +19,32 @@ COURSES = ("main", "starter", "side", "dessert", "drink", "condiment")
 
 class Vocabulary:
     def __init__(self) -> None:
-        table = words.load("menu_terms")
+        file = words.load("menu_terms")
         self._parents: dict[str, set[str]] = defaultdict(set)
         self._words: dict[str, list[str]] = defaultdict(list)
         synonyms = {key_of(group[0]): group for food in foods().values() for group in food.synonyms}
-        for parent, children in table["terms"].items():
+        for parent, children in file["terms"].items():
             for term, others in children.items():
                 self._parents[term].add(parent)
                 self._words[term] += [term, *synonyms.pop(key_of(term), ()), *listed(others)]
         self.phrases = Phrases((word, term) for term, known in self._words.items() for word in known)
         self.lookalikes = Lookalikes(self.phrases.meanings, across_scripts=False)
-        self._korean_labels: dict[str, str] = table["korean_labels"]
-        self.fillers = {key_of(word) for word in listed(table["fillers"])}
-        self.option_words = set(listed(table["option_words"]))
-        self.compound_only = set(listed(table["compound_only"]))
-        self.after_a_noun = re.compile(table["after_a_noun"])
-        endings = "|".join(
-            sorted([*particles("basic", "other"), *listed(table["noun_endings"])], key=len, reverse=True)
-        )
+        self._korean_labels: dict[str, str] = file["korean_labels"]
+        self.fillers = {key_of(word) for word in listed(file["fillers"])}
+        self.option_words = set(listed(file["option_words"]))
+        self.compound_only = set(listed(file["compound_only"]))
+        self.after_a_noun = re.compile(file["after_a_noun"])
+        endings = "|".join(sorted([*particles("basic", "other"), *listed(file["noun_endings"])], key=len, reverse=True))
         self.particles = re.compile(f"(?:{endings}){{0,3}}(?![가-힣])")
-        self.kinds = {term: frozenset(self._climb(term)) for term in self._words}
+        self.kinds = {term: frozenset(self._ancestors(term)) for term in self._words}
 
-    def _climb(self, term: str) -> Iterator[str]:
+    def _ancestors(self, term: str) -> Iterator[str]:
         yield term
         for parent in self._parents.get(term, ()):
-            yield from self._climb(parent)
+            yield from self._ancestors(parent)
 
     def above(self, term: str) -> frozenset[str]:
-        """The term and all that it is a kind of: a latte is a coffee, a drink and a dish."""
+        """Returns the term and all that it is a kind of: a latte is a coffee, a drink and a dish."""
         return self.kinds.get(term) or frozenset([term])
 
     def is_a(self, term: str, *kinds: str) -> bool:
@@ -71,14 +69,14 @@ class Vocabulary:
         return sum(word in self.phrases.meanings or word in self.fillers for word in found) / max(1, len(found))
 
     def stems(self, word: str) -> list[str]:
-        """The word, and then what is left as more and more particles come off."""
+        """Returns the word, and then what is left as more and more particles are removed."""
         cuts = range(len(word), 1, -1) if is_hangul(word) else ()
         return [word[:cut] for cut in cuts if self.particles.fullmatch(word, cut)] or [singular(word)]
 
     def terms_in(self, text: str, *, is_name: bool = True) -> list[str]:
-        """The terms of folded text from a menu, in order. A word that no table knows is its own term."""
+        """Returns the terms of folded text from a menu, in order. An unknown word is its own term."""
         matches = self.phrases.find_all(text)
-        known = longest(match for match in matches if self._stands(text, match, is_name))
+        known = longest(match for match in matches if self._is_a_word(text, match, is_name))
         terms = [(match.start, term) for match in known for term in match.meanings]
         for start, word in uncovered(text, known):
             stem = singular(word) if is_name else self.stems(word)[-1]
@@ -88,12 +86,12 @@ class Vocabulary:
         return [term for _, term in sorted(terms)]
 
     def option_terms(self, name: str) -> list[str]:
-        """The terms of a size or an add-on."""
+        """Returns the terms of a size or an add-on."""
         terms = self.terms_in(folded(name))
         return [term for term in terms if term not in self.option_words] or terms or [folded(name)]
 
-    def _stands(self, text: str, match: Match[str], is_name: bool) -> bool:
-        """One syllable is a word only at the end of a name, as in 감자탕, or on its own."""
+    def _is_a_word(self, text: str, match: Match[str], is_name: bool) -> bool:
+        """Whether a match is a word here. One syllable is so only at the end of a name, as in 감자탕, or on its own."""
         if match.end - match.start > 1 or not is_hangul(text[match.start]):
             return True
         if is_name:

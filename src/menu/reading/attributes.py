@@ -10,9 +10,9 @@ from ... import words
 from ...documents.text_styles import SUPERSCRIPT_DIGITS
 from ...text.korean import HANGUL
 from ..allergens import ALLERGENS, foods_in, ingredients_named
+from ..allergens.dish_text import without_assurances
 from ..allergens.foods import kinds_of, narrowest, parts_of
 from ..allergens.mentions import food_names
-from ..allergens.wording import without_assurances
 from ..model import Level
 from .phrases import (
     cell_words,

@@ -9,7 +9,7 @@ from rapidfuzz import fuzz, process
 
 from ...errors import MenuError
 from ..allergens import ALLERGENS
-from ..allergens.wording import described
+from ..allergens.dish_text import foods_described
 from ..model import Dish, Level, Mark, Price
 from .attributes import DishAttributes
 from .entries import RawEntry, ReadResults, quoted
@@ -142,7 +142,7 @@ def _merged_dish(group: Sequence[RawEntry]) -> Dish:
 def _allergens_in_hidden_text(group: Sequence[RawEntry], shown: Sequence[RawEntry]) -> list[str]:
     """Return the allergens that are named in a hidden column of ingredients."""
     hidden = {text for entry in group for text in entry.descriptions}.difference(*(e.descriptions for e in shown))
-    found = described(Dish(name="", description="\n".join(sorted(hidden)))) if hidden else {}
+    found = foods_described(Dish(name="", description="\n".join(sorted(hidden)))) if hidden else {}
     return [food for food, (level, _) in found.items() if food in ALLERGENS and level != "usually"]
 
 

@@ -9,7 +9,7 @@ from ...menu.allergens import conflicts
 from ...menu.guest import Guest
 from ...menu.hours import is_served
 from ...menu.order import Order, OrderLine
-from ...menu.queries.catalog import Catalog, Entry
+from ...menu.queries.catalog import Catalog, MenuEntry
 from ...service.tickets import Kind, Ticket, TicketState
 from ...text.language import Language
 from ..history import Exchange
@@ -64,7 +64,7 @@ class TurnContext:
     unread: Sequence[str] = ()
     """Earlier messages that no model has seen, such as one whose turn failed."""
     history: Sequence[Exchange] = ()
-    subjects: Sequence[Entry] = ()
+    subjects: Sequence[MenuEntry] = ()
     """The dishes of the last reply that had any: "that one", "the second"."""
     suggested: Sequence[str] = ()
     last_commands: Commands = ()
@@ -94,11 +94,11 @@ class TurnContext:
         new = (item for item in self.needs.allergies if item not in self.service.allergies_told)
         return tuple(item for item in new if any(item not in order.needs.allergies for order in self.service.orders))
 
-    def is_available(self, entry: Entry) -> bool:
+    def is_available(self, entry: MenuEntry) -> bool:
         return not entry.dish.sold_out and is_served(entry.dish, self.catalog.menu.timezone, self.now)
 
-    def can_offer(self, entry: Entry) -> bool:
+    def can_offer(self, entry: MenuEntry) -> bool:
         return self.is_available(entry) and not conflicts(entry.dish, self.guest)
 
-    def entries(self, names: Sequence[str]) -> list[Entry]:
+    def entries(self, names: Sequence[str]) -> list[MenuEntry]:
         return list(dict.fromkeys(entry for name in names for entry in self.catalog.called(name)))

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from ...menu.allergens import hear, taking_back, with_findings
+from ...menu.allergens import hear, taking_back, with_model_findings
 from ...menu.allergens.foods import foods
-from ...menu.allergens.notes import Notes
+from ...menu.allergens.guest_editor import GuestEditor
 from ...menu.guest import Guest
 from ...menu.model import Frozen
 from .commands import Command, Forget, Need, NoteNeed, WithdrawNeed
@@ -121,7 +121,7 @@ def _only_in_names(text: str, ordered: Sequence[str]) -> Guest:
 
 def commanded(commands: Iterable[Command], guest: Guest, text: str | None = None) -> NeedsChange:
     """The needs in commands. If `text` is given, an unknown food must be in it: the reply repeats its name."""
-    notes, withdrawn, unnamed = Notes(Guest()), Guest(), False
+    notes, withdrawn, unnamed = GuestEditor(Guest()), Guest(), False
     for command in commands:
         if isinstance(command, Forget):
             return NeedsChange(forget=True, taken_back=guest)
@@ -134,7 +134,7 @@ def commanded(commands: Iterable[Command], guest: Guest, text: str | None = None
             allergies, avoids, diets = (
                 [command.item] * (command.need == need) for need in ("allergy", "avoid", "diet")
             )
-            found = with_findings(Guest(), allergies, avoids, diets, command.item if text is None else text)
+            found = with_model_findings(Guest(), allergies, avoids, diets, command.item if text is None else text)
             notes.add(FIELDS[command.need], getattr(found, FIELDS[command.need]), command.diner or None)
     added = within_limit(notes.guest(), guest | notes.guest())
     return NeedsChange(added=added, taken_back=withdrawn - added, unnamed=unnamed, too_many=added != notes.guest())

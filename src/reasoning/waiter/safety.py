@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 from ...menu.allergens import allergens_in, conflicts, is_emergency, other_language_of
 from ...menu.allergens.foods import is_major
-from ...menu.allergens.line import Line, Span, items_of
+from ...menu.allergens.message import GuestMessage, Span, items_of
 from ...menu.guest import ME, Guest
 from ...menu.model import Dish
 from ..probabilities import Probabilities
@@ -83,12 +83,12 @@ def sounds_like_a_need(text: str) -> bool:
 
 
 def ingredients_in(text: str) -> list[str]:
-    line = Line(text[:LONGEST_PARSED])
+    line = GuestMessage(text[:LONGEST_PARSED])
     return [item for item in items_of(line.ingredients(Span(0, len(line.text)))) if item != "spicy_food"]
 
 
 def _person(text: str) -> str | None:
-    line = Line(text)
+    line = GuestMessage(text)
     return line.person(len(line.text))
 
 

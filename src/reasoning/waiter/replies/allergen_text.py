@@ -5,7 +5,7 @@ from typing import Any
 
 from ....menu.allergens import ALLERGENS, Conflict, conflicts, unknowns
 from ....menu.guest import Guest
-from ....menu.queries.catalog import Entry
+from ....menu.queries.catalog import MenuEntry
 from ..context import TurnContext
 from .templates import Templates
 
@@ -23,7 +23,7 @@ def warning(say: Templates, conflict: Conflict) -> dict[str, Any]:
     }
 
 
-def refusals(turn: TurnContext, entries: Sequence[Entry]) -> Iterator[str]:
+def refusals(turn: TurnContext, entries: Sequence[MenuEntry]) -> Iterator[str]:
     """For each dish that can't be offered, the reason."""
     for entry in entries:
         if found := conflicts(entry.dish, turn.guest):
@@ -32,7 +32,7 @@ def refusals(turn: TurnContext, entries: Sequence[Entry]) -> Iterator[str]:
             yield unavailable(turn, entry)
 
 
-def unavailable(turn: TurnContext, entry: Entry) -> str:
+def unavailable(turn: TurnContext, entry: MenuEntry) -> str:
     template = "sold_out" if entry.dish.sold_out else "not_served_now"
     return turn.say(template, dish=entry.name(turn.language), hours=entry.dish.hours_text)
 
@@ -41,7 +41,7 @@ def reasons(say: Templates, found: Sequence[Conflict]) -> str:
     return _reasons(say, [_reason(conflict) for conflict in found])
 
 
-def caveats(say: Templates, entries: Sequence[Entry], guest: Guest, *, in_full: bool = True) -> Iterator[str]:
+def caveats(say: Templates, entries: Sequence[MenuEntry], guest: Guest, *, in_full: bool = True) -> Iterator[str]:
     """What the menu does and does not say about the offered dishes. Unless `in_full`, only where it has no data."""
     if not entries:
         return
@@ -60,7 +60,7 @@ def caveats(say: Templates, entries: Sequence[Entry], guest: Guest, *, in_full: 
         yield say("unmarked_diet", items=say.foods(unmarked))
 
 
-def contents(say: Templates, entry: Entry, foods: Sequence[str]) -> Iterator[str]:
+def contents(say: Templates, entry: MenuEntry, foods: Sequence[str]) -> Iterator[str]:
     """Whether a dish has these foods in it."""
     asked, name = Guest(allergies=tuple(foods)), entry.name(say.language)
     found, unknown = conflicts(entry.dish, asked), unknowns(entry.dish, asked)
@@ -76,7 +76,7 @@ def contents(say: Templates, entry: Entry, foods: Sequence[str]) -> Iterator[str
         yield say("not_mentioned", items=say.foods(unknown, "or"), dishes=name)
 
 
-def allergens(say: Templates, entry: Entry) -> Iterator[str]:
+def allergens(say: Templates, entry: MenuEntry) -> Iterator[str]:
     """All that a dish is marked with."""
     dish, name = entry.dish, entry.name(say.language)
     held: list[tuple[str, str]] = [(mark.level, mark.allergen) for mark in dish.marks]

@@ -9,7 +9,7 @@ from ....menu.allergens import ALLERGENS, conflicts, label, taking_back
 from ....menu.guest import Guest
 from ....menu.model import Dish
 from ....menu.order import Serving, add_ons_of, sizes_of
-from ....menu.queries.catalog import Entry
+from ....menu.queries.catalog import MenuEntry
 from ....menu.queries.money import money_text, prices_text, size_text
 from ..context import TurnContext
 from ..needs import FIELDS
@@ -20,20 +20,20 @@ def money(turn: TurnContext, amount: Decimal) -> str:
     return money_text(amount, turn.catalog.menu.currency, turn.language)
 
 
-def price_of(turn: TurnContext, entry: Entry) -> str:
+def price_of(turn: TurnContext, entry: MenuEntry) -> str:
     return prices_text(entry.dish.prices, turn.catalog.menu.currency, turn.language)
 
 
-def priced(turn: TurnContext, entries: Iterable[Entry]) -> list[str]:
+def priced(turn: TurnContext, entries: Iterable[MenuEntry]) -> list[str]:
     return [": ".join(filter(None, [entry.name(turn.language), price_of(turn, entry)])) for entry in entries]
 
 
-def cards(turn: TurnContext, offered: Sequence[Entry], named: Sequence[Entry] = ()) -> list[dict[str, Any]]:
+def cards(turn: TurnContext, offered: Sequence[MenuEntry], named: Sequence[MenuEntry] = ()) -> list[dict[str, Any]]:
     """Every reply's dishes pass through here, so this is the final check of what is offered."""
     return [card(turn, entry, is_recommended=entry in offered) for entry in dict.fromkeys([*offered, *named])]
 
 
-def card(turn: TurnContext, entry: Entry, *, is_recommended: bool) -> dict[str, Any]:
+def card(turn: TurnContext, entry: MenuEntry, *, is_recommended: bool) -> dict[str, Any]:
     dish, language, currency = entry.dish, turn.language, turn.catalog.menu.currency
     # The surest mark comes first.
     levels = {mark.allergen: mark.level for mark in reversed(dish.marks) if mark.allergen in ALLERGENS}
@@ -98,7 +98,7 @@ def options_of(turn: TurnContext, dish: Dish, serving: Serving) -> list[str]:
     )
 
 
-def names_of(turn: TurnContext, entry: Entry) -> dict[str, Any]:
+def names_of(turn: TurnContext, entry: MenuEntry) -> dict[str, Any]:
     name = entry.name(turn.language)
     return {"name": name, "aliases": [other for other in (entry.dish.name, *entry.dish.aliases) if other != name]}
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from ....menu.model import Frozen
 from ....menu.order import Order
-from ....menu.queries.catalog import Entry
+from ....menu.queries.catalog import MenuEntry
 from ..commands import Choice
 
 MOST_DISHES = 12
@@ -32,11 +32,11 @@ class Draft(Frozen):
     """The part of the text that a model may replace."""
 
 
-def keys_of(entries: Iterable[Entry]) -> tuple[str, ...]:
+def keys_of(entries: Iterable[MenuEntry]) -> tuple[str, ...]:
     return tuple(entry.key for entry in entries)
 
 
-def asking(text: str, question: str, choices: Iterable[Choice] = (), named: Iterable[Entry] = ()) -> Draft:
+def asking(text: str, question: str, choices: Iterable[Choice] = (), named: Iterable[MenuEntry] = ()) -> Draft:
     return Draft(
         status="clarify", text=text, question=question, choices=tuple(choices), asks=True, named=keys_of(named)
     )

@@ -9,7 +9,7 @@ from langchain_core.messages import HumanMessage, SystemMessage
 from .... import words
 from ....menu.allergens import claims_safety, conflicts
 from ....menu.model import Dish
-from ....menu.queries.catalog import Entry
+from ....menu.queries.catalog import MenuEntry
 from ....menu.queries.money import currency_marks
 from ....menu.queries.vocabulary import COURSES, vocabulary
 from ....text.korean import is_hangul
@@ -45,7 +45,7 @@ async def reworded(draft: Draft, turn: TurnContext, model: ChatModel) -> str:
     return draft.text.replace(draft.open_to_wording, text, 1) if is_allowed else draft.text
 
 
-def is_safe_to_show(turn: TurnContext, text: str, offered: Sequence[Entry]) -> bool:
+def is_safe_to_show(turn: TurnContext, text: str, offered: Sequence[MenuEntry]) -> bool:
     if not 0 < len(text) <= LONGEST_WORDING:
         return False
     rest = folded(text)
@@ -74,7 +74,7 @@ def _speaks_of_service(text: str) -> bool:
     return any(re.search(rf"(?<![a-z]){re.escape(word)}", text) for word in word_list("service_words"))
 
 
-def _names_another_dish(turn: TurnContext, text: str, offered: Sequence[Entry]) -> bool:
+def _names_another_dish(turn: TurnContext, text: str, offered: Sequence[MenuEntry]) -> bool:
     """One from the menu, in whole or in part, or a kind of dish that none of those offered is."""
     for mention in ParsedMessage(turn.catalog, text).mentions:
         if any(entry in offered for entry in mention.entries):

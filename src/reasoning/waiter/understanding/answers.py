@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ....menu.allergens.line import Line
+from ....menu.allergens.message import GuestMessage
 from ....menu.guest import ME
 from ....menu.queries.vocabulary import vocabulary
 from ....text.normalizing import folded
@@ -77,7 +77,7 @@ def _needs_waived(choice: c.Choice) -> set[str]:
 
 def _is_someone_else(said: ParsedMessage, turn: TurnContext, needs: set[str]) -> bool:
     """Whether the message names one person, who is not known to have any of these needs."""
-    line = Line(said.text)
+    line = GuestMessage(said.text)
     people = {line.person(at) for at in range(len(line.text) + 1)} - {None}
     holders = {person for item, person in turn.needs.whose if item in needs} or {ME}
     if holders & {"son", "daughter", "child"}:

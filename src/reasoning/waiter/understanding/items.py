@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from ....menu.allergens.line import Line
+from ....menu.allergens.message import GuestMessage
 from ....menu.order import OrderLine, Serving
-from ....menu.queries.catalog import Entry
+from ....menu.queries.catalog import MenuEntry
 from ....menu.queries.vocabulary import COURSES
 from ..commands import Item
 from ..context import TurnContext
@@ -54,7 +54,9 @@ class RequestedDish:
             extra is self.food or is_after or (self.food.is_definite and not extra.is_attached and not extra.is_refused)
         )
 
-    def item(self, entries: Sequence[Entry], like: Serving | None = None, words: Iterable[str] | None = None) -> Item:
+    def item(
+        self, entries: Sequence[MenuEntry], like: Serving | None = None, words: Iterable[str] | None = None
+    ) -> Item:
         """`like` gives the options that the message doesn't."""
         [first, *others], like = entries, like or Serving(dish="")
         in_its_name = first.terms.intersection(self.food.mention.terms).union(*first.spellings)
@@ -116,7 +118,7 @@ def dishes_in(said: ParsedMessage, turn: TurnContext) -> list[RequestedDish]:
 
 
 def diner_in(said: ParsedMessage) -> str:
-    person = Line(said.masked).person(len(said.masked))
+    person = GuestMessage(said.masked).person(len(said.masked))
     return "" if person in (None, "me", "everyone", "companion") else str(person)
 
 

@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import pairwise
 
 from ....menu.allergens import foods_in
-from ....menu.queries.catalog import Catalog, Entry
-from ....menu.queries.naming import Mention, mentions_in
+from ....menu.queries.catalog import Catalog, MenuEntry
+from ....menu.queries.mentions import DishMention, mentions_in
 from ....menu.queries.scanning import scan
 from ....menu.queries.vocabulary import COURSES, vocabulary
 from ....text.language import language_of
@@ -27,7 +27,7 @@ PLACEHOLDER = "@"
 class FoodMention:
     """A dish, a kind of dish or an ingredient that the message names."""
 
-    mention: Mention
+    mention: DishMention
     ids: frozenset[str]
     """Its food ids in the allergen rules."""
     count: int | None
@@ -41,7 +41,7 @@ class FoodMention:
     """As the bacon is in "burger with bacon"."""
 
     @property
-    def entries(self) -> tuple[Entry, ...]:
+    def entries(self) -> tuple[MenuEntry, ...]:
         return self.mention.entries
 
     @property
@@ -126,7 +126,7 @@ class ParsedMessage:
             for word in (self._words[position] for position in self.unknown_words if position not in leading)
         )
 
-    def is_refused(self, mention: Mention) -> bool:
+    def is_refused(self, mention: DishMention) -> bool:
         """As in "no noodles" or "국물 말고"."""
         # Korean 안 denies only the next word.
         before = range(mention.first - 1, mention.first - (2 if self.is_korean else 4), -1)
@@ -143,7 +143,7 @@ class ParsedMessage:
                 return not re.search("[,.!?]", self._scan.between(self._words[first], self._words[last]))
         return False
 
-    def _spans(self, named: list[Mention]) -> Iterator[tuple[int, int]]:
+    def _spans(self, named: list[DishMention]) -> Iterator[tuple[int, int]]:
         """Each food's part of the text, split at "and". Else Korean words follow a food, and English precede it."""
         cuts = [0]
         for first, second in pairwise(named):
@@ -152,7 +152,7 @@ class ParsedMessage:
             cuts.append(start + joins[-1].end() if joins else end if self.is_korean else start)
         return pairwise([*cuts, len(self.text)])
 
-    def _food(self, mention: Mention, since: int, until: int) -> FoodMention:
+    def _food(self, mention: DishMention, since: int, until: int) -> FoodMention:
         start, end = self._words[mention.first].start, self._words[mention.last].end
         terms = (
             term
@@ -173,7 +173,7 @@ class ParsedMessage:
         )
 
 
-def _is_food(mention: Mention) -> bool:
+def _is_food(mention: DishMention) -> bool:
     if mention.terms == ("water",) and not mention.entries:
         return False  # It is asked of the staff.
     own = (term for term in mention.terms if not vocabulary().knows(term) and term not in everyday_words())

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ....menu.model import Dish
 from ....menu.order import sizes_of
-from ....menu.queries.catalog import Entry
+from ....menu.queries.catalog import MenuEntry
 from ....menu.queries.vocabulary import vocabulary
 from .message import FoodMention
 
@@ -18,7 +18,7 @@ def size_in(dish: Dish, words: Iterable[str], besides: str = "") -> str:
     return best[0] if len(best) == 1 else ""
 
 
-def variant_in(entry: Entry, words: Iterable[str]) -> str:
+def variant_in(entry: MenuEntry, words: Iterable[str]) -> str:
     """The fullest that the words name: "diet coke" is no Coke."""
     named = {variant: set(vocabulary().option_terms(variant)) for variant in entry.variants}
     fitting = [variant for variant, terms in named.items() if terms <= set(words)]

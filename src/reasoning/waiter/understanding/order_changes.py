@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ....menu.order import MOST_OF_A_DISH, OrderLine, kind_of, sizes_of
-from ....menu.queries.catalog import Entry
+from ....menu.queries.catalog import MenuEntry
 from ....menu.queries.vocabulary import vocabulary
 from .. import commands as c
 from ..context import TurnContext
@@ -169,7 +169,7 @@ def _add_again(said: ParsedMessage, turn: TurnContext) -> c.Plan:
     return _one_of([adds] if is_all else ([step] for step in adds), is_sure=len(said.quantities.unattached) < 2)
 
 
-def _entries(said: ParsedMessage, turn: TurnContext, dish: RequestedDish) -> Sequence[Entry]:
+def _entries(said: ParsedMessage, turn: TurnContext, dish: RequestedDish) -> Sequence[MenuEntry]:
     """Of several dishes that the words fit, prefer the one that was ordered or just mentioned."""
     ordered = turn.entries([line.dish for line in dish.lines])
     if len(ordered) == 1 and (said.says("again") or ordered[0] in dish.food.entries):

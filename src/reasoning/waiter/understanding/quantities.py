@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ....menu.queries.naming import Mention
+from ....menu.queries.mentions import DishMention
 from ....menu.queries.scanning import Scan
 from ....menu.queries.vocabulary import vocabulary
 from .numbers import Numbers, counting
@@ -13,11 +13,11 @@ FARTHEST = 4
 
 
 class Quantities:
-    def __init__(self, scan: Scan, numbers: Numbers, foods: Sequence[Mention], *, is_korean: bool) -> None:
+    def __init__(self, scan: Scan, numbers: Numbers, foods: Sequence[DishMention], *, is_korean: bool) -> None:
         self._scan, self._words, self._numbers, self._foods = scan, scan.words, numbers, foods
         self._counts = {p: n for p, n in numbers.counts.items() if not self._is_pronoun(p) and not self._is_a_size(p)}
         self._articles = [position for position in range(len(scan.words)) if scan.means(position, "a")]
-        self.of: dict[Mention, int] = {}
+        self.of: dict[DishMention, int] = {}
         self.unattached: list[int] = []
         """Numbers that belong to no food."""
         self.ends_with_a_number = bool(foods) and max(self._counts, default=0) > foods[-1].last
@@ -31,7 +31,7 @@ class Quantities:
         self.by_size = self._by_size(step=-1 if is_korean else 1)
         """As in "one large and two small"."""
 
-    def has_article(self, food: Mention) -> bool:
+    def has_article(self, food: DishMention) -> bool:
         return any(position < food.first and self._is_beside(position, food) for position in self._articles)
 
     def _assign(self, position: int, count: int, *, is_korean: bool, is_postfix: bool) -> None:
@@ -57,10 +57,10 @@ class Quantities:
         sizes = ((word.meanings[0], count) for word, count in beside if word.kind == "term")
         return [(size, count) for size, count in sizes if vocabulary().is_a(size, "size")]
 
-    def _has_count(self, foods: Sequence[Mention], *, after: bool) -> bool:
+    def _has_count(self, foods: Sequence[DishMention], *, after: bool) -> bool:
         return any((p > food.last) == after and self._is_beside(p, food) for food in foods for p in self._counts)
 
-    def _is_beside(self, position: int, food: Mention) -> bool:
+    def _is_beside(self, position: int, food: DishMention) -> bool:
         first, last = (position, food.first) if position < food.first else (food.last, position)
         if last - first > FARTHEST:
             return False

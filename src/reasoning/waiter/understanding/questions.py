@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import cast
 
-from ....menu.queries.catalog import Entry
+from ....menu.queries.catalog import MenuEntry
 from ....menu.queries.money import lowest_price
 from ....menu.queries.vocabulary import COURSES, vocabulary
 from .. import commands as c
@@ -34,7 +34,7 @@ def find(said: ParsedMessage, turn: TurnContext, *, many: bool = False) -> c.Fin
             wanted += terms
     if said.says("drinking") and not any(map(_is_kind, wanted)):
         wanted.append("drink")
-    if said.says("meal") and said.says("cheapest") and not wanted and "main" in turn.catalog.being:
+    if said.says("meal") and said.says("cheapest") and not wanted and "main" in turn.catalog.by_kind:
         without += ["drink", "condiment"]
     at_least, at_most = said.numbers.budget()
     compared = [entry.key for food in named if not food.is_refused for entry in food.entries]
@@ -52,7 +52,7 @@ def find(said: ParsedMessage, turn: TurnContext, *, many: bool = False) -> c.Fin
         picks=tuple(compared)[:20],
         besides=tuple(entry.key for food in named if food.is_refused for entry in food.entries)[:20],
         among=tuple(among)[:20],
-        hints=tuple(word for word in said.other_words if word in turn.catalog.having)[:12],
+        hints=tuple(word for word in said.other_words if word in turn.catalog.by_content)[:12],
         for_child=said.says("child") or (said.says("him") and _has_a_child(turn)),
         many=many,
     )
@@ -85,7 +85,7 @@ def find_pairing(said: ParsedMessage, turn: TurnContext) -> c.Find:
     """What goes with a dish is the kind asked for, or else one of each lesser course."""
     kinds = [term for food in said.foods for term in food.terms if term in COURSES or vocabulary().is_a(term, "drink")]
     dishes = [entry for food in said.foods if food.mention.exact for entry in food.entries] or turn.subjects
-    courses = [course for course in ("side", "starter", "drink") if course in turn.catalog.being]
+    courses = [course for course in ("side", "starter", "drink") if course in turn.catalog.by_kind]
     return c.Find(terms=tuple(kinds[-1:] or ["drink"] * said.says("drinking") or courses), besides=_keys(dishes))
 
 
@@ -124,7 +124,7 @@ def ask(said: ParsedMessage, turn: TurnContext, intent: str) -> c.Command | None
 def have(said: ParsedMessage, turn: TurnContext) -> c.Command | None:
     if any(
         food.mention.exact
-        and not (len(food.terms) == 1 and _is_kind(food.terms[0]) and len(turn.catalog.being[food.terms[0]]) > 1)
+        and not (len(food.terms) == 1 and _is_kind(food.terms[0]) and len(turn.catalog.by_kind[food.terms[0]]) > 1)
         for food in said.foods
     ):
         return ask(said, turn, "contains" if len(said.foods) > 1 and said.foods[0].is_definite else "check")
@@ -165,5 +165,5 @@ def _is_kind(term: str) -> bool:
     return vocabulary().is_a(term, "dish")
 
 
-def _keys(entries: Sequence[Entry]) -> tuple[str, ...]:
+def _keys(entries: Sequence[MenuEntry]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(entry.key for entry in entries))[:20]

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 
 from ....menu.order import OrderLine
-from ....menu.queries.catalog import Entry
+from ....menu.queries.catalog import MenuEntry
 from .. import commands as c
 from ..context import TurnContext
 from .message import FoodMention, ParsedMessage
 from .options import size_in
 
 
-def entry_of(turn: TurnContext, line: OrderLine) -> Entry:
+def entry_of(turn: TurnContext, line: OrderLine) -> MenuEntry:
     return turn.catalog.by_key[line.dish]
 
 
@@ -29,13 +29,13 @@ def likeliest_lines(turn: TurnContext, lines: Iterable[OrderLine], course: str |
     return [line for line in found if entry_of(turn, line) in turn.subjects] or found
 
 
-def recently_named(turn: TurnContext, food: FoodMention) -> list[Entry]:
+def recently_named(turn: TurnContext, food: FoodMention) -> list[MenuEntry]:
     """ "The chicken one" is the one that was just spoken of."""
     fitting = [e for e in turn.subjects if e in food.entries or (not food.mention.exact and _is_called(e, food))]
     return fitting if len(fitting) == 1 else list(food.entries)
 
 
-def dishes_referred_to(said: ParsedMessage, turn: TurnContext) -> list[Entry]:
+def dishes_referred_to(said: ParsedMessage, turn: TurnContext) -> list[MenuEntry]:
     subjects = list(turn.subjects)
     if places := [int(place) for place in said.values("ordinals")]:
         return [subjects[place - (place > 0)] for place in places if abs(place) <= len(subjects)]
@@ -48,7 +48,7 @@ def quoted(turn: TurnContext) -> list[c.Item]:
     return [item for last in turn.last_commands if isinstance(last, c.AskPrice) for item in last.items]
 
 
-def item_again(said: ParsedMessage, turn: TurnContext, entry: Entry) -> c.Item:
+def item_again(said: ParsedMessage, turn: TurnContext, entry: MenuEntry) -> c.Item:
     """As it was last priced or ordered, unless the message gives another size or number."""
     earlier = next((item for item in (*quoted(turn), *turn.order.lines[::-1]) if item.dish == entry.key), None)
     item = c.Item.like(earlier, diner="", despite=(), or_dishes=()) if earlier else c.Item(dish=entry.key)
@@ -56,7 +56,7 @@ def item_again(said: ParsedMessage, turn: TurnContext, entry: Entry) -> c.Item:
     return c.Item.like(item, size=size_in(entry.dish, said.sizes) or item.size, quantity=counts[0])
 
 
-def _is_called(entry: Entry, food: FoodMention) -> bool:
+def _is_called(entry: MenuEntry, food: FoodMention) -> bool:
     # A drink is often listed by its brand, and called by its kind.
     is_its_kind = entry.course == "drink" and all(map(entry.has, food.terms))
     return is_its_kind or set(food.terms) <= entry.terms.union(*entry.spellings)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ....menu.allergens.foods import foods, is_major, members
-from ....menu.queries.catalog import Entry
+from ....menu.queries.catalog import MenuEntry
 from .. import commands as c
 from ..context import TurnContext
 from .intents import LONGEST_PARSED
@@ -34,7 +34,7 @@ def may_be_about_food(turn: TurnContext) -> bool:
     return bool(said.foods) or said.says("that", "meal")
 
 
-def dishes_mentioned(turn: TurnContext) -> list[Entry]:
+def dishes_mentioned(turn: TurnContext) -> list[MenuEntry]:
     """The dishes named in full, or by words that fit no other dish."""
     named = [food for food in ParsedMessage(turn.catalog, turn.message[:LONGEST_PARSED]).foods if not food.is_refused]
     whole = [food for food in named if food.mention.exact and not food.is_ingredient]

@@ -8,9 +8,9 @@ from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
 from pydantic import BaseModel, Field
 
 from ....menu.order import sizes_of
-from ....menu.queries.catalog import Entry
-from ....menu.queries.choosing import Wish, choose
+from ....menu.queries.catalog import MenuEntry
 from ....menu.queries.facts import facts_of
+from ....menu.queries.filtering import DishFilter, suggest_dishes
 from ....search.threads import in_embedder_thread
 from ...history import within_budget
 from ...model import ChatModel
@@ -122,7 +122,7 @@ def _menu(turn: TurnContext) -> str:
     )
 
 
-def _listed(entry: Entry) -> str:
+def _listed(entry: MenuEntry) -> str:
     """Under its name in each of our languages, either of which will do."""
     names = " = ".join(
         name[: 2 * LONGEST_NAME] for name in dict.fromkeys([entry.key, entry.name("en"), entry.name("ko")])
@@ -137,10 +137,10 @@ def _listed(entry: Entry) -> str:
     )
 
 
-def _shortlist(turn: TurnContext) -> list[Entry]:
+def _shortlist(turn: TurnContext) -> list[MenuEntry]:
     foods = ParsedMessage(turn.catalog, turn.message[:LONGEST_PARSED]).foods
-    wish = Wish(terms=tuple(term for food in foods for term in food.terms)[:8], count=MOST_SHORTLISTED)
+    dish_filter = DishFilter(terms=tuple(term for food in foods for term in food.terms)[:8], count=MOST_SHORTLISTED)
     named = [entry for food in foods for entry in food.entries[:8]]
     ordered = turn.entries([line.dish for line in turn.order.lines])
-    likely = choose(turn.catalog, wish, turn.guest).entries
+    likely = suggest_dishes(turn.catalog, dish_filter, turn.guest).entries
     return list(dict.fromkeys([*named, *turn.subjects, *ordered, *likely]))[: max(MOST_SHORTLISTED, len(named))]

@@ -1,4 +1,4 @@
-"""What a dish's name, description and section show that it holds."""
+"""Finds the foods that a dish's name, description and section show."""
 
 import re
 from functools import cache, lru_cache
@@ -9,8 +9,8 @@ from ...text.normalizing import folded_by_letter, searchable
 from ..model import Basis, Dish
 from ..note_patterns import hints_at
 from ..note_patterns import pattern as note_pattern
-from .evidence import Findings
-from .foods import Part, always_is, excluded_by, foods, kinds_of, members, parts_of, rule
+from .evidence import FoodEvidence
+from .foods import FoodPart, always_is, excluded_by, foods, kinds_of, members, parts_of, rule
 from .mentions import Mention, mentions
 from .patterns import compiled, masked, pattern
 
@@ -22,66 +22,66 @@ _NOTHING: frozenset[str] = frozenset()
 class _Named(NamedTuple):
     food: str
     ruled_out: frozenset[str]
-    """By the words just before it: "vegan" in "vegan cheese"."""
+    """What the words just before it exclude: "vegan" in "vegan cheese"."""
     filling: int
-    """Named just before it: "tuna" in "tuna steak"."""
+    """The filling named just before it: "tuna" in "tuna steak"."""
 
 
-class _Reading(NamedTuple):
+class _ParsedText(NamedTuple):
     named: tuple[_Named, ...]
     lacks: frozenset[str]
     """What the text says that the whole dish is without."""
     filling: int
-    """The meatiest filling anywhere in the text."""
+    """The strongest filling anywhere in the text. Meat is stronger than any other."""
 
 
-class _Doubts(NamedTuple):
-    """What a dish's words and data have against a recipe's usual parts."""
+class _Exclusions(NamedTuple):
+    """The evidence in a dish's text and data against a recipe's usual parts."""
 
     lacks: frozenset[str] = _NOTHING
     covers: frozenset[str] = _NOTHING
     filling: int = _NO_FILLING
 
 
-def described(dish: Dish) -> Findings:
-    titles = [_read(name, is_title=True) for name in (dish.name, *dish.aliases)]
-    section, description = _read(dish.category, is_title=True), _read(_as_served(dish.description), is_title=False)
+def foods_described(dish: Dish) -> FoodEvidence:
+    titles = [_parse(name, is_title=True) for name in (dish.name, *dish.aliases)]
+    section, description = _parse(dish.category, is_title=True), _parse(_as_served(dish.description), is_title=False)
     # A file with data on meats knows a burger's filling better than a recipe does.
     knows_meats = {"pork", "beef", "chicken"} <= dish.covers
-    doubts = _Doubts(
+    exclusions = _Exclusions(
         section.lacks.union(*(title.lacks for title in titles), *map(excluded_by, dish.diets)),
         dish.covers,
         _MEAT if knows_meats else max(section.filling, description.filling, *(title.filling for title in titles)),
     )
-    findings: Findings = {}
+    found_foods: FoodEvidence = {}
     for category in (dish.category, *dish.category_aliases):
         usual = _usual_in(category)
-        ruled_out = doubts.lacks | doubts.covers if usual else _NOTHING
-        findings |= {food: ("usually", "description") for food in usual if kinds_of(food).isdisjoint(ruled_out)}
-    # The steak that a Tuna Steak's description speaks of is the same steak.
+        ruled_out = exclusions.lacks | exclusions.covers if usual else _NOTHING
+        found_foods |= {food: ("usually", "description") for food in usual if kinds_of(food).isdisjoint(ruled_out)}
+    # The steak that a Tuna Steak's description mentions is the same steak.
     filled = {named.food: named.filling for title in titles for named in title.named if named.filling}
-    readings: list[tuple[Basis, _Reading]] = [("description", description), *(("name", title) for title in titles)]
+    texts: list[tuple[Basis, _ParsedText]] = [("description", description), *(("name", title) for title in titles)]
     # A non-alcoholic beer is one whatever the order of the words.
-    throughout = doubts.lacks & {"alcohol"}
+    throughout = exclusions.lacks & {"alcohol"}
     shown = [
-        _shown_by(food, lacks | throughout, filling or filled.get(food, _NO_FILLING), doubts, basis)
-        for basis, reading in readings
-        for food, lacks, filling in reading.named
+        _shown_by(food, lacks | throughout, filling or filled.get(food, _NO_FILLING), exclusions, basis)
+        for basis, parsed in texts
+        for food, lacks, filling in parsed.named
     ]
     # Weakest evidence first, so that the best is what stays.
     for usual_parts, _ in shown:
-        findings |= usual_parts
+        found_foods |= usual_parts
     for _, plain_parts in shown:
-        findings |= plain_parts
-    return findings
+        found_foods |= plain_parts
+    return found_foods
 
 
 def named_in_section(category: str) -> list[str]:
-    return [named.food for named in _read(category, is_title=True).named]
+    return [named.food for named in _parse(category, is_title=True).named]
 
 
 def without_assurances(text: str) -> str:
-    """With spaces in place of a clause such as "suitable for people with a milk allergy", which declares no milk."""
+    """Blanks a clause such as "suitable for people with a milk allergy", which declares no milk."""
     plain = folded_by_letter(text)
     if not _absence("assurance_hint").search(plain) or _absence("optional").search(plain):
         return text
@@ -91,7 +91,7 @@ def without_assurances(text: str) -> str:
 
 
 def _as_served(description: str) -> str:
-    """Without what is sold apart from the dish: "공기밥 별도"."""
+    """Removes from a description what is sold separately: "공기밥 별도"."""
     return (
         note_pattern("sold_apart", "clause").sub("", description)
         if hints_at("sold_apart", description)
@@ -101,18 +101,18 @@ def _as_served(description: str) -> str:
 
 @lru_cache(maxsize=20_000)
 def _shown_by(
-    food: str, ruled_out: frozenset[str], filling: int, doubts: _Doubts, basis: Basis
-) -> tuple[Findings, Findings]:
-    """A food's usual parts, and its plain ones."""
+    food: str, ruled_out: frozenset[str], filling: int, exclusions: _Exclusions, basis: Basis
+) -> tuple[FoodEvidence, FoodEvidence]:
+    """Returns a food's usual parts, and its certain ones."""
     # Ribs are meat whatever comes with them, so only another meat says which.
     displacing = _MEAT if "meat" in always_is(food) else _MEATLESS
 
-    def holds(part: Part) -> bool:
+    def holds(part: FoodPart) -> bool:
         kinds = kinds_of(part.food)
         if (part.filling and filling >= displacing) or kinds & ruled_out:
             return False
-        doubted = kinds & doubts.lacks or (part.slight and kinds & doubts.covers)
-        return not (part.usual and (doubted or (part.filling and doubts.filling >= displacing)))
+        excluded = kinds & exclusions.lacks or (part.slight and kinds & exclusions.covers)
+        return not (part.usual and (excluded or (part.filling and exclusions.filling >= displacing)))
 
     held = list(filter(holds, parts_of(food)))
     return (
@@ -123,17 +123,19 @@ def _shown_by(
 
 @lru_cache(maxsize=1_000)
 def _usual_in(category: str) -> frozenset[str]:
-    """What every part of a section's title holds: alcohol for "Beer & Wine", nothing for "Fish & Salads"."""
-    readings = [_read(piece, is_title=True) for piece in _ALTERNATIVES.split(category.lower())]
+    """Returns what all parts of a section's title contain: alcohol for "Beer & Wine", nothing for "Fish & Salads"."""
+    texts = [_parse(piece, is_title=True) for piece in _ALTERNATIVES.split(category.lower())]
     held = [
-        set().union(*(parts for food, lacks, _ in named for parts in _shown_by(food, lacks, _MEAT, _Doubts(), "name")))
-        for named, _, _ in readings
+        set().union(
+            *(parts for food, lacks, _ in named for parts in _shown_by(food, lacks, _MEAT, _Exclusions(), "name"))
+        )
+        for named, _, _ in texts
     ]
     return frozenset(set.intersection(*held))
 
 
 @lru_cache(maxsize=20_000)
-def _read(text: str, is_title: bool) -> _Reading:
+def _parse(text: str, is_title: bool) -> _ParsedText:
     text = searchable(text)
     found = mentions(text)
     absent, ruled_out = _absences(text, found)
@@ -147,7 +149,7 @@ def _read(text: str, is_title: bool) -> _Reading:
     # "Chicken or veg" offers a choice, and so claims nothing of the dish.
     lacks = _NOTHING if not ruled_out or _ALTERNATIVES.search(text) else _NOTHING.union(*ruled_out.values())
     anywhere = max((_as_filling(food, is_title) for food, _, _ in named), default=_NO_FILLING)
-    return _Reading(tuple(named), lacks, anywhere)
+    return _ParsedText(tuple(named), lacks, anywhere)
 
 
 @cache
@@ -156,7 +158,7 @@ def _absence(name: str) -> re.Pattern[str]:
 
 
 def _absences(text: str, found: list[Mention]) -> tuple[set[int], dict[int, frozenset[str]]]:
-    """Where the foods start that a text says are absent, and what each such claim rules out, by where it ends."""
+    """Returns the starts of the foods that a text says are absent, and what each such claim excludes, by its end."""
     absent: set[int] = set()
     ruled_out: dict[int, frozenset[str]] = {}
     # "Gluten-free on request" says that the dish as served has gluten.

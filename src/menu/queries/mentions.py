@@ -1,4 +1,4 @@
-"""Which dishes a message names, in full, in part or in the other language."""
+"""Finds the dishes that a message names, in full, in part or in the other language."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -8,7 +8,7 @@ from itertools import chain
 from ...text.korean import is_hangul
 from ...text.normalizing import folded
 from ...text.phrases import longest
-from .catalog import Catalog, Entry
+from .catalog import Catalog, MenuEntry
 from .scanning import Scan, Word
 from .vocabulary import COURSES, vocabulary
 
@@ -21,26 +21,26 @@ _FREE = re.compile(r"[ -]free\b")
 
 
 @dataclass(frozen=True)
-class Mention:
+class DishMention:
     """Words in a row that say what a dish is: "garlic naan", "spicy soup"."""
 
     first: int
     last: int
     """Positions among the scan's words."""
     terms: tuple[str, ...]
-    entries: tuple[Entry, ...] = ()
-    """The dishes with all of these words in a name, plainest first."""
+    entries: tuple[MenuEntry, ...] = ()
+    """The dishes with all of these words in a name, shortest name first."""
     exact: bool = False
     is_guess: bool = False
     """The dishes were found by their descriptions."""
 
 
-def mentions_in(catalog: Catalog, scan: Scan) -> list[Mention]:
+def mentions_in(catalog: Catalog, scan: Scan) -> list[DishMention]:
     return [mention for first, last in _runs(scan) for mention in _resolved(catalog, scan, first, last)]
 
 
-def dishes_named(catalog: Catalog, text: str) -> list[Entry]:
-    """Every dish whose whole name is in the text."""
+def dishes_named(catalog: Catalog, text: str) -> list[MenuEntry]:
+    """Returns every dish whose whole name is in the text."""
     matches = longest(match for match in catalog.names.find_all(folded(text)) if match.end - match.start > 1)
     return list(dict.fromkeys(chain.from_iterable(match.meanings for match in matches)))
 
@@ -58,7 +58,7 @@ def _runs(scan: Scan) -> Iterator[tuple[int, int]]:
             first = None
 
 
-def _resolved(catalog: Catalog, scan: Scan, first: int, last: int) -> Iterator[Mention]:
+def _resolved(catalog: Catalog, scan: Scan, first: int, last: int) -> Iterator[DishMention]:
     run = scan.words[first : last + 1]
     terms = tuple(dict.fromkeys(term for word in run for term in word.meanings))
     names = [word for word in run if word.kind == "name"]
@@ -70,25 +70,25 @@ def _resolved(catalog: Catalog, scan: Scan, first: int, last: int) -> Iterator[M
         yield from _resolved(catalog, scan, first, first + sized - 1)
         yield from _resolved(catalog, scan, first + sized, last)
     elif len(run) == 1 and names:
-        yield Mention(first, last, terms, run[0].entries, exact=True)
+        yield DishMention(first, last, terms, run[0].entries, exact=True)
     elif whole := _spelt_with(catalog, terms):
-        yield Mention(first, last, terms, *whole)
+        yield DishMention(first, last, terms, *whole)
     elif len(run) > 1 and all(map(vocabulary().is_taste, run[-1].meanings)):
         yield from _resolved(catalog, scan, first, last - 1)  # "Is the korma spicy?"
-        yield Mention(last, last, run[-1].meanings)
+        yield DishMention(last, last, run[-1].meanings)
     elif len(names) == 1 and (fitting := _fitting(names[0].entries, terms)):
-        yield Mention(first, last, terms, fitting, exact=True)
+        yield DishMention(first, last, terms, fitting, exact=True)
     elif whole := _spelt_with(catalog, core):
-        yield Mention(first, last, terms, *whole)
+        yield DishMention(first, last, terms, *whole)
     elif (names or not _described_as(catalog, core)) and (end := _end_of_a_name(run, is_korean)):
         yield from _resolved(catalog, scan, first, first + end - 1)
         yield from _resolved(catalog, scan, first + end, last)
     else:
-        yield Mention(first, last, terms, _described_as(catalog, core), is_guess=True)
+        yield DishMention(first, last, terms, _described_as(catalog, core), is_guess=True)
 
 
 def _end_of_a_name(run: Sequence[Word], is_korean: bool) -> int | None:
-    """How many words the first of several foods has, as in "burger fries coke". Korean puts a size after its dish."""
+    """Counts the words of the first of several foods, as in "burger fries coke". Korean puts a size after its dish."""
     for count, word in enumerate(run[:-1], 1):
         if word.kind == "name" or any(vocabulary().is_a(term, "dish") for term in word.meanings):
             while count < len(run) and is_korean and _is_size(run[count]):
@@ -101,27 +101,27 @@ def _is_size(word: Word) -> bool:
     return all(vocabulary().is_a(term, "size") for term in word.meanings)
 
 
-def _fitting(entries: Sequence[Entry], terms: Sequence[str]) -> tuple[Entry, ...]:
-    """A "lamb rogan josh" is the Rogan Josh, but a "lobster whopper" is not the Whopper."""
+def _fitting(entries: Sequence[MenuEntry], terms: Sequence[str]) -> tuple[MenuEntry, ...]:
+    """Keeps the dishes that have all the foods named: "lamb rogan josh" fits, but "lobster whopper" doesn't."""
     foods = [term for term in terms if vocabulary().is_food(term)]
     return tuple(entry for entry in entries if all(entry.has(food) or food in _add_on_terms(entry) for food in foods))
 
 
-def _add_on_terms(entry: Entry) -> set[str]:
+def _add_on_terms(entry: MenuEntry) -> set[str]:
     return {term for add_on in entry.dish.add_ons for term in vocabulary().option_terms(add_on.name)}
 
 
-def _spelt_with(catalog: Catalog, terms: Sequence[str]) -> tuple[tuple[Entry, ...], bool] | None:
-    """The dishes with these words in a name, or that are of this kind, and whether that is all of the name."""
+def _spelt_with(catalog: Catalog, terms: Sequence[str]) -> tuple[tuple[MenuEntry, ...], bool] | None:
+    """Returns the dishes with these words in a name, or of this kind, and whether the words are the whole name."""
     wanted = set(terms)
     if not wanted:
         return None
     named = set.intersection(*map(catalog.named_with, wanted))
     if same := [entry for entry in named if wanted in entry.spellings]:
-        return _plainest_first(same), True
-    # Rice punch is no rice.
+        return _shortest_first(same), True
+    # Rice punch is not a rice dish.
     kinds = {term for term in wanted if vocabulary().is_a(term, "dish")}
-    being = _with_all(catalog.being, wanted) if kinds else set()
+    being = _with_all(catalog.by_kind, wanted) if kinds else set()
     staples = {entry for entry in being if "staple" in entry.terms}
     found = (
         (staples if len(staples) == 1 else None)
@@ -130,19 +130,19 @@ def _spelt_with(catalog: Catalog, terms: Sequence[str]) -> tuple[tuple[Entry, ..
         or being
         or named
     )
-    return (_plainest_first(found), False) if found else None
+    return (_shortest_first(found), False) if found else None
 
 
-def _described_as(catalog: Catalog, terms: Sequence[str]) -> tuple[Entry, ...]:
-    """A soda that is described as "Coke, Sprite" is the Coke."""
+def _described_as(catalog: Catalog, terms: Sequence[str]) -> tuple[MenuEntry, ...]:
+    """Finds dishes by their descriptions: a soda that is described as "Coke, Sprite" is the Coke."""
     kinds = [vocabulary().above(term).intersection(COURSES) for term in terms if vocabulary().is_a(term, "dish")]
-    found = _with_all(catalog.having, set(terms)) if kinds else set()
-    return _plainest_first(entry for entry in found if all(entry.course in courses for courses in kinds if courses))
+    found = _with_all(catalog.by_content, set(terms)) if kinds else set()
+    return _shortest_first(entry for entry in found if all(entry.course in courses for courses in kinds if courses))
 
 
-def _with_all(index: Mapping[str, set[Entry]], terms: set[str]) -> set[Entry]:
+def _with_all(index: Mapping[str, set[MenuEntry]], terms: set[str]) -> set[MenuEntry]:
     return set.intersection(*(index.get(term, set()) for term in terms))
 
 
-def _plainest_first(entries: Iterable[Entry]) -> tuple[Entry, ...]:
+def _shortest_first(entries: Iterable[MenuEntry]) -> tuple[MenuEntry, ...]:
     return tuple(sorted(entries, key=lambda entry: (min(map(len, entry.spellings)), entry.position)))

@@ -1,15 +1,15 @@
-"""Changing what is known of a table, with each allergy and diet kept under whose it is."""
+"""Adds and removes a party's needs, and keeps track of whose each allergy and diet is."""
 
 from collections.abc import Iterable
 
 from ..guest import ME, Guest
 from .foods import kinds_of
-from .line import COMPANION, EVERYONE
+from .message import COMPANION, EVERYONE
 
 _ASKED = ""  # in place of an item: the person whose allergies the waiter has asked about
 
 
-class Notes:
+class GuestEditor:
     def __init__(self, guest: Guest) -> None:
         self._items: dict[str, list[str]] = {field: list(items) for field, items in guest if field != "whose"}
         self._whose: dict[str, list[str]] = {}
@@ -35,7 +35,7 @@ class Notes:
         self._items[field].remove(item)
 
     def take_back(self, field: str, denied: list[str], person: str | None) -> None:
-        """Drop the person's claim on each item. With no person, a claim that only one person has."""
+        """Removes each denied item for this person. With no person, it removes an item that only one person has."""
         for item in list(self._items[field]):
             # Not being allergic to tree nuts covers cashews. The other way round, it doesn't.
             if kinds_of(item).isdisjoint(denied):
@@ -58,7 +58,7 @@ class Notes:
 
 
 def _is(person: str | None, holder: str, holders: list[str]) -> bool:
-    """Whether a denial by `person` speaks for `holder`. "He" or "my kid" does only where one person could be meant."""
+    """Whether a denial by `person` applies to `holder`. "He" or "my kid" does only if one person could be meant."""
     if person in (EVERYONE, holder):
         return True
     if person is None:

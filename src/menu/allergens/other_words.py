@@ -1,4 +1,4 @@
-"""Telling what a word that is in no food table might be."""
+"""Decides whether a word that is not a known food is a filler, a misspelt food or a new one."""
 
 from functools import cache, lru_cache
 
@@ -22,7 +22,7 @@ def not_food() -> frozenset[str]:
 
 
 def stem(word: str) -> str:
-    """A Korean word without its particle."""
+    """Returns a Korean word without its particle."""
     ending = next(filter(word.endswith, particles("after_unknown_food")), "")
     return word.removesuffix(ending)
 
@@ -35,7 +35,7 @@ def is_filler(word: str) -> bool:
 
 
 def named(word: str) -> str | None:
-    """What a word stands for where only a food can stand: a known food, a misspelt allergen, or else itself."""
+    """Returns the food for a word where a food is expected: a known one, a misspelt allergen, or the word itself."""
     if len(word) > _LONGEST_NAME or (len(word) < 3 and not is_hangul(word[0])):
         return None
     if food := food_names().get(word) or (word not in not_food() and misspelt(word)):
