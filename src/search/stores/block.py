@@ -1,24 +1,32 @@
 """A few thousand passages in memory, laid out for scoring them all at once."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 from numpy.typing import NDArray
 
 from .. import bm25
 from ..terms import TermIds
-from ..vectors import Vectors
+from ..vectors import Packed, Vectors
 from .protocol import Probe, Shortlist, Statistics
 
 BLOCK_SIZE = 8192
+
+# Most of a large collection's search is spent in `cosines`, which releases the interpreter lock.
+_threads = ThreadPoolExecutor(os.cpu_count(), "cosines")
 
 
 class IndexBlock:
     """An inverted index and a matrix. It never changes: a write makes the store build a new one."""
 
-    def __init__(self, rows: list[int], korean: list[bool], terms: list[TermIds], centres: Vectors) -> None:
+    def __init__(self, rows: list[int], korean: list[bool], terms: list[TermIds], centres: Packed) -> None:
         self.rows = np.array(rows, np.int64)
         self.korean = np.array(korean, bool)
         self.lengths = np.array([len(passage) for passage in terms], np.float32)
-        self.centres = centres
+        # They stay in bytes, which take a quarter of the memory of floats and are as quick to score.
+        self._centres = centres
+        self._norms = np.maximum(np.linalg.norm(centres.astype(np.float32), axis=1), 1e-12)
         places = np.repeat(np.arange(len(rows), dtype=np.uint64), self.lengths.astype(np.int64))
         postings, counts = np.unique(np.concatenate(terms).astype(np.uint64) << 16 | places, return_counts=True)
         self._places = (postings & 0xFFFF).astype(np.uint16)
@@ -31,13 +39,18 @@ class IndexBlock:
         starts, ends = self._postings(terms)
         return (ends - starts).astype(np.int64)
 
-    def keyword_scores(self, probe: Probe, average_length: float) -> NDArray[np.float64]:
+    def keyword_scores(self, probe: Probe, average_length: float) -> NDArray[np.float32]:
         starts, ends = self._postings(probe.terms)
-        sizes = ends - starts
-        postings = np.arange(sizes.sum()) + np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
-        places = self._places[postings]
-        saturations = bm25.saturation(self._counts[postings].astype(np.float32), self.lengths[places], average_length)
-        return np.bincount(places, saturations * np.repeat(probe.weights, sizes), len(self.rows)).astype(np.float64)
+        runs = [slice(0), *map(slice, starts.tolist(), ends.tolist())]
+        places = np.concatenate([self._places[run] for run in runs], dtype=np.intp)
+        counts = np.concatenate([self._counts[run] for run in runs], dtype=np.float32)
+        scores = bm25.saturation(counts, self.lengths[places], average_length)
+        scores *= np.repeat(probe.weights.astype(np.float32), ends - starts)
+        return np.bincount(places, scores, len(self.rows)).astype(np.float32)
+
+    def cosines(self, vector: Vectors) -> Vectors:
+        # einsum stays on this thread, where BLAS would wake its own and leave them spinning.
+        return np.asarray(np.einsum("pd,d->p", self._centres, vector) / self._norms)
 
     def _postings(self, terms: TermIds) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
         """Where each term's postings start and end; an absent term's are empty."""
@@ -57,11 +70,11 @@ def shortlisted_rows(
     if not blocks:
         return []
     average_length = _average_length(blocks)
+    cosines = _threads.map(lambda block: block.cosines(probe.vector), blocks)
     rows = np.concatenate([block.rows for block in blocks])
     korean = np.concatenate([block.korean for block in blocks])
     keyword = np.concatenate([block.keyword_scores(probe, average_length) for block in blocks])
-    # einsum stays on this thread, where BLAS would wake its own and leave them spinning.
-    dense = np.concatenate([np.einsum("pd,d->p", block.centres, probe.vector) for block in blocks])
+    dense = np.concatenate(list(cosines))
     chosen: set[int] = set()
     for shortlist in shortlists:
         scores = shortlist.keyword_share * keyword + (1 - shortlist.keyword_share) * dense

@@ -15,7 +15,7 @@ from ...documents.passage import Passage
 from ...errors import CollectionError
 from ...text.language import Language
 from ..terms import TermIds
-from ..vectors import packed, unit
+from ..vectors import packed
 from .block import BLOCK_SIZE, IndexBlock, shortlisted_rows, statistics
 from .lock import writer_lock
 from .protocol import (
@@ -206,7 +206,7 @@ def _rows_of(database: sqlite3.Connection, sources: Sequence[str]) -> list[int]:
 def _block(database: sqlite3.Connection, first: int, last: int) -> IndexBlock:
     query = "SELECT row, language = 'ko', terms, centre FROM passages WHERE row BETWEEN ? AND ?"
     rows, korean, terms, centres = zip(*database.execute(query, [first, last]), strict=True)
-    matrix = unit(np.frombuffer(b"".join(centres), np.int8).reshape(len(rows), -1))
+    matrix = np.frombuffer(b"".join(centres), np.int8).reshape(len(rows), -1)
     return IndexBlock(list(rows), list(korean), [np.frombuffer(passage, "<u4") for passage in terms], matrix)
 
 
