@@ -110,7 +110,7 @@ def test_the_model_sees_hundreds_of_files_and_is_told_of_any_more():
         return file_list([File(f"rules-{n}.pdf", "A long title " * 4, "en", 1) for n in range(count)])
 
     assert "rules-249.pdf" in listed(250)
-    assert "There are 5000 files" in listed(5000) and len(listed(5000)) < 9000
+    assert "of 5000 files" in listed(5000) and len(listed(5000)) < 9000
 
 
 PIECES = [

@@ -12,7 +12,6 @@ from ...search.lookup import Search
 from ...search.reranking import strength
 from ...search.results import File, Hit
 from ...search.threads import in_document_thread
-from ...text.language import Language
 from ..history import within_budget
 from ..model import ChatModel, ToolSchema
 from ..usage import calls_so_far
@@ -26,7 +25,6 @@ from .protocol import AgentStep, FinalReply, Inquiry
 from .replies import not_found
 from .searches import (
     MOST_SEARCHES,
-    TOOL_NAMES,
     SearchArguments,
     as_query,
     distinct,
@@ -134,7 +132,7 @@ class GenerativeReasoner:
             return await self.small_talk()
         if await self._first_search_is_enough(parsed):
             return AgentStep([parsed.search])
-        said = await self.model.say(self._react_prompt(files), self._tools(files, ["ko", "en"]), streamed=False)
+        said = await self.model.say(self._react_prompt(files, may_chat=True), self._tools(files), streamed=False)
         if said.tool_calls:
             step = await in_document_thread(tool_use.step_of, said, [], self.inquiry, parsed, files)
             is_idle = files and not any(map(tool_use.runs, step.actions))
@@ -151,8 +149,10 @@ class GenerativeReasoner:
         hits = [hit for new in found for hit in new]
         if not may_act:
             return await self._final_reply(hits)
-        prompt = self._react_prompt(files)[:-1] + rendering.turn_so_far(self.inquiry.question, done, found)
-        said = await write_answer(self.model, prompt, hits, self.inquiry, self._tools(files, list(TOOL_NAMES)))
+        prompt = self._react_prompt(files, may_chat=False)[:-1] + rendering.turn_so_far(
+            self.inquiry.question, done, found
+        )
+        said = await write_answer(self.model, prompt, hits, self.inquiry, self._tools(files))
         if isinstance(said, AIMessage):
             step = await in_document_thread(tool_use.step_of, said, done, self.inquiry, parsed, files)
             return await self._final_reply(hits) if tool_use.is_all_repeats(step) else step
@@ -173,8 +173,8 @@ class GenerativeReasoner:
         assert isinstance(written, FinalReply)
         return written
 
-    def _tools(self, files: Sequence[File], languages: Sequence[Language | None]) -> list[ToolSchema]:
-        return [*self.inquiry.tools, *(tool_for(language) for language in languages if files)]
+    def _tools(self, files: Sequence[File]) -> list[ToolSchema]:
+        return [*self.inquiry.tools, *([tool_for("ko"), tool_for("en")] if files else [])]
 
     async def _first_search_is_enough(self, parsed: ParsedQuestion) -> bool:
         """Tell whether the user's own words find a decisive match. A comparison needs a search for each subject."""
@@ -205,8 +205,10 @@ class GenerativeReasoner:
     async def _files(self) -> list[File]:
         return await in_document_thread(self._list_files)
 
-    def _react_prompt(self, files: Sequence[File]) -> list[BaseMessage]:
-        return self._answer_prompt("\n".join([prompts.REACT, *[prompts.TOOLS] * bool(self.inquiry.tools)]), files)
+    def _react_prompt(self, files: Sequence[File], *, may_chat: bool) -> list[BaseMessage]:
+        """Small talk is possible only at the first step. After that, a sentence with no citation is dropped."""
+        parts = [prompts.REACT, *[prompts.TOOLS] * bool(self.inquiry.tools), *[prompts.REACT_SMALL_TALK] * may_chat]
+        return self._answer_prompt("\n".join(parts), files)
 
     def _answer_prompt(self, task: str, files: Sequence[File] = (), *, asked: str = "") -> list[BaseMessage]:
         given = self.inquiry.instructions

@@ -11,7 +11,7 @@ from ...search.lookup import Search
 from ...search.results import File, Hit
 from . import prompts
 from .protocol import AgentStep
-from .replies import without_brackets
+from .replies import body_of, without_brackets
 
 LONGEST_FILE_LIST = 8000
 """Characters: about 150 files with their titles, or 300 without."""
@@ -34,7 +34,7 @@ def passages(hits: Sequence[Hit], first_number: int = 1) -> str:
             source=_tagless(hit["source"]).replace('"', "'"),
             heading=_tagless(hit["heading"]).replace('"', "'"),
             note=prompts.COMPUTED if hit.get("computed") else prompts.FROM_A_TOOL if "tool" in hit else "",
-            text=without_brackets(_tagless(hit["text"])),
+            text=without_brackets(_tagless(hit["text"] if "tool" in hit else body_of(hit))),
         )
         for number, hit in enumerate(hits, first_number)
     )

@@ -32,13 +32,19 @@ class SearchArguments(BaseModel):
     file: str | None = Field(None, description="To search one file only, its name.")
     want: Want = Field(
         "matches",
-        description="matches: the best passages. overview: a whole file, to summarise it. opening: a file's title, "
-        "author and date. totals: the largest, smallest, sum and average of a table's columns.",
+        description="matches (default): the best passages. overview: a whole file, to summarise. opening: a file's "
+        "title, author, date. totals: max, min, sum, mean of a table's columns.",
     )
 
 
 def tool_for(language: Language | None) -> dict[str, Any]:
-    parameters = SearchArguments.model_json_schema()
+    """Return a search tool's schema. It is sent with most calls, so it has none of Pydantic's titles and defaults."""
+    properties: dict[str, dict[str, Any]] = {
+        name: {"type": "string", "description": field.description}
+        for name, field in SearchArguments.model_fields.items()
+    }
+    properties["want"]["enum"] = list(get_args(Want))
+    parameters = {"type": "object", "properties": properties, "required": ["query"]}
     function = {"name": TOOL_NAMES[language], "description": TOOL_DESCRIPTIONS[language], "parameters": parameters}
     return {"type": "function", "function": function}
 
