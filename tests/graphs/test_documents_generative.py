@@ -327,3 +327,13 @@ async def test_the_models_searches_stay_in_the_file_that_the_question_names(name
     assert {file for sent in model.requests for file in re.findall('file="(.*?)"', prompt_text(sent))} == {
         "lounge-guide.md"
     }
+
+
+@every_graph
+async def test_a_passage_gives_the_model_its_heading_once_and_all_of_its_body(name, model):
+    model.will("The lounge is opposite gate 247 [1].")
+
+    [citation] = (await Thread(name, top_k=1).say("Where is the lounge?"))["citations"]
+
+    prompt = prompt_text(model.requests[0])
+    assert prompt.count("Where and when") == 1 and citation["passage"] in prompt

@@ -130,3 +130,9 @@ def test_an_overview_reads_each_file_that_is_named(shelf):
     shelf.sync({"a.txt": "Apples.", "b.txt": "Beans."})
     hits = look_up(shelf.open(), Search("summary", files=("a.txt", "b.txt"), want="overview"), 1)
     assert [(hit["source"], hit["text"]) for hit in hits] == [("a.txt", "Apples."), ("b.txt", "Beans.")]
+
+
+def test_totals_name_their_column_even_if_its_name_has_a_comma(shelf):
+    shelf.sync({"stock.csv": 'name,"price, with tax",weight\nA,1,5\nB,2,6'})
+
+    assert look_up(shelf.open(), Search("total price", want="totals"), 2)[0]["column"] == "price, with tax"

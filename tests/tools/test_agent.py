@@ -14,7 +14,9 @@ from langgraph.types import Command, interrupt
 
 from hansang.errors import CollectionError, SettingsError
 from hansang.reasoning.model import ChatModel
+from hansang.settings import settings
 from hansang.tools.checkup import tools_checkup
+from hansang.tools.toolbox import toolbox
 from tests.support.graphs import Thread, said
 from tests.support.openai_double import Reply, call, prompt_text
 from tests.support.tools import cites, offered, results, write_the_manuals_tools
@@ -389,3 +391,13 @@ async def test_a_tool_beside_one_that_interrupts_runs_once(model, give):
 
     assert (await Thread("react_agent").say(ORDER))["status"] == "answered"
     assert charged == [1]
+
+
+def test_the_toolbox_is_built_once_and_again_when_a_tool_is_added(give):
+    first = toolbox(settings())
+    assert toolbox(settings()) is first
+
+    give(tool("roll", description="Rolls a die.")(lambda: "4"))
+
+    assert list(toolbox(settings()).tools) == [*first.tools, "roll"]
+    assert list(toolbox(settings(), for_guest=True).tools) == ["calculator"]

@@ -1,6 +1,7 @@
 """Running a built model. The embedder and the reranker have one shape and one vocabulary."""
 
 import os
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -15,12 +16,14 @@ _UNKNOWN = 3
 
 
 class Encoder:
-    def __init__(self, model: LocalModel) -> None:
+    def __init__(self, model: LocalModel, disabled_optimizers: Sequence[str] = ()) -> None:
         folder = model_folder(model)
         options = onnxruntime.SessionOptions()
         # One text a thread: nothing is padded, no thread spins, and a result never depends on its batch.
         options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(folder / ENCODER, options, providers=["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(
+            folder / ENCODER, options, providers=["CPUExecutionProvider"], disabled_optimizers=list(disabled_optimizers)
+        )
         self._tokenizer = SentencePieceProcessor(model_proto=(folder / TOKENIZER).read_bytes())
         self._token_vectors = np.load(folder / TOKEN_VECTORS, mmap_mode="r")
         self.threads = ThreadPoolExecutor(min(os.cpu_count() or 1, 16), model.role)

@@ -12,7 +12,8 @@ _LONGEST_QUESTION, _LONGEST_PAIR = 64, 400
 
 class LocalReranker:
     def __init__(self) -> None:
-        self._encoder = Encoder(RERANKER)
+        # The fused operator is slower than the two that it replaces: without it, a text takes 12% less time.
+        self._encoder = Encoder(RERANKER, disabled_optimizers=["SkipLayerNormFusion"])
         self._recent = lru_cache(maxsize=2048)(self._logit)
 
     def logits(self, question: str, texts: Sequence[str]) -> list[float]:
