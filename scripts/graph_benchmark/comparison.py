@@ -39,6 +39,7 @@ class Run:
     uncached: int = 0
 
     async def play(self, builder: StateGraph, cases: list[Case], server: Server, at_once: int) -> None:
+        await play(builder, cases[:1], 1)  # This loads the models and the menu, and is not counted.
         server.take_requests()
         self.turns += await play(builder, cases, at_once)
         self.uncached += uncached_tokens(server.take_requests())
