@@ -105,7 +105,7 @@ async def test_a_weak_match_is_graded_and_only_what_passes_reaches_the_writer(na
 
 
 @every_graph
-async def test_the_writer_may_put_right_a_search_that_only_code_chose(name, model):
+async def test_the_writer_may_correct_a_search_that_only_code_chose(name, model):
     def respond(request):
         number = number_of("six shower", request) if len(model.requests) > 1 else None
         return f"There are six shower rooms [{number}]." if number else call("search_documents", query="lounge showers")
