@@ -1,6 +1,7 @@
-"""Menu files to dishes.
+"""Reads a menu's files into dishes.
 
-    files → sheets (workbooks, text, lines) → tables (layout) → columns → entries (rows) → dishes (joining)
+Each file becomes sheets (`workbooks`, `text`). Tables are found in each sheet (`layout`), and each column gets a role
+(`columns`). Each row becomes an entry (`rows`), and the entries of one dish are merged (`merging`).
 
 The words that the rules look for are in words/menu_*.toml.
 """

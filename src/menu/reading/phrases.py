@@ -14,7 +14,7 @@ _LONGEST_MARK = 12
 
 
 def name_key(text: str) -> str:
-    """A name without its case, spacing and punctuation."""
+    """Return a name without its case, spacing and punctuation."""
     # Excel turns a typed (R) or (C) into a symbol, and 1++ is a better grade of beef than 1+.
     respelled = text.replace("®", "r").replace("©", "c").replace("&", "and").replace("++", "plusplus")
     folded = unicodedata.normalize("NFKC", respelled).casefold().replace(" ", "")
@@ -23,12 +23,12 @@ def name_key(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def spaced(text: str) -> str:
-    """Lower-case words with one space between: "ItemName_EN" becomes "item name en"."""
+    """Return lower-case words separated by single spaces: "ItemName_EN" becomes "item name en"."""
     return " ".join(WORD.findall(unicodedata.normalize("NFKC", _HUMP.sub(" ", text)).casefold()))
 
 
 def unbracketed(text: str) -> str:
-    """The text before its first bracket."""
+    """Return the text before its first bracket."""
     return re.sub(r"(?<=\S)\s*[(\[].*", "", text, flags=re.DOTALL)
 
 
@@ -82,7 +82,7 @@ def _mark_kinds() -> dict[str, str]:
 
 @lru_cache(maxsize=4096)
 def mark_kind(cell: str) -> str:
-    """The list of marks in menu_marks.toml that a cell is in, or "". A spreadsheet's error, like #N/A, is "unknown"."""
+    """Return the list in menu_marks.toml that has this cell, or "". A spreadsheet error like #N/A is "unknown"."""
     if len(cell) > _LONGEST_MARK:
         return ""
     return "unknown" if cell.startswith("#") and cell.isupper() else _mark_kinds().get(mark_key(cell), "")

@@ -259,8 +259,8 @@ def _unwrapped(text: str) -> str:
 
 def _is_add_on(text: str) -> bool:
     """Return whether the text is only an add-on, such as "(Add cheese 1.50)" or "치즈 추가 1,000원"."""
-    found = may_say(text, "add_on") if len(text) < 80 else None
-    if not found or not any(map(str.isdigit, text)) or ". " in text.replace("Rs. ", ""):
+    found = may_say(text, "add_on") if len(text) < 80 and any(map(str.isdigit, text)) else None
+    if not found or ". " in text.replace("Rs. ", ""):
         return False
     if HANGUL.search(found.meanings[0]):
         return len(text[: found.start].split()) < 3 and "," not in text[: found.start]
