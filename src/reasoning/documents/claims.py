@@ -9,7 +9,7 @@ from itertools import groupby, permutations
 from ...text.language import normalized
 from .figures import Figure, FigureValue, figures, pattern
 
-# The more operands, the likelier that a wrong figure is some pair's result by score.
+# The more operands, the likelier that a wrong figure is some pair's result by chance.
 _MOST_OPERANDS = 12
 _YEARS = range(1900, 2100)
 _LONGEST_ITEM = 6

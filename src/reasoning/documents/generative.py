@@ -36,7 +36,7 @@ from .searches import (
 DECISIVE = 2.0
 """If the best passage has this strength, the model answers at once, with no call to plan or to grade."""
 NEVER_CHAT = 0.2
-"""A message with less than this score of being small talk is searched, whatever the model says."""
+"""A message with less than this probability of being small talk is searched, whatever the model says."""
 
 
 class Route(BaseModel):

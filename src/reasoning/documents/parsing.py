@@ -40,7 +40,7 @@ class ParsedQuestion:
 
     @property
     def chat(self) -> float:
-        """The score that it needs no search."""
+        """The probability that it needs no search."""
         return 0 if self.named else _chat_chance(self.intents)
 
     @property

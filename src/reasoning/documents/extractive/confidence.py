@@ -17,7 +17,7 @@ MISSING_NOUN, MOST_MISSING = -2, 4
 OTHER_LANGUAGE = -4
 """This replaces `MISSING_NOUN` for a passage in the other language, where nouns can't be matched."""
 FOLLOW_UP = 6
-"""This is multiplied by the score that it is a follow-up, which has few words of its own to match."""
+"""This is multiplied by the probability that it is a follow-up, which has few words of its own to match."""
 NAMED_FILE = 3
 CLOSE = -1.5
 
