@@ -35,7 +35,7 @@ from hansang.documents.sentences import sentences
 from hansang.search import catalog
 from hansang.search.embedders import embedder, passage_vectors
 from hansang.search.files import listing
-from hansang.search.stores.protocol import Entry, FileRecord, Put, entry_id
+from hansang.search.stores.protocol import FileRecord, Put, StoredPassage, entry_id
 from hansang.search.sync import sync
 from hansang.search.terms import TermIds, indexed_terms, term_ids
 from hansang.search.vectors import Vectors, packed, unit
@@ -91,7 +91,7 @@ def fill(documents: Path, count: int) -> None:
 
     def put(file: int) -> Put:
         entries = [
-            Entry(entry_id(str(file), number), passage, terms, packed(windows))
+            StoredPassage(entry_id(str(file), number), passage, terms, packed(windows))
             for number, (passage, terms, windows) in enumerate(islice(made, PASSAGES_A_FILE))
         ]
         name = entries[0].passage["source"]

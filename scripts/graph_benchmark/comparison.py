@@ -25,6 +25,8 @@ from .cases import Case
 from .playing import Timing, ours, play
 from .stand_in import Server
 
+HIDDEN_FIELDS = ("among", "hints", "despite", "no_allergy")
+
 Sides = dict[str, dict[str, float]]
 """Figures by "textbook" or "hansang", then by measure."""
 Figures = dict[str, Sides]
@@ -83,8 +85,15 @@ async def understandings(guests: list[Case], menus: Path) -> dict[str, dict[str,
                 chips = (await thread.say(turn.say))["guest"]["chips"]
                 plan = (await thread.graph.aget_state(thread.config)).values["plan"]
                 needs = [{"kind": "note_need", "need": c["kind"], "item": c["id"]} for c in chips if c not in known]
-                forms[turn.say], known = {"commands": needs + plan["commands"]}, chips
+                forms[turn.say], known = {"commands": needs + _without_hidden(plan["commands"])}, chips
     return forms
+
+
+def _without_hidden(form: Any) -> Any:
+    """A model is not shown these fields of a command, so it can't write them."""
+    if isinstance(form, dict):
+        return {key: _without_hidden(value) for key, value in form.items() if key not in HIDDEN_FIELDS}
+    return list(map(_without_hidden, form)) if isinstance(form, list) else form
 
 
 async def compare_waiters(guests: list[Case], menus: Path, server: Server, at_once: int) -> Sides:

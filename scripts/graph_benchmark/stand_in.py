@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import cycle, islice
+from itertools import cycle
 from multiprocessing import get_context
 from typing import Any
 
@@ -29,7 +29,9 @@ class StandIn:
     def __call__(self, request: Json) -> Reply:
         reply = self._reply(request)
         if not isinstance(reply, Reply):
-            reply = Reply(reply if isinstance(reply, str) else json.dumps(reply, ensure_ascii=False))
+            reply = Reply(
+                reply if isinstance(reply, str) else json.dumps(reply, ensure_ascii=False, separators=(",", ":"))
+            )
         return replace(reply, wait=WAIT, seconds_a_token=SECONDS_A_TOKEN) if self.waits else reply
 
     def _reply(self, request: Json) -> Reply | Json | str:
@@ -73,9 +75,14 @@ class StandIn:
 
 
 def _answer_from(passage: str) -> str:
-    """In the passage's own words, so that it passes the check of claims, and in as many words as `ANSWER`."""
+    """In the passage's own words, so that it passes the check of claims, and as long as `ANSWER` in tokens."""
     words = [word for word in re.findall(r"[^\W\d]{3,}", passage) if not figures(word)]
-    return " ".join(islice(cycle(words or re.findall(r"[^\W\d]+", passage)), len(ANSWER.split())))
+    answer = ""
+    for word in cycle(words or re.findall(r"[^\W\d]+", passage)):
+        if len(answer.encode()) >= len(ANSWER):
+            break
+        answer += f"{word} "
+    return answer.strip()
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from ..errors import CollectionError
 from ..search.catalog import DEFAULT
 from ..search.files import Found, Listing, listing, version_for
 from ..search.paths import depth_of, real_file
-from ..search.planning import Plan, planned
+from ..search.planning import SyncPlan, planned
 from ..search.receiving import MOST_BYTES, MOST_FILES
 from ..search.results import Summary
 from ..search.stores.protocol import FileRecord
@@ -135,7 +135,7 @@ def _is_foreign(path: str, found: Listing) -> bool:
     return not os.path.lexists(path) and not found.lost(real_file(path))
 
 
-def _moved(plan: Plan, found: Listing) -> list[Change]:
+def _moved(plan: SyncPlan, found: Listing) -> list[Change]:
     """They are sent again, and the server notes their new paths without reading them."""
     by_path = {file.path: file for file in found.files.values()}
     moves = [keep for keep in plan.keep if keep.path != keep.file.path and keep.file.path in by_path]

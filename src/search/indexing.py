@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 
 from ..documents.passage import Passage
 from .embedders import passage_vectors
-from .stores.protocol import Entry, FileRecord, Put, entry_id
+from .stores.protocol import FileRecord, Put, StoredPassage, entry_id
 from .terms import TermIds, indexed_terms, sound_term, term_ids
 from .vectors import Packed, packed
 
@@ -49,7 +49,7 @@ def passage_terms(passage: Passage) -> TermIds:
 def _put(file: ReadFile, windows: list[Packed]) -> Put:
     version = uuid.uuid4().hex[:16]
     entries = [
-        Entry(entry_id(version, number), passage, passage_terms(passage), vectors)
+        StoredPassage(entry_id(version, number), passage, passage_terms(passage), vectors)
         for number, (passage, vectors) in enumerate(zip(file.passages, windows, strict=True))
     ]
     title = next((passage["heading"] for passage in file.passages[:3] if passage["heading"]), "")

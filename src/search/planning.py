@@ -20,7 +20,7 @@ MOSTLY_GONE = (
 
 
 @dataclass
-class Plan:
+class SyncPlan:
     index: list[tuple[Found, list[FileRecord]]] = field(default_factory=list)
     """Each with the records that it replaces."""
     keep: list[Keep] = field(default_factory=list)
@@ -32,9 +32,9 @@ class Plan:
 
 def planned(
     found: Listing, records: Iterable[FileRecord], prune: bool, is_foreign: Callable[[str], bool] = lambda path: False
-) -> Plan:
+) -> SyncPlan:
     """Plan a sync. Uploads, and files with another machine's paths, are identified by their sources alone."""
-    plan, (same_file, by_source) = Plan(), _identified(records, is_foreign)
+    plan, (same_file, by_source) = SyncPlan(), _identified(records, is_foreign)
     known = after_moves({path: first for path, (first, *_) in same_file.items()}, found)
     gone = {path for path in known if found.lost(path)}
     # A new picture may have no text, and so doesn't show that a folder is the one that was meant.
@@ -112,7 +112,7 @@ def _as_known(real_path: str, file: Found, record: FileRecord | None) -> Found:
     return replace(file, path=record.path if is_linked else file.path, depth=max(file.depth, depth_of(record.source)))
 
 
-def _compare(file: Found, old: list[FileRecord], plan: Plan) -> bool:
+def _compare(file: Found, old: list[FileRecord], plan: SyncPlan) -> bool:
     """Add the file to the plan, and say whether it must be indexed."""
     stamp, record = file.stamp(), old[0] if len(old) == 1 else None
     if not record or record.source != file.source or (record.stamp != stamp and not file.was_read_as(record.digest)):

@@ -11,7 +11,7 @@ from ..settings import settings
 from ..text.language import normalized
 from .files import Found, Listing
 from .paths import UPLOAD
-from .planning import Plan
+from .planning import SyncPlan
 from .stores.protocol import FileRecord, Keep
 from .sync import own
 from .updating import Progress, Reading, Report, carry_out, quiet, report_for
@@ -61,8 +61,8 @@ def source_from(name: str) -> str:
     return source
 
 
-def _planned(files: Sequence[Sent], held: dict[str, FileRecord]) -> Plan:
-    plan, sources, paths = Plan(), set(), set()
+def _planned(files: Sequence[Sent], held: dict[str, FileRecord]) -> SyncPlan:
+    plan, sources, paths = SyncPlan(), set(), set()
     by_source = {record.source: record for record in held.values()}
     for sent in files:
         try:

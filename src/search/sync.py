@@ -11,7 +11,7 @@ from .collection import Collection
 from .embedders import query_vector
 from .files import listing
 from .paths import UPLOAD, as_named, path_key, real_file, real_folder
-from .stores.protocol import FileRecord, Remove
+from .stores.protocol import FileRecord, RemoveFile
 from .updating import Progress, Report, quiet, update
 
 
@@ -38,7 +38,7 @@ def take_out(choose: Callable[[list[FileRecord]], Iterable[FileRecord]], collect
         header = opened.header(fresh=True)
         chosen = list(choose(list(opened.store.files().values())))
         with opened.store.writing(header.embedder, header.dimension) as write:
-            write([Remove(file.path) for file in chosen])
+            write([RemoveFile(file.path) for file in chosen])
     return [file.source for file in chosen]
 
 

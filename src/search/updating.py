@@ -11,8 +11,8 @@ from .collection import check_dimension
 from .embedders import query_vector
 from .files import Found, Listing
 from .indexing import BATCH, ReadFile, indexed
-from .planning import Plan, planned
-from .stores.protocol import FileRecord, Remove, Store, Write
+from .planning import SyncPlan, planned
+from .stores.protocol import FileRecord, RemoveFile, Store, Write
 from .textless_pictures import skip_if_textless
 
 Progress = Callable[[float, float], None]
@@ -57,7 +57,7 @@ def update(store: Store, found: Listing, embedder: str, prune: bool, progress: P
     return report
 
 
-def report_for(plan: Plan, found: Listing, embedder: str) -> Report:
+def report_for(plan: SyncPlan, found: Listing, embedder: str) -> Report:
     """Start a report with what is known before any file is read."""
     return Report(
         embedder,
@@ -70,7 +70,7 @@ def report_for(plan: Plan, found: Listing, embedder: str) -> Report:
 
 
 def carry_out(
-    plan: Plan, store: Store, report: Report, progress: Progress, reading: Reading = lambda source: None
+    plan: SyncPlan, store: Store, report: Report, progress: Progress, reading: Reading = lambda source: None
 ) -> None:
     """Apply the plan. The caller must have held the store's lock since before it made the plan."""
     header = store.header()
@@ -82,7 +82,7 @@ def carry_out(
     with store.writing(report.embedder, dimension) as write:
         written = _index(plan.index, write, report, progress, reading)
         # Last, so that a renamed file is never missing from the collection.
-        removals = [Remove(record.path) for record in plan.remove if record.path not in written]
+        removals = [RemoveFile(record.path) for record in plan.remove if record.path not in written]
         if plan.keep or removals:
             write([*removals, *plan.keep])
 
@@ -93,14 +93,14 @@ def _index(
     """Gives the paths that it wrote. Small files are embedded and written several at a time."""
     written: set[str] = set()
     batch: list[ReadFile] = []
-    old_paths: list[Remove] = []
+    old_paths: list[RemoveFile] = []
     for number, (file, old) in enumerate(files, 1):
         reading(file.source)
         try:
             batch.append(_read(file, report))
             (report.replaced if old else report.added).append(file.source)
             # Another file may have been written to an old path already.
-            old_paths += map(Remove, {record.path for record in old} - written - {file.path})
+            old_paths += map(RemoveFile, {record.path for record in old} - written - {file.path})
         except (DocumentError, OSError) as error:
             message = f"{file.source}: {error.strerror}." if isinstance(error, OSError) else str(error)
             (report.pictures if file.is_picture and not old else report.skipped).append(message)

@@ -12,7 +12,7 @@ from hansang.errors import CollectionError, FormatError, ModelError
 from hansang.search import sync
 from hansang.search.catalog import collections, open_collection
 from hansang.search.stores.pinecone import client, manifest, records, store, writer
-from hansang.search.stores.protocol import Entry
+from hansang.search.stores.protocol import StoredPassage
 from tests.support import pinecone_rules
 from tests.support.cli import hansang
 from tests.support.pinecone_double import KEY
@@ -160,7 +160,7 @@ def test_a_large_collection_stays_within_every_request_limit(shelf, pinecone):
 
 def test_the_largest_entry_fits_a_record():
     passage = {"source": "가" * 1300, "page": 1, "heading": "가" * 5000, "language": "ko", "text": "😀" * 1000}
-    entry = Entry("v-0", passage, np.arange(20_000, dtype=np.uint32), np.ones((31, 384), np.int8))
+    entry = StoredPassage("v-0", passage, np.arange(20_000, dtype=np.uint32), np.ones((31, 384), np.int8))
     made = records.record(entry, 100)
     request = {"vectors": [made | {"sparseValues": made["sparse_values"]}]}
     assert not list(pinecone_rules.limit_faults("/vectors/upsert", request, {"dimension": 384, "metric": "dotproduct"}))

@@ -21,7 +21,6 @@ from .lock import writer_lock
 from .protocol import (
     FORMAT,
     Change,
-    Entry,
     FileRecord,
     Header,
     Keep,
@@ -29,6 +28,7 @@ from .protocol import (
     Put,
     Shortlist,
     Statistics,
+    StoredPassage,
     Write,
     check_format,
 )
@@ -81,7 +81,7 @@ class EmbeddedStore:
         with self._reading() as database:
             return statistics(self._current_blocks(database), terms)
 
-    def candidates(self, probe: Probe, shortlists: list[Shortlist]) -> list[Entry]:
+    def candidates(self, probe: Probe, shortlists: list[Shortlist]) -> list[StoredPassage]:
         with self._reading() as database:
             within = {one.sources: _rows_of(database, one.sources) for one in shortlists if one.sources}
             rows = shortlisted_rows(self._current_blocks(database), probe, shortlists, within)
@@ -91,7 +91,7 @@ class EmbeddedStore:
                 [json.dumps(rows)],
             ).fetchall()
         return [
-            Entry(
+            StoredPassage(
                 id_,
                 _passage(*columns),
                 np.frombuffer(terms, "<u4"),
@@ -224,7 +224,7 @@ def _apply(database: sqlite3.Connection, change: Change) -> None:
         database.executemany("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
 
-def _columns(entry: Entry) -> tuple[object, ...]:
+def _columns(entry: StoredPassage) -> tuple[object, ...]:
     passage = entry.passage
     arrays = packed(entry.centre()).tobytes(), entry.terms.astype("<u4").tobytes(), entry.windows.tobytes()
     shown = passage["page"], passage["heading"], passage["text"], passage.get("scanned")

@@ -75,7 +75,7 @@ class Candidate:
 
 
 @dataclass(frozen=True)
-class Entry(Candidate):
+class StoredPassage(Candidate):
     """A passage as it is stored."""
 
     windows: Packed
@@ -90,7 +90,7 @@ class Put:
     """Add a file, or replace all its passages."""
 
     file: FileRecord
-    entries: list[Entry]
+    entries: list[StoredPassage]
 
 
 @dataclass(frozen=True)
@@ -102,11 +102,11 @@ class Keep:
 
 
 @dataclass(frozen=True)
-class Remove:
+class RemoveFile:
     path: str
 
 
-Change = Put | Keep | Remove
+Change = Put | Keep | RemoveFile
 Write = Callable[[list[Change]], None]
 
 
@@ -160,7 +160,7 @@ class Store(Protocol):
 
     def statistics(self, terms: TermIds) -> Statistics: ...
 
-    def candidates(self, probe: Probe, shortlists: list[Shortlist]) -> list[Entry]:
+    def candidates(self, probe: Probe, shortlists: list[Shortlist]) -> list[StoredPassage]:
         """The passages of all the shortlists, each once."""
 
     def remote(self) -> Remote | None:

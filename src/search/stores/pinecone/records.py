@@ -11,7 +11,7 @@ from ... import bm25
 from ...structure import parts_of
 from ...terms import TermIds
 from ...vectors import Packed, packed, unit
-from ..protocol import Entry, Probe, Shortlist
+from ..protocol import Probe, Shortlist, StoredPassage
 from .client import Metadata, Record
 
 PREFIX = "hansang#"
@@ -36,7 +36,7 @@ def windows_namespace(collection: str) -> str:
     return f"hansang.windows.{namespace(collection)}"
 
 
-def window_ids(entry: Entry) -> list[str]:
+def window_ids(entry: StoredPassage) -> list[str]:
     return [f"{entry.id}#{number}" for number in range(len(_kept_windows(entry)))]
 
 
@@ -44,11 +44,11 @@ def owner(window_id: str) -> str:
     return window_id.partition("#")[0]
 
 
-def kept_terms(entry: Entry) -> TermIds:
+def kept_terms(entry: StoredPassage) -> TermIds:
     return entry.terms[:_TERMS]
 
 
-def record(entry: Entry, average_length: float) -> Record:
+def record(entry: StoredPassage, average_length: float) -> Record:
     """Make a record of the whole entry, from which its other records can be made again."""
     passage = entry.passage
     metadata = {
@@ -64,7 +64,7 @@ def record(entry: Entry, average_length: float) -> Record:
     return made | _keywords(entry, average_length)
 
 
-def window_records(entry: Entry, average_length: float) -> list[Record]:
+def window_records(entry: StoredPassage, average_length: float) -> list[Record]:
     """Make a record for each window, with the whole passage's keywords, so that it scores nearly as in ranking."""
     passage, keywords = entry.passage, _keywords(entry, average_length)
     metadata: Metadata = {"key": entry.id, "source": passage["source"], "language": passage["language"]}
@@ -101,10 +101,10 @@ def passage(metadata: Metadata) -> Passage:
     return made
 
 
-def entry(record_id: str, metadata: Metadata, dimension: int) -> Entry:
+def entry(record_id: str, metadata: Metadata, dimension: int) -> StoredPassage:
     terms = np.frombuffer(b64decode(metadata["terms"]), "<u4")
     windows = np.frombuffer(b64decode(metadata["windows"]), np.int8).reshape(-1, dimension)
-    return Entry(record_id.removeprefix(PREFIX), passage(metadata), terms, windows)
+    return StoredPassage(record_id.removeprefix(PREFIX), passage(metadata), terms, windows)
 
 
 def sparse(terms: TermIds, weights: NDArray[Any]) -> Record | None:
@@ -117,11 +117,11 @@ def floats(values: NDArray[Any]) -> list[float]:
     return list(values.astype(np.float64).round(7).tolist())
 
 
-def _kept_windows(entry: Entry) -> Packed:
+def _kept_windows(entry: StoredPassage) -> Packed:
     return entry.windows if entry.windows.nbytes <= _WINDOW_BYTES else packed(entry.centre()[None])
 
 
-def _keywords(entry: Entry, average_length: float) -> Record:
+def _keywords(entry: StoredPassage, average_length: float) -> Record:
     terms = kept_terms(entry)
     ids, counts = np.unique(terms, return_counts=True)
     keywords = sparse(ids, bm25.saturation(counts, len(terms), average_length))

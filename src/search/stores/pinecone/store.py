@@ -12,7 +12,7 @@ from ....documents.passage import Passage
 from ....errors import ModelError
 from ...terms import TermIds
 from ..lock import writer_lock
-from ..protocol import Entry, FileRecord, Header, Probe, Shortlist, Statistics, Write, entry_id, version_of
+from ..protocol import FileRecord, Header, Probe, Shortlist, Statistics, StoredPassage, Write, entry_id, version_of
 from . import records
 from .client import Client
 from .contents import CollectionState
@@ -55,9 +55,9 @@ class PineconeStore:
     def statistics(self, terms: TermIds) -> Statistics:
         return self._current().contents.statistics(terms)
 
-    def candidates(self, probe: Probe, shortlists: list[Shortlist]) -> list[Entry]:
+    def candidates(self, probe: Probe, shortlists: list[Shortlist]) -> list[StoredPassage]:
         """Download whole records. Only a collection in an earlier format is searched this way."""
-        entries: dict[str, Entry] = {}
+        entries: dict[str, StoredPassage] = {}
         for shortlist in shortlists:
             query = records.query(probe, shortlist, {"hansang": {"$eq": True}})
             found = self._client.nearest(self._namespace, query, min(shortlist.size, _MOST_CANDIDATES))

@@ -5,7 +5,7 @@ import uuid
 from collections import defaultdict
 
 from ....errors import CollectionError
-from ..protocol import Change, Entry, Keep, Put, Remove, entry_id, version_of
+from ..protocol import Change, Keep, Put, RemoveFile, StoredPassage, entry_id, version_of
 from . import records
 from .client import Client, wait_until
 from .contents import CollectionState
@@ -39,7 +39,9 @@ class Writer:
         self._unpublished_since = self._unpublished_since or time.monotonic()
         files, versions = self._contents.files, self._contents.versions
         puts = [change for change in changes if isinstance(change, Put)]
-        self._take_out([put.file.path for put in puts] + [gone.path for gone in changes if isinstance(gone, Remove)])
+        self._take_out(
+            [put.file.path for put in puts] + [gone.path for gone in changes if isinstance(gone, RemoveFile)]
+        )
         for change in changes:
             if isinstance(change, Keep) and change.path in files:
                 del files[change.path]
@@ -86,7 +88,7 @@ class Writer:
             for number in range(sum(files[path].passages.values()))
         ]
 
-    def _entries(self, ids: list[str]) -> list[Entry]:
+    def _entries(self, ids: list[str]) -> list[StoredPassage]:
         found = self._client.fetch(self._namespace, ids)
         return [records.entry(id_, metadata, self._dimension) for id_, metadata in found.items()]
 
@@ -110,7 +112,7 @@ class Writer:
             self._contents.files[put.file.path] = put.file
             self._contents.versions[put.file.path] = version_of(put.entries[0].id)
 
-    def _upsert(self, entries: list[Entry]) -> None:
+    def _upsert(self, entries: list[StoredPassage]) -> None:
         average = self._contents.average_length()
         passages = [records.record(entry, average) for entry in entries]
         windows = [window for entry in entries for window in records.window_records(entry, average)]
