@@ -66,8 +66,8 @@ async def expire(client: LangGraphClient, store: BaseStore, current: Settings, n
             due.add(thread["thread_id"])
     all_guests = namespace_of("any")[:1]
     oldest = now - timedelta(current.thread_days)
-    for entries in (tickets.QUEUES, tickets.OUTBOX):
-        await _delete_items(store, entries, oldest)
+    await _delete_items(store, tickets.QUEUES, max(oldest, now - tickets.LONGEST_IN_QUEUE))
+    await _delete_items(store, tickets.OUTBOX, oldest)
     return Deleted(
         threads=await _delete_threads(due, client),
         memories=await _delete_items(store, all_guests, now - timedelta(current.memory_days)),

@@ -1,12 +1,13 @@
 """Tickets: the orders, calls and alerts that tables send to the staff.
 
-A ticket's id is settled before it is stored, so storing it again changes nothing. Beside it are a small entry in its
-restaurant's queue, which is all that a staff screen has to search, and one in the outbox until the webhook has it.
+A ticket's id is chosen before it is stored, so storing it again changes nothing. While staff need it, it also has a
+small entry in its restaurant's queue, so that a screen never searches all tickets. It has another in the outbox until
+the webhook has got it.
 """
 
 import asyncio
 from collections.abc import Collection, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from typing import Annotated, Any, Literal
 
@@ -25,6 +26,10 @@ Kind = Literal["order", "call", "allergy", "emergency"]
 """An `allergy` was told after an order had been sent."""
 TicketState = Literal["sent", "accepted", "finished", "refused"]
 OPEN: tuple[TicketState, ...] = ("sent", "accepted")
+LONGEST_IN_QUEUE = timedelta(days=1)
+"""A restaurant that uses only the webhook never closes a ticket, so its queue would grow without this limit."""
+UNNAMED = "unknown"
+"""Stands for an allergy that the guest spoke of but did not name."""
 
 
 class Bill(Frozen):
@@ -59,6 +64,14 @@ class Ticket(Record):
     received: bool = Field(False, exclude=True)
     """A staff screen or the webhook has got it."""
 
+    @property
+    def allergies(self) -> tuple[str, ...]:
+        return (*self.needs.allergies, *[UNNAMED] * self.has_unnamed_allergy)
+
+    def is_late_allergy_for(self, order: "Ticket") -> bool:
+        """Whether this allergy was told at that order's table after it was sent, from any phone."""
+        return (self.kind, order.kind, self.table) == ("allergy", "order", order.table) and self.at > order.at
+
 
 class QueueEntry(Record):
     received: bool = False
@@ -84,10 +97,17 @@ async def get(store: BaseStore, restaurant: str, ids: Sequence[str]) -> list[Tic
     return [ticket for ticket in tickets if ticket.restaurant == restaurant]
 
 
-async def open_tickets(store: BaseStore, restaurant: str) -> list[Ticket]:
-    """Oldest first."""
+async def in_queue(store: BaseStore, restaurant: str) -> list[Ticket]:
+    """Return the open tickets, and the closed allergies that an open order still has to show, oldest first."""
     queued = await get(store, restaurant, [item.key for item in await items_in(store, _queue(restaurant))])
-    return sorted((ticket for ticket in queued if ticket.state in OPEN), key=lambda ticket: ticket.at)
+    return sorted(queued, key=lambda ticket: ticket.at)
+
+
+async def open_orders(store: BaseStore, restaurant: str, table: str, since: datetime) -> list[Ticket]:
+    """Return a table's open orders that were sent after that time."""
+    recent = [item.key for item in await items_in(store, _queue(restaurant)) if item.updated_at > since]
+    orders = (ticket for ticket in await get(store, restaurant, recent) if ticket.kind == "order")
+    return [order for order in orders if order.table == table and order.state in OPEN and order.at > since]
 
 
 async def all_tickets(store: BaseStore, **where: str) -> list[Ticket]:
@@ -96,16 +116,14 @@ async def all_tickets(store: BaseStore, **where: str) -> list[Ticket]:
     return await asyncio.to_thread(lambda: sorted((_ticket(item) for item in items), key=lambda ticket: ticket.at))
 
 
-async def set_state(store: BaseStore, ticket: Ticket, state: TicketState) -> Ticket:
-    changed = ticket.model_copy(update={"state": state, "received": True})
-    entry = QueueEntry(received=True).stored() if state in OPEN else None
-    await store.abatch(
-        [
-            PutOp(TICKETS, ticket.id, changed.stored(), index=False),
-            PutOp(_queue(ticket.restaurant), ticket.id, entry, index=False),
-        ]
-    )
-    return changed
+async def set_state(store: BaseStore, ticket: Ticket, state: TicketState) -> None:
+    """Change the state, and take the tickets that staff no longer need out of the queue."""
+    await store.aput(TICKETS, ticket.id, ticket.model_copy(update={"state": state}).stored(), index=False)
+    queued = await in_queue(store, ticket.restaurant)
+    still_open = [each for each in queued if each.state in OPEN]
+    for each in queued:
+        if each.state not in OPEN and not any(map(each.is_late_allergy_for, still_open)):
+            await store.adelete(_queue(ticket.restaurant), each.id)
 
 
 async def mark_received(store: BaseStore, tickets: Collection[Ticket]) -> None:

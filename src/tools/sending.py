@@ -14,7 +14,7 @@ from ..reasoning.waiter.replies.draft import Draft, asking
 from ..reasoning.waiter.replies.labels import choice, serving_text
 from ..reasoning.waiter.replies.order_card import check_of
 from ..reasoning.waiter.replies.templates import paragraph
-from ..service.tickets import Ticket
+from ..service.tickets import UNNAMED, Ticket
 from .bill import bill_lines, show_order, sum_text, ticket_lines
 from .dispatch import tool
 from .order import unmet_needs
@@ -68,9 +68,9 @@ def news(turn: TurnContext) -> list[Draft]:
 
 def conflicting_sent_lines(turn: TurnContext) -> list[tuple[OrderLine, list[Conflict]]]:
     """The sent lines that conflict with an allergy that was told after them."""
-    late = Guest(allergies=turn.late_allergies)
+    late = Guest(allergies=tuple(item for item in turn.late_allergies if item != UNNAMED))
     found = []
-    for line in turn.service.sent_lines:
+    for line in [*turn.service.sent_lines, *(line for order in turn.service.other_orders for line in order.lines)]:
         if entry := turn.catalog.by_key.get(line.dish):
             found.append((line, [each for part in parts_of(entry.dish, line) for each in conflicts(part, late)]))
     return [(line, its) for line, its in found if its]

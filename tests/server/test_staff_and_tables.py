@@ -3,7 +3,9 @@
 import asyncio
 import json
 import unicodedata
+from datetime import timedelta
 from pathlib import Path
+from unittest.mock import AsyncMock, Mock
 
 import httpx
 import pytest
@@ -12,10 +14,11 @@ from langgraph.store.memory import InMemoryStore
 
 from hansang import server, words
 from hansang.menu.guest import Guest
-from hansang.server import engine, owner, staff
+from hansang.server import engine, owner, retention, staff
 from hansang.server.access.gate import Gate
 from hansang.server.access.refusal import Refusal
 from hansang.service import sold_out, tickets
+from hansang.settings import settings
 from tests.support.deployment import KEY, refusal
 from tests.support.tickets import line, ticket
 
@@ -92,13 +95,27 @@ async def test_needs_are_named_in_both_languages_with_whose_they_are(store, scre
 
 async def test_an_order_shows_an_allergy_told_later_even_after_that_alert_is_closed(store, screen):
     await add(store, "order", line("Japchae"), line("Rice"), thread="a")
-    await add(store, "order", line("Japchae"), thread="b")
-    late = await add(store, "allergy", line("Japchae", "Has sesame"), needs=Guest(allergies=("sesame",)), thread="a")
+    await add(store, "order", line("Japchae"), table="8")
+    late = await add(store, "allergy", line("Japchae", "Has sesame"), needs=Guest(allergies=("sesame",)), thread="b")
     await change(screen, late, "finished")
     theirs, others = await shown(screen)
     assert [(need["id"], need["is_late"]) for need in theirs["needs"]] == [("sesame", True)]
     assert [len(each["warnings"]) for each in theirs["lines"]["en"]] == [1, 0]
     assert others["needs"] == others["lines"]["en"][0]["warnings"] == []
+
+
+async def test_the_queue_keeps_a_closed_allergy_only_while_its_order_is_open(store, screen):
+    order, late = await add(store), await add(store, "allergy")
+    await change(screen, late, "finished")
+    assert len(await tickets.in_queue(store, "sample")) == 2
+    await change(screen, order, "finished")
+    assert await tickets.in_queue(store, "sample") == []
+
+
+async def test_a_ticket_that_nobody_closes_leaves_the_screen_after_a_day_and_stays_stored(store, screen):
+    order, no_threads = await add(store), Mock(threads=Mock(search=AsyncMock(return_value=[])))
+    await retention.expire(no_threads, store, settings(), order.at + timedelta(hours=25))
+    assert await shown(screen) == [] and (await stored(store, order)).state == "sent"
 
 
 async def test_tickets_are_sent_again_only_when_they_have_changed(store, screen):

@@ -56,7 +56,7 @@ class Table(Thread):
     async def staff_screen(self):
         async def watch():
             while True:
-                await tickets.mark_received(self.store, await tickets.open_tickets(self.store, "default"))
+                await tickets.mark_received(self.store, await tickets.in_queue(self.store, "default"))
                 await asyncio.sleep(0.01)
 
         watching = asyncio.create_task(watch())
@@ -296,6 +296,53 @@ async def test_an_allergy_told_after_the_order_warns_the_guest_and_the_staff_onc
     assert (notice.needs.allergies, [line.dish for line in notice.lines]) == (("shrimp",), ["김치찌개"])
 
 
+async def test_an_allergy_that_is_not_named_yet_reaches_the_staff_and_so_does_its_name():
+    table = Table()
+    await table.order(add("Kimchi Stew"))
+    for line in ("My son has an allergy", "shrimp", "thanks"):
+        await table.say(line)
+    assert [notice.allergies for notice in await table.stored("allergy")] == [(tickets.UNNAMED,), ("shrimp",)]
+
+
+async def test_an_allergy_told_on_another_phone_reaches_the_staff_while_that_tables_order_is_open():
+    table = Table()
+    await table.order(add("Kimchi Stew"))
+    await Thread("waiter", table.store, table="8").tap(need("shrimp"))
+    friend = Thread("waiter", table.store, table="7")
+
+    answer = await friend.tap(need("shrimp"))
+    await friend.tap(talk("thanks"))
+    await tickets.set_state(table.store, (await table.stored())[0], "finished")
+    await Thread("waiter", table.store, table="7").tap(need("peanut"))
+
+    [notice] = await table.stored("allergy")
+    assert (notice.table, [line.dish for line in notice.lines]) == ("7", ["김치찌개"])
+    assert "Kimchi Stew has already been ordered" in answer["text"] and answer["order"]["lines"] == []
+
+
+@pytest.mark.parametrize(("command", "kind"), [(CALL, "call"), ({"kind": "emergency"}, "emergency")])
+async def test_a_ticket_that_nobody_answers_is_sent_again_when_the_guest_repeats_it_later(monkeypatch, command, kind):
+    table = Table()
+    await table.tap(command)
+    await table.tap(command)
+    assert len(await table.stored(kind)) == 1
+    monkeypatch.setattr(service, "REPEAT_AFTER", timedelta(0))
+    await table.tap(command)
+    assert len(await table.stored(kind)) == 2
+
+
+async def test_a_second_emergency_alerts_again_although_the_first_was_never_closed():
+    table = Table()
+    await table.tap({"kind": "emergency"})
+    await tickets.set_state(table.store, (await table.stored("emergency"))[0], "accepted")
+    await table.say("she can't breathe")
+    assert len(await table.stored("emergency")) == 1
+
+    await table.tap({"kind": "end_emergency"})
+    answer = await table.say("she can't breathe")
+    assert len(await table.stored("emergency")) == 2 and "alerted" not in answer["text"]
+
+
 async def test_staff_count_as_called_only_once_a_screen_has_the_call():
     table = Table()
     assert "couldn't reach" in (await table.say("Could we get some napkins?"))["text"]
@@ -312,6 +359,26 @@ async def test_whoever_calls_the_staff_is_told_the_outcome(line):
     async with table.staff_screen():
         answer = await table.say(line)
     assert len(await table.stored("call")) == 1 and any(s in answer["text"] for s in ("I've called", "불렀어요"))
+
+
+@pytest.mark.parametrize(
+    "line", ["don't call the staff", "직원 안 불러도 돼요", "don't send it yet", "아직 주문 넣지 마세요"]
+)
+async def test_a_guest_who_says_not_to_call_or_send_is_obeyed(line):
+    table = Table()
+    await table.tap(add("Bulgogi"))
+    answer = await table.say(line)
+    assert not await table.stored("call") and (answer["status"], answer["order"]["state"]) == ("chat", "open")
+
+
+@pytest.mark.parametrize("line", ["did you send my order?", "can we get the check", "주문 들어갔나요?"])
+async def test_a_guest_who_asks_about_the_order_is_told_whether_it_was_sent(line):
+    table = Table()
+    await table.tap(add("Bulgogi"))
+    before = (await table.say(line))["text"]
+    await table.order()
+    after = (await table.say(line))["text"]
+    assert any(s in before for s in ("isn't sent", "보내지 않았")) and any(s in after for s in ("Sent,", "보냈지만"))
 
 
 async def test_an_emergency_alerts_the_staff_once_and_claims_it_only_when_they_have_it():

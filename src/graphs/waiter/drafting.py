@@ -42,16 +42,19 @@ def draft_for(state: State, turn: TurnContext) -> tuple[c.Plan, Draft]:
         state.change.is_told and state.question and (state.danger != "none" or not names_an_allergy(state.question))
     )
     is_unanswered = was_asked_if_unwell(state) and not plan.is_chosen
-    if ((is_indirect and turn.needs.allergies and not draft.text) or is_unanswered) and turn.say(
-        "if_unwell"
-    ) not in draft.text:
+    updates = news(turn)
+    is_warned = any(turn.say("if_unwell") in each.text for each in (*updates, draft))
+    if ((is_indirect and turn.needs.allergies and not draft.text) or is_unanswered) and not is_warned:
         draft = draft.model_copy(update={"text": paragraph(turn.say("if_unwell"), draft.text)})
     draft = with_warnings(draft, turn, named)
     if review:
         draft = merged([review, draft])
-    if draft.order or _was_confirming(state) or all(isinstance(step, c.Chat) for step in state.plan.commands[:1]):
+    # A bill with sent orders marks the unsent lines itself.
+    is_bill = any(isinstance(step, c.ShowOrder) for step in plan.commands) and not turn.service.orders
+    is_chat = all(isinstance(step, c.Chat) for step in state.plan.commands[:1])
+    if draft.order or _was_confirming(state) or is_bill or is_chat:
         draft = with_reminder(draft, turn)
-    draft = merged([*news(turn), draft])
+    draft = merged([*updates, draft])
     if state.change.doubted and not draft.asks:
         draft = _asking_about(state.change.doubted, draft, turn)
     if turn.has_unnamed_allergy and not state.change.unnamed and draft.offered:

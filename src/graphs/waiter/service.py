@@ -34,6 +34,10 @@ from .state import Sent, State, update
 
 LONGEST_VISIT = timedelta(hours=12)
 """Older tickets are another meal's, in a thread that the guest came back to."""
+SAME_PARTY = timedelta(hours=1)
+"""An open order that is older may be that of the guests who had the table before."""
+REPEAT_AFTER = timedelta(minutes=1)
+"""A call that is repeated later than this goes out again, since the webhook delivers each ticket only once."""
 RECEIPT_WAIT, RECEIPT_POLL = 3, 0.2
 """Seconds. The staff screen and the webhook each look for new tickets twice a second."""
 ALERT_WAIT = 2
@@ -57,12 +61,19 @@ async def service_for(state: State, runtime: Runtime[Context]) -> Service:
         table = await tables.name_at(runtime.store, restaurant_of(context), table_code_id(runtime))
     else:
         table = context.table and (context.table.strip() or None)
-    return await load_service(runtime.store, restaurant_of(context), table, state.sent, _thread_id(runtime))
+    service = await load_service(runtime.store, restaurant_of(context), table, state.sent, _thread_id(runtime))
+    new_allergies = set((state.guest | state.unconfirmed).allergies) - set(state.sent.allergies)
+    if not (table and (new_allergies or state.change.unnamed)):
+        return service
+    # The order may have come from a friend's phone, or from a conversation that the guest has left.
+    at_table = await tickets.open_orders(runtime.store, restaurant_of(context), table, datetime.now(UTC) - SAME_PARTY)
+    own = {ticket.id for ticket in service.tickets}
+    return replace(service, other_orders=[order for order in at_table if order.id not in own])
 
 
 async def load_service(store: BaseStore, restaurant: str, table: str | None, sent: Sent, thread_id: str) -> Service:
     # A copy of a thread has the same seed, and must not take the other's orders for its own.
-    this, following = (digest(sent.seed, thread_id, "order", str(sent.orders + ahead)) for ahead in (0, 1))
+    this, following = (digest(sent.seed, thread_id, restaurant, str(sent.orders + ahead)) for ahead in (0, 1))
     found = await tickets.get(store, restaurant, list(dict.fromkeys([*sent.tickets, this])))
     unannounced = next((ticket for ticket in found if ticket.id == this), None)
     recent = [ticket for ticket in found if datetime.now(UTC) - ticket.at < LONGEST_VISIT or ticket is unannounced]
@@ -92,7 +103,7 @@ def announced(state: State, turn: TurnContext) -> Update:
         seed=state.sent.seed,
         orders=state.sent.orders + bool(turn.service.unannounced),
         tickets={ticket.id: ticket.state for ticket in turn.service.tickets},
-        allergies=turn.needs.allergies,
+        allergies=turn.allergies,
     )
     return update(sent=sent)
 
@@ -109,8 +120,8 @@ async def send_tickets(state: State, turn: TurnContext, runtime: Runtime[Context
         awaited.append(await writer.add("allergy", writer.id_for(*sorted(turn.late_allergies)), lines=lines))
     if c.CallStaff() in state.plan.commands:
         note = "" if state.plan.is_chosen else state.question[:LONGEST_NOTE]
-        # Calling again before anyone has answered adds nothing, unless it asks for something else.
-        waiting = (t for t in turn.service.tickets if t.kind == "call" and t.state == "sent" and note in ("", t.note))
+        # Calling again at once adds nothing, unless it asks for something else.
+        waiting = (call for call in _just_sent(turn.service, "call") if note in ("", call.note))
         awaited.append(next(waiting, None) or await writer.add("call", writer.id_for(note), note=note))
     await _receipts(runtime.store, awaited)
     return with_tickets(state, awaited)
@@ -122,8 +133,11 @@ async def alert_staff(state: State, turn: TurnContext, runtime: Runtime[Context]
         async with asyncio.timeout(ALERT_WAIT):
             service = await service_for(state, runtime)
             alerts = [ticket for ticket in service.tickets if ticket.kind == "emergency"]
-            is_raised_again = state.danger == "sure" or c.Emergency() in state.plan.commands
-            is_due = not alerts or (is_raised_again and alerts[-1].state not in tickets.OPEN)
+            is_raised = state.danger == "sure" or c.Emergency() in state.plan.commands
+            is_known = _just_sent(service, "emergency") or (
+                _was_in_emergency(state) and any(alert.state == "accepted" for alert in alerts[-1:])
+            )
+            is_due = not alerts or (is_raised and not is_known)
             if not (is_due and service.table and runtime.store is not None):
                 return service
             writer = _TicketWriter(state, replace(turn, service=service), runtime, runtime.store)
@@ -132,6 +146,17 @@ async def alert_staff(state: State, turn: TurnContext, runtime: Runtime[Context]
     except Exception:
         logger.exception("Answering an emergency without alerting the staff. It is tried again on the next turn.")
         return Service()
+
+
+def _just_sent(service: Service, kind: Kind) -> list[Ticket]:
+    """Return the tickets of this kind that were sent from this table a moment ago, and are still waiting."""
+    since, wanted = datetime.now(UTC) - REPEAT_AFTER, (kind, service.table, "sent")
+    return [each for each in service.tickets if (each.kind, each.table, each.state) == wanted and each.at > since]
+
+
+def _was_in_emergency(state: State) -> bool:
+    """Whether the last reply gave first aid."""
+    return any(c.EndEmergency() in choice.commands for choice in state.choices)
 
 
 class _TicketWriter:

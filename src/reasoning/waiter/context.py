@@ -10,7 +10,7 @@ from ...menu.guest import Guest
 from ...menu.hours import is_served
 from ...menu.order import Order, OrderLine
 from ...menu.queries.catalog import Catalog, MenuEntry
-from ...service.tickets import Kind, Ticket, TicketState
+from ...service.tickets import UNNAMED, Kind, Ticket, TicketState
 from ...text.language import Language
 from ..history import Exchange
 from .commands import Choice, Commands
@@ -27,6 +27,8 @@ class Service:
     """Oldest first."""
     told: Mapping[str, TicketState | None] = field(default_factory=dict)
     """Each ticket's state at the last reply."""
+    other_orders: Sequence[Ticket] = ()
+    """The table's open orders from other conversations. They are loaded only when there is a new allergy."""
     allergies_told: Sequence[str] = ()
     """Those known at the last reply, which the staff have or the guest was asked to pass on."""
     unannounced: Ticket | None = None
@@ -88,11 +90,17 @@ class TurnContext:
         """All that a dish must suit to be offered now."""
         return self.needs | self.this_turn
 
+    @property
+    def allergies(self) -> tuple[str, ...]:
+        """The allergies that staff must know of, with one that has not been named yet."""
+        return (*self.needs.allergies, *[UNNAMED] * self.has_unnamed_allergy)
+
     @cached_property
     def late_allergies(self) -> tuple[str, ...]:
-        """Allergies that were told after an order was sent."""
-        new = (item for item in self.needs.allergies if item not in self.service.allergies_told)
-        return tuple(item for item in new if any(item not in order.needs.allergies for order in self.service.orders))
+        """The new allergies that an order of this table was sent without."""
+        orders = [*self.service.orders, *self.service.other_orders]
+        new = (item for item in self.allergies if item not in self.service.allergies_told)
+        return tuple(item for item in new if any(item not in order.allergies for order in orders))
 
     def is_available(self, entry: MenuEntry) -> bool:
         return not entry.dish.sold_out and is_served(entry.dish, self.catalog.menu.timezone, self.now)

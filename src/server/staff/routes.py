@@ -56,11 +56,10 @@ async def open_tickets(restaurant: Restaurant, since: str | None = None) -> Boar
     """The open tickets, the most urgent first. Given the last answer's `version`, it waits up to 3 s for a change."""
     store = await engine.store()
     for _ in range(LOOKS):
-        found = await tickets.open_tickets(store, restaurant)
+        found = await tickets.in_queue(store, restaurant)
         version = digest(*(f"{ticket.id} {ticket.state} {ticket.received}" for ticket in found))
         if version != since:
-            allergies = await tickets.all_tickets(store, restaurant=restaurant, kind="allergy")
-            views = await asyncio.to_thread(ticket_views, found, allergies)
+            views = await asyncio.to_thread(ticket_views, found)
             return Board(version=version, now=datetime.now(UTC), tickets=views)
         await asyncio.sleep(LOOK_EVERY)
     return Board(version=version, now=datetime.now(UTC), tickets=None)

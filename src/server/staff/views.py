@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from ...menu.allergens import label
 from ...menu.queries.catalog import Catalog
-from ...service.tickets import Kind, Ticket, TicketState
+from ...service.tickets import OPEN, Kind, Ticket, TicketState
 from ...text.language import Language
 from ..ticket_json import ticket_json
 
@@ -50,17 +50,14 @@ class DishView(BaseModel):
     sold_out_in_menu: bool = Field(description="The menu itself says so, and staff can't change that.")
 
 
-def ticket_views(open_tickets: Sequence[Ticket], allergy_tickets: Sequence[Ticket]) -> list[TicketView]:
+def ticket_views(queued: Sequence[Ticket]) -> list[TicketView]:
     """An order shows the allergies told after it too, since their own tickets may be closed before it is cooked."""
+    allergies = [ticket for ticket in queued if ticket.kind == "allergy"]
     return [
-        _ticket_view(ticket, [allergy for allergy in allergy_tickets if _is_about(allergy, ticket)])
-        for ticket in sorted(open_tickets, key=lambda ticket: BY_URGENCY.index(ticket.kind))
+        _ticket_view(ticket, [allergy for allergy in allergies if allergy.is_late_allergy_for(ticket)])
+        for ticket in sorted(queued, key=lambda ticket: BY_URGENCY.index(ticket.kind))
+        if ticket.state in OPEN
     ]
-
-
-def _is_about(allergy: Ticket, order: Ticket) -> bool:
-    is_same_party = (allergy.table, allergy.thread) == (order.table, order.thread)
-    return order.kind == "order" and is_same_party and allergy.at > order.at
 
 
 def _ticket_view(ticket: Ticket, later: Sequence[Ticket]) -> TicketView:

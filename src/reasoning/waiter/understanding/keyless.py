@@ -96,7 +96,7 @@ PARSERS: dict[str, Parser] = {
     "avoid": _always(c.ListConflicts()),
     "menu": _always(c.ListSections(), with_foods=lambda said, turn: questions.find(said, turn, many=True)),
     "fact": _fact,
-    "staff": _always(c.CallStaff()),
+    "staff": lambda said, turn: c.Chat(about="agree") if said.says("no_call") else c.CallStaff(),
     "hello": _always(c.Chat(about="hello"), with_foods=_nothing),
     "goodbye": _always(c.Chat(about="goodbye"), with_foods=_nothing),
     "thanks": _always(c.Chat(about="thanks")),
