@@ -1,4 +1,4 @@
-"""Letting one instance at a time do a thing. The store can't: it has no way to write only if nothing has changed."""
+"""Short locks that all instances share. They use the quota counter, since the store has no conditional write."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -14,7 +14,7 @@ PAUSE = 0.05
 
 
 async def claim(*what: str, seconds: int) -> bool:
-    """Whether the caller got it. It ends by itself, so a crash leaves nothing locked."""
+    """Try to take a lock, and return whether it worked. It expires, so a crash leaves nothing locked."""
     try:
         return await counter().storage.incr(digest("claim", *what), seconds) == 1
     except StorageError:
@@ -29,7 +29,7 @@ async def release(*what: str) -> None:
 
 @asynccontextmanager
 async def exclusive(*what: str) -> AsyncIterator[None]:
-    """For reading a record and writing it back."""
+    """Hold a lock across instances, for reading a record and writing it back."""
     while not await claim(*what, seconds=LONGEST_CHANGE):  # noqa: ASYNC110
         await asyncio.sleep(PAUSE)
     try:

@@ -18,7 +18,7 @@ TAKES_A_CONTEXT = re.compile(
 )
 
 _schemas: dict[str, dict[str, Any]] = {}
-"""Of each graph's context. An engine takes longer to describe a graph than to run a turn."""
+"""The schema of each graph's context, cached. An engine takes longer to describe a graph than to run a turn."""
 
 
 async def check_context(body: bytes, assistant: str | None, client: LangGraphClient) -> None:

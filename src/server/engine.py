@@ -37,7 +37,7 @@ def raise_job_limit() -> None:
 
 
 def thread_summary() -> list[ThreadSelectField] | None:
-    """What a search is to select. LangGraph would send each thread's messages too. Aegra doesn't, and refuses this."""
+    """Return the fields for a thread search to select, without messages. Aegra sends none, and refuses `select`."""
     return None if is_aegra() else ["thread_id", "created_at", "updated_at", "metadata"]
 
 
@@ -47,7 +47,7 @@ def input_of(run: Run) -> object:
 
 
 def context_of(run: Run) -> dict[str, Any]:
-    """With the assistant's."""
+    """Return a run's context, which includes its assistant's."""
     record: dict[str, Any] = dict(run)
     return dict(record.get("kwargs", record).get("context") or {})
 

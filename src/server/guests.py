@@ -18,10 +18,10 @@ logger = logging.getLogger(__name__)
 router = APIRouter(prefix="/guests", tags=["Guests"])
 
 
-Group = Annotated[str, AfterValidator(group_name), Field(min_length=1, max_length=64)]
+GroupName = Annotated[str, AfterValidator(group_name), Field(min_length=1, max_length=64)]
 
 
-class Offer(BaseModel):
+class AssistantList(BaseModel):
     open: bool = Field(description="The server runs without a key.")
     assistants: list[PublicAssistant]
 
@@ -30,7 +30,7 @@ class TokenRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     guest_id: str | None = Field(None, min_length=1, max_length=200, pattern=r"^\P{Cc}*$", description="Owner only.")
-    groups: list[Group] = Field([], max_length=50, description="Owner only, with `guest_id`.")
+    groups: list[GroupName] = Field([], max_length=50, description="Owner only, with `guest_id`.")
     renewal: str | None = Field(None, description="From an earlier answer, to stay the same guest.")
     table: str | None = Field(None, max_length=100, description="The code in a table's QR code.")
 
@@ -44,14 +44,14 @@ class Token(BaseModel):
 
 
 @router.get("/assistants")
-async def assistants(request: Request, response: Response, only: str | None = None) -> Offer:
+async def assistants(request: Request, response: Response, only: str | None = None) -> AssistantList:
     """The assistants that any guest may talk to, and those of the groups in the caller's token."""
     current, caller = settings(), admitted.get()
     found = await public_assistants(engine.own_client(request.app), current, caller.groups if caller else ())
     response.headers["Cache-Control"] = "no-store"
     if not found:
         logger.warning("The chat page has nothing to offer. Name the guests' assistants in HANSANG_PUBLIC_ASSISTANTS.")
-    return Offer(open=current.api_key is None, assistants=[each for each in found if only in (None, each.id)])
+    return AssistantList(open=current.api_key is None, assistants=[each for each in found if only in (None, each.id)])
 
 
 @router.post("/token")

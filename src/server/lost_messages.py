@@ -115,7 +115,7 @@ async def _left_unanswered(guest_id: str, thread: Thread, client: LangGraphClien
 
 
 def _latest(texts: dict[str, str]) -> list[dict[str, str]]:
-    """As many as a turn can read quickly, oldest first."""
+    """Return as many of the latest messages as a turn can parse quickly, oldest first."""
     room, messages = MOST_CHARACTERS, []
     for id_, text in reversed(texts.items()):
         if 0 < len(text) <= room:

@@ -10,7 +10,7 @@ from ..menu.source import sample_menu
 from ..search import catalog
 from ..search.threads import in_document_thread
 from . import engine
-from .access.assistants import graph_and_context
+from .access.assistants import WAITER, graph_and_context
 
 DOCUMENT_GRAPHS = ("agentic_rag", "router_rag", "react_agent")
 
@@ -18,7 +18,7 @@ DOCUMENT_GRAPHS = ("agentic_rag", "router_rag", "react_agent")
 async def uses_a_sample(assistant_id: str, client: LangGraphClient) -> bool:
     graph, options = await graph_and_context(assistant_id, client)
     context = Context.model_construct(**options)
-    if graph == "waiter":
+    if graph == WAITER:
         menu = await menu_named(await engine.store(), context.menu)
         return menu is await asyncio.to_thread(sample_menu)
     return (

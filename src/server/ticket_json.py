@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from ..service.tickets import Bill, Kind, Ticket, TicketState
+from ..service.tickets import Bill, Ticket, TicketKind, TicketState
 from ..text.language import Language
 
 AS_STORED = {"id", "kind", "restaurant", "table", "at", "state", "language", "currency", "has_unnamed_allergy", "note"}
@@ -13,7 +13,7 @@ AS_STORED = {"id", "kind", "restaurant", "table", "at", "state", "language", "cu
 
 class TicketJson(BaseModel):
     id: str
-    kind: Kind
+    kind: TicketKind
     restaurant: str
     table: str
     at: datetime
@@ -34,7 +34,7 @@ def ticket_json(ticket: Ticket, language: Language | None = None) -> TicketJson:
     """The lines are in the guest's language, unless another is given."""
     bill = ticket.bills.get(language or ticket.language) or ticket.bills.get(ticket.language, Bill())
     return TicketJson(
-        **ticket.model_dump(include=AS_STORED - {"lines"}),
+        **ticket.model_dump(include=AS_STORED),
         **ticket.needs.model_dump(include={"allergies", "diets", "avoids"}),
         **bill.model_dump(mode="json"),
     )

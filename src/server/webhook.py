@@ -25,7 +25,7 @@ from .ticket_json import ticket_json
 
 logger = logging.getLogger(__name__)
 
-LOOK_EVERY = 0.5
+POLL_SECONDS = 0.5
 TIMEOUT = 10
 SHORTEST_PAUSE, LONGEST_PAUSE = 1, 30
 TOO_OLD = timedelta(minutes=30)
@@ -76,7 +76,7 @@ def _decoded(secret: str) -> bytes:
 
 
 async def keep_delivering(receiver: Receiver | None) -> None:
-    """Each ticket gets a task and a connection of its own, so that none holds up another."""
+    """Deliver the outbox. Each ticket gets a task and a connection of its own, so that none holds up another."""
     if receiver is None:
         return
     # A client would log the URL, which may hold a secret. A transport logs none, and follows no redirect.
@@ -96,7 +96,7 @@ async def keep_delivering(receiver: Receiver | None) -> None:
                 if was_read:
                     logger.warning("The webhook waits until its outbox can be read: %s", type(error).__name__)
                 was_read = False
-            await asyncio.sleep(LOOK_EVERY)
+            await asyncio.sleep(POLL_SECONDS)
 
 
 def pause_after(age: timedelta) -> float:

@@ -1,4 +1,4 @@
-"""What passes between a restaurant's tables and its staff, kept in the LangGraph store.
+"""Records that tables, staff and the owner share. They are kept in the LangGraph store.
 
 A restaurant is known by its menu's name.
 """

@@ -1,4 +1,4 @@
-"""The editions of a restaurant's menu: the one that is served, and those that it can go back to.
+"""The editions of a restaurant's menu: the one that is served, and the earlier ones that a rollback can restore.
 
 The served one is where `menu/published.py` says. Earlier releases wrote there directly, so it may have no history yet.
 Callers change one restaurant's editions one at a time.
@@ -16,7 +16,7 @@ HISTORIES = ("menus", "histories")
 KEPT = ("menus", "kept")
 MOST_EDITIONS = 10
 
-Contents = dict[str, Any]
+StoredMenu = dict[str, Any]
 
 
 class Edition(Record):
@@ -31,7 +31,7 @@ class Edition(Record):
 
 class History(Record):
     editions: tuple[Edition, ...] = ()
-    """The latest first."""
+    """The latest edition comes first."""
     last_served: str | None = None
     is_served: bool = False
 
@@ -44,7 +44,7 @@ class History(Record):
 
     @property
     def previous(self) -> Edition | None:
-        """What the served edition replaced, or the one that was removed."""
+        """The edition that the served one replaced, or else the one that was removed."""
         return self.find(self.served.replaced if self.served else self.last_served)
 
     def serving(self, edition: Edition) -> "History":
@@ -53,7 +53,7 @@ class History(Record):
 
 
 async def names(store: BaseStore) -> list[str]:
-    """Of the menus that are served."""
+    """Return the names of the menus that are served."""
     return sorted(item.key for item in await items_in(store, published.STAMPS))
 
 
@@ -69,14 +69,14 @@ async def history_of(store: BaseStore, name: str) -> History:
     return history.serving(_edition(served, contents.value if contents else {}, stamp.updated_at, history.last_served))
 
 
-async def contents_of(store: BaseStore, name: str, edition_id: str) -> Contents:
-    """As they were stored, in the format of their day. Empty if they are gone."""
+async def contents_of(store: BaseStore, name: str, edition_id: str) -> StoredMenu:
+    """Return an edition in the format that it was stored in, or an empty dict if it is gone."""
     item = await store.aget(KEPT, digest(name, edition_id)) or await store.aget(published.CONTENTS, name)
     return item.value if item and item.value.get("edition") == edition_id else {}
 
 
-async def publish(store: BaseStore, name: str, contents: Contents, *, is_rollback: bool = False) -> None:
-    """An edition that is rolled back to keeps its place, so that another rollback goes further back."""
+async def publish(store: BaseStore, name: str, contents: StoredMenu, *, is_rollback: bool = False) -> None:
+    """Serve an edition. A rollback does not reorder the history, so a second rollback goes further back."""
     history, edition_id = await _kept_history(store, name), contents["edition"]
     await store.aput(KEPT, digest(name, edition_id), contents, index=False)
     if not (is_rollback or (history.served and history.served.id == edition_id)):
@@ -94,22 +94,22 @@ async def publish(store: BaseStore, name: str, contents: Contents, *, is_rollbac
 
 
 async def remove(store: BaseStore, name: str) -> None:
-    """Its editions are kept, so that this can be undone."""
+    """Stop serving a menu. Its editions are kept, so that this can be undone."""
     await store.aput(HISTORIES, digest(name), (await _kept_history(store, name)).stored(), index=False)
     for namespace in (published.STAMPS, published.CONTENTS):
         await store.adelete(namespace, name)
 
 
 async def _kept_history(store: BaseStore, name: str) -> History:
-    """The history, once the served edition has a copy that outlives its replacement."""
+    """Keep a copy of the served edition for a later rollback, and return the history."""
     history = await history_of(store, name)
     if served := history.served:
         await store.aput(KEPT, digest(name, served.id), await contents_of(store, name, served.id), index=False)
     return history
 
 
-def _edition(edition_id: str, contents: Contents, at: datetime, replaced: str | None) -> Edition:
-    """Without opening the menu: a damaged one must be listed too, in order to be replaced."""
+def _edition(edition_id: str, contents: StoredMenu, at: datetime, replaced: str | None) -> Edition:
+    """Describe an edition without validating it, so that a damaged menu can still be listed and replaced."""
     match contents:
         case {"menu": {"facts": {"name": dict(names)}}}:
             title = str(next(iter(names.values()), ""))

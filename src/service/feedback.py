@@ -18,7 +18,7 @@ ReplyId = tuple[str, str]
 
 class Feedback(Record):
     id: uuid.UUID = Field(default_factory=uuid.uuid4)
-    """LangSmith knows it by this too."""
+    """The feedback in LangSmith has the same id."""
     thread: str
     message: str
     rating: Rating
@@ -35,7 +35,7 @@ async def of_replies(store: BaseStore, replies: Sequence[ReplyId]) -> dict[Reply
 async def rate(
     store: BaseStore, reply: ReplyId, rating: Rating | None, guest_id: str | None
 ) -> tuple[Feedback | None, Feedback | None]:
-    """Replace the reply's rating, or withdraw it. Gives the feedback as it was, and as it is."""
+    """Replace the reply's rating, or withdraw it. Return the feedback before and after."""
     before = (await of_replies(store, [reply])).get(reply)
     if rating is None:
         await store.adelete(FEEDBACK, digest(*reply))
@@ -47,7 +47,7 @@ async def rate(
 
 
 async def erase(store: BaseStore, guest_id: str) -> int:
-    """Delete this guest's feedback, also that on threads which are gone. Gives its number."""
+    """Delete this guest's feedback, also that on threads which are gone. Return how many records were deleted."""
     due = await items_in(store, FEEDBACK, guest=digest(guest_id))
     for item in due:
         await store.adelete(FEEDBACK, item.key)

@@ -30,12 +30,12 @@ class Record(Frozen):
 
 
 def digest(*parts: str) -> str:
-    """For keys and namespaces, which show in logs, and where Postgres would take one name for a prefix of another."""
+    """Hash names into a key or namespace. Plain names would show in logs, and one could be a prefix of another."""
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
 
 
 async def items_in(store: BaseStore, prefix: tuple[str, ...], **where: Any) -> list[SearchItem]:
-    """All the items in or under a namespace whose fields have these values."""
+    """Return all the items in or under a namespace whose fields have these values."""
     found: dict[tuple[str, ...], SearchItem] = {}
     for offset in count(0, PAGE):
         page = await store.asearch(prefix, filter=where or None, limit=PAGE, offset=offset)

@@ -15,9 +15,9 @@ class Table(Record):
     restaurant: str
     name: str
     code: str
-    """What its QR code holds."""
+    """The secret in the table's QR code."""
     code_id: str
-    """Stands for the code in guests' tokens, and so in runs and traces."""
+    """A hash of the code. Guests' tokens hold this, so that the code never shows in runs or traces."""
 
 
 class StaffCode(Record):
@@ -29,7 +29,7 @@ async def tables_of(store: BaseStore, restaurant: str) -> list[Table]:
 
 
 async def give_new_code(store: BaseStore, restaurant: str, name: str) -> Table:
-    """Makes the table if there is none."""
+    """Give a table a new code, and create the table if it does not exist."""
     code = secrets.token_urlsafe(16)
     table = Table(restaurant=restaurant, name=name, code=code, code_id=id_of(code))
     await store.aput(TABLES, digest(restaurant, name), table.stored(), index=False)
@@ -50,7 +50,7 @@ async def table_with(store: BaseStore, code_id: str) -> Table | None:
 
 
 async def name_at(store: BaseStore, restaurant: str, code_id: str | None) -> str | None:
-    """The name of this restaurant's table with that code. Another restaurant's code is no table here."""
+    """Return the name of the table with that code, or None if it is not this restaurant's."""
     table = await table_with(store, code_id) if code_id else None
     return table.name if table and table.restaurant == restaurant else None
 

@@ -22,7 +22,7 @@ from .records import Record, digest, items_in
 
 TICKETS, QUEUES, OUTBOX = ("service", "tickets"), ("service", "queues"), ("service", "outbox")
 
-Kind = Literal["order", "call", "allergy", "emergency"]
+TicketKind = Literal["order", "call", "allergy", "emergency"]
 """An `allergy` was told after an order had been sent."""
 TicketState = Literal["sent", "accepted", "finished", "refused"]
 OPEN: tuple[TicketState, ...] = ("sent", "accepted")
@@ -43,7 +43,7 @@ class Bill(Frozen):
 
 class Ticket(Record):
     id: str
-    kind: Kind
+    kind: TicketKind
     restaurant: str
     table: str
     at: datetime = Field(default_factory=lambda: datetime.now(UTC))
@@ -56,7 +56,7 @@ class Ticket(Record):
     lines: tuple[OrderLine, ...] = ()
     """For an `allergy`, the sent lines that conflict with it."""
     bills: dict[Language, Bill] = Field(default_factory=dict)
-    """Those lines as people read them."""
+    """The same lines with their names and prices, in each language."""
     currency: str = ""
     guest: str | None = None
     """A digest of the guest's id."""
@@ -78,7 +78,7 @@ class QueueEntry(Record):
 
 
 async def add(store: BaseStore, ticket: Ticket, *, for_webhook: bool) -> Ticket:
-    """Store it, unless it is there already. Gives it as it is stored."""
+    """Store a ticket, unless it is there already. Return the stored ticket."""
     if stored := await get(store, ticket.restaurant, [ticket.id]):
         return stored[0]
     # The ticket comes last, so it is never stored where no screen would find it.
@@ -88,7 +88,7 @@ async def add(store: BaseStore, ticket: Ticket, *, for_webhook: bool) -> Ticket:
 
 
 async def get(store: BaseStore, restaurant: str, ids: Sequence[str]) -> list[Ticket]:
-    """Those of the ids that are this restaurant's, in the same order."""
+    """Return this restaurant's tickets with these ids, in the same order."""
     if not ids:
         return []
     found = await store.abatch([GetOp(namespace, id_) for id_ in ids for namespace in (TICKETS, _queue(restaurant))])
@@ -111,7 +111,7 @@ async def open_orders(store: BaseStore, restaurant: str, table: str, since: date
 
 
 async def all_tickets(store: BaseStore, **where: str) -> list[Ticket]:
-    """Oldest first."""
+    """Return the tickets whose fields have these values, oldest first."""
     items = await items_in(store, TICKETS, **where)
     return await asyncio.to_thread(lambda: sorted((_ticket(item) for item in items), key=lambda ticket: ticket.at))
 
@@ -127,14 +127,14 @@ async def set_state(store: BaseStore, ticket: Ticket, state: TicketState) -> Non
 
 
 async def mark_received(store: BaseStore, tickets: Collection[Ticket]) -> None:
-    """It leaves the ticket itself alone, whose state another screen may be changing."""
+    """Mark the queue entries and not the tickets, since another screen may be changing a ticket's state."""
     entry = QueueEntry(received=True).stored()
     if new := [ticket for ticket in tickets if not ticket.received]:
         await store.abatch([PutOp(_queue(ticket.restaurant), ticket.id, entry, index=False) for ticket in new])
 
 
 async def in_outbox(store: BaseStore) -> list[Ticket]:
-    """Those that the webhook has yet to get, oldest first."""
+    """Return the tickets that the webhook has not got yet, oldest first."""
     waiting = await items_in(store, OUTBOX)
     found = await store.abatch([GetOp(TICKETS, item.key) for item in waiting]) if waiting else []
     return sorted((_ticket(item) for item in found if isinstance(item, Item)), key=lambda ticket: ticket.at)
@@ -145,7 +145,7 @@ async def take_from_outbox(store: BaseStore, ticket: Ticket) -> None:
 
 
 async def erase(store: BaseStore, guest_id: str, threads: Collection[str]) -> int:
-    """Delete the tickets of this guest, and of these threads. Gives their number."""
+    """Delete the tickets of this guest, and of these threads. Return how many were deleted."""
     guest = digest(guest_id)
     due = [ticket for ticket in await all_tickets(store) if ticket.guest == guest or ticket.thread in threads]
     for ticket in due:

@@ -19,8 +19,8 @@ def url(locked):
 def name(locked):
     name = f"인사-{uuid.uuid4().hex[:8]}"
     yield name
-    for reader in locked.http(KEY).get(f"/owner/documents/{name}").json()["readers"]:
-        locked.sdk().assistants.delete(reader["id"])
+    for assistant in locked.http(KEY).get(f"/owner/documents/{name}").json()["assistants"]:
+        locked.sdk().assistants.delete(assistant["id"])
     locked.http(KEY).delete(f"/owner/documents/{name}")
 
 

@@ -153,7 +153,7 @@ def test_a_collection_is_read_only_by_those_whom_the_owner_is_told_of(locked, ne
 
     def set_access(name, audience, *groups):
         body = {"title": name, "audience": audience, "groups": groups}
-        [own] = owner.put(f"/owner/documents/{name}/access", json=body).json()["readers"]
+        [own] = owner.put(f"/owner/documents/{name}/access", json=body).json()["assistants"]
         assert (own["audience"], own["is_own"]) == (audience, True)
         return own["id"]
 
@@ -180,12 +180,12 @@ def test_a_collection_is_read_only_by_those_whom_the_owner_is_told_of(locked, ne
         assert status(in_sales, assistant, config={"configurable": {"collection": hr}}) == 403
 
     locked.sdk().assistants.update(other, metadata={"public": True})
-    readers = owner.get(f"/owner/documents/{hr}").json()["readers"]
-    assert [(each["id"], each["audience"], each["groups"]) for each in readers] == [
+    assistants = owner.get(f"/owner/documents/{hr}").json()["assistants"]
+    assert [(each["id"], each["audience"], each["groups"]) for each in assistants] == [
         (other, "everyone", []),
         (ids["hr"], "groups", ["hr"]),
     ]
-    bare_graphs = owner.get("/owner/documents/default").json()["readers"]
+    bare_graphs = owner.get("/owner/documents/default").json()["assistants"]
     assert ("router_rag", "everyone") in [(each["id"], each["audience"]) for each in bare_graphs]
 
     assert owner.delete(f"/owner/documents/{hr}").status_code == 204

@@ -17,7 +17,7 @@ from hansang.server import retention
 from hansang.server.owner.questions.listing import Asked, grouped
 from hansang.server.owner.questions.scenario import scenario_file
 from hansang.server.owner.questions.spreadsheet import csv_of
-from hansang.server.owner.questions.turns import Turn, turns_in
+from hansang.server.owner.questions.turns import LoggedTurn, turns_in
 from hansang.service import feedback
 from hansang.settings import Settings
 from hansang.simulation.loading import scenarios_in
@@ -42,7 +42,7 @@ def asked(question, problem=None, rating=None, reply="A reply."):
 
 
 def turn(question, reply="A reply.", problem=None, **more):
-    return Turn(id="m", at=NOON, question=question, reply=reply, is_tap=False, problem=problem, **more)
+    return LoggedTurn(id="m", at=NOON, question=question, reply=reply, is_tap=False, problem=problem, **more)
 
 
 def loaded(folder, turns, graph="waiter", **context):

@@ -40,7 +40,7 @@ def store(monkeypatch):
     monkeypatch.setenv("HANSANG_API_KEY", KEY)
     monkeypatch.setattr(engine, "store", lambda: asyncio.sleep(0, store))
     monkeypatch.setattr(engine, "redis_url", lambda: None)
-    monkeypatch.setattr(staff.routes, "LOOK_EVERY", 0)
+    monkeypatch.setattr(staff.routes, "POLL_SECONDS", 0)
     return store
 
 

@@ -29,7 +29,7 @@ async def store(monkeypatch, receiver):
     store = InMemoryStore()
     monkeypatch.setattr(engine, "store", lambda: asyncio.sleep(0, store))
     monkeypatch.setattr(engine, "redis_url", lambda: None)
-    monkeypatch.setattr(webhook, "LOOK_EVERY", 0.01)
+    monkeypatch.setattr(webhook, "POLL_SECONDS", 0.01)
     monkeypatch.setattr(webhook, "LONGEST_PAUSE", 0.02)
     url = receiver.url.replace("//", "//kitchen:pa55word@") + "/hook?key=hush"
     chosen = webhook.receiver_of(Settings(order_webhook_url=url, order_webhook_secret=SECRET))

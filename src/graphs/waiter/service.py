@@ -21,7 +21,7 @@ from ...reasoning.waiter.context import Service, TurnContext
 from ...reasoning.waiter.replies.order_card import bill_of, check_of
 from ...service import tables, tickets
 from ...service.records import digest
-from ...service.tickets import Kind, Ticket
+from ...service.tickets import Ticket, TicketKind
 from ...settings import settings
 from ...text.language import Language
 from ...tools.order_review import on_the_menu, review_order
@@ -148,7 +148,7 @@ async def alert_staff(state: State, turn: TurnContext, runtime: Runtime[Context]
         return Service()
 
 
-def _just_sent(service: Service, kind: Kind) -> list[Ticket]:
+def _just_sent(service: Service, kind: TicketKind) -> list[Ticket]:
     """Return the tickets of this kind that were sent from this table a moment ago, and are still waiting."""
     since, wanted = datetime.now(UTC) - REPEAT_AFTER, (kind, service.table, "sent")
     return [each for each in service.tickets if (each.kind, each.table, each.state) == wanted and each.at > since]
@@ -167,7 +167,7 @@ class _TicketWriter:
         """The same if this turn is run again."""
         return digest(self.state.sent.seed, _thread_id(self.runtime), str(self.state.turns), *parts)
 
-    async def add(self, kind: Kind, id_: str, *, lines: Sequence[OrderLine] = (), note: str = "") -> Ticket:
+    async def add(self, kind: TicketKind, id_: str, *, lines: Sequence[OrderLine] = (), note: str = "") -> Ticket:
         turn, guest = self.turn, guest_id(self.runtime)
         languages: tuple[Language, ...] = get_args(Language) if lines else ()
         bills = await asyncio.to_thread(lambda: {tag: bill_of(replace(turn, language=tag), lines) for tag in languages})

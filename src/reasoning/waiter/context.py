@@ -10,7 +10,7 @@ from ...menu.guest import Guest
 from ...menu.hours import is_served
 from ...menu.order import Order, OrderLine
 from ...menu.queries.catalog import Catalog, MenuEntry
-from ...service.tickets import UNNAMED, Kind, Ticket, TicketState
+from ...service.tickets import UNNAMED, Ticket, TicketKind, TicketState
 from ...text.language import Language
 from ..history import Exchange
 from .commands import Choice, Commands
@@ -45,7 +45,7 @@ class Service:
     def sent_lines(self) -> list[OrderLine]:
         return [line for order in self.orders for line in order.lines]
 
-    def untold(self, kind: Kind) -> list[Ticket]:
+    def untold(self, kind: TicketKind) -> list[Ticket]:
         return [ticket for ticket in self.tickets if ticket.kind == kind and not self.told.get(ticket.id)]
 
 

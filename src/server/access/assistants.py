@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Collection
 from itertools import count
-from typing import Any, cast
+from typing import Any, Literal, cast
 from uuid import UUID
 
 from langgraph_sdk.client import LangGraphClient
@@ -17,6 +17,8 @@ from ...settings import Settings
 NEVER_PUBLIC = "user_simulator"
 WAITER = "waiter"
 PAGE = 100
+
+Audience = Literal["everyone", "groups", "nobody"]
 
 
 class PublicAssistant(BaseModel):
@@ -37,7 +39,7 @@ async def all_assistants(client: LangGraphClient) -> list[Assistant]:
 async def public_assistants(
     client: LangGraphClient, current: Settings, groups: Collection[str] = ()
 ) -> list[PublicAssistant]:
-    """Those open to all guests, and those open to any of these groups."""
+    """Return the assistants that are open to all guests, or to any of these groups."""
     return [_described(assistant) for assistant in await all_assistants(client) if _is_open(assistant, current, groups)]
 
 
@@ -73,14 +75,18 @@ def _is_open(assistant: Assistant, current: Settings, groups: Collection[str]) -
     if assistant["graph_id"] == NEVER_PUBLIC:
         return False
     # Groups only ever narrow, so an assistant that was public before it got them is no longer.
-    if (allowed := metadata.get("groups")) is not None:
-        names = allowed if isinstance(allowed, list) else [allowed]
-        return any(group_name(name) in groups for name in names if isinstance(name, str))
+    if metadata.get("groups") is not None:
+        return any(name in groups for name in groups_of(assistant))
     return metadata.get("public") is True or _is_listed(_described(assistant).id, current)
 
 
+def groups_of(assistant: Assistant) -> list[str]:
+    allowed = (assistant["metadata"] or {}).get("groups")
+    return [group_name(name) for name in (allowed if isinstance(allowed, list) else [allowed]) if isinstance(name, str)]
+
+
 def group_name(given: str) -> str:
-    """As groups are compared."""
+    """Normalize a group's name for comparison."""
     return unicodedata.normalize("NFC", given).strip().casefold()
 
 

@@ -26,7 +26,7 @@ async def authenticate(headers: dict[bytes, bytes]) -> dict[str, Any]:
 
 @auth.on
 async def owner_only(ctx: Auth.types.AuthContext, value: Any) -> bool:
-    """Whatever has no handler below."""
+    """Allow only the owner to use anything that has no handler below."""
     return "owner" in ctx.permissions
 
 

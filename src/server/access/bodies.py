@@ -4,14 +4,19 @@ from starlette.requests import Request
 from starlette.types import Message, Receive, Scope
 
 from . import guest_requests
+from .refusal import Refusal
 
 
 async def limited_body(request: Request) -> bytes:
+    return await body_up_to(request, guest_requests.LARGEST_BODY, guest_requests.too_long())
+
+
+async def body_up_to(request: Request, most_bytes: int, refusal: Refusal) -> bytes:
     body = bytearray()
     async for chunk in request.stream():
         body += chunk
-        if len(body) > guest_requests.LARGEST_BODY:
-            raise guest_requests.too_long()
+        if len(body) > most_bytes:
+            raise refusal
     return bytes(body)
 
 

@@ -22,17 +22,17 @@ class Caller:
     table: str | None = None
     """The id of the table's code that a guest came by."""
     restaurant: str | None = None
-    """The one that staff work at."""
+    """The restaurant that a staff token is for."""
 
 
 OWNER = Caller("owner")
 
 admitted: ContextVar[Caller | None] = ContextVar("admitted", default=None)
-"""Whom the gate let through with the current request."""
+"""The caller that the gate admitted for the current request."""
 
 
 async def identify(headers: Headers, current: Settings) -> Caller | None:
-    """With no key set, this is for requests that have passed `check_local`."""
+    """Identify the caller. With no key set, the request must have passed `check_local` first."""
     scheme, _, bearer = headers.get("authorization", "").partition(" ")
     offered = [headers.get("x-api-key", ""), bearer.strip() if scheme.lower() == "bearer" else ""]
     # Either may be something else: Studio and the SDK add LangSmith's credentials unasked.

@@ -23,7 +23,7 @@ from .bodies import limited_body, with_body
 from .callers import OWNER, Caller, admitted, identify, no_credentials
 from .client_address import address_of
 from .guest_errors import WithoutCauses
-from .guest_requests import Feedback, TableRequest, ToAnAssistant, Turn
+from .guest_requests import FeedbackRequest, TableRequest, ToAnAssistant, TurnRequest
 from .local import check_local
 from .refusal import Refusal, busy, unavailable
 
@@ -108,7 +108,7 @@ async def _owners_request(scope: Scope, receive: Receive) -> Receive:
 
 
 async def _owners_turn(body: bytes, thread_id: str, client: LangGraphClient) -> bytes:
-    """The body as it came, unless a turn with the waiter has lost messages to take along."""
+    """Return the body, with the thread's lost messages added if this is a turn with the waiter."""
     # The engine explains a body that isn't JSON, and an assistant or a thread that isn't there.
     with suppress(ValueError, HTTPStatusError):
         match turn := from_json(body):
@@ -130,14 +130,14 @@ async def _guests_body(
     sent = await limited_body(request)
     fields = guest_requests.parsed(model, sent) if model else None
     body = fields.for_engine(guest_id) if fields else {}
-    if isinstance(fields, TableRequest | Feedback):
+    if isinstance(fields, TableRequest | FeedbackRequest):
         thread_id = fields.thread_id
     thread = await _own_thread(thread_id, run_id, guest_id, client) if thread_id else None
     if isinstance(fields, ToAnAssistant) and not await may_talk_to(fields.assistant_id, client, current, groups):
         raise Refusal("not_public", "The owner has not opened this assistant to you.")
     if fields and fields.counts_as:
         await quotas.spend(fields.counts_as, guest_id, address_of(request), current)
-    if isinstance(fields, Turn) and thread:
+    if isinstance(fields, TurnRequest) and thread:
         if fields.input.is_for_the_waiter and not await is_a_waiter(fields.assistant_id, client):
             raise Refusal("forbidden", "Only the waiter takes more than a message.")
         # The engine settles a close race. Looking first keeps a refused message from counting as a turn.

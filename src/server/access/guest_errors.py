@@ -58,7 +58,7 @@ class WithoutCauses:
         return _DATA_LINES.sub(lambda _: b"data: %s\n" % data, event)
 
     async def _sentence(self) -> str:
-        """In the language of the thread's latest message or tap."""
+        """Return the failure message, in the language of the thread's latest message or tap."""
         language: Language = "en"
         thread = re.search(THREAD, self._route)
         with suppress(HTTPStatusError):

@@ -25,7 +25,7 @@ _ID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 StreamMode = Literal["values", "updates", "messages", "messages-tuple", "custom"]
 
 
-class Fields(BaseModel):
+class GuestRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
     counts_as: ClassVar[Counted | None] = None
 
@@ -41,14 +41,14 @@ class Fields(BaseModel):
         return self.model_dump(exclude_none=True)
 
 
-class NewThread(Fields):
+class NewThread(GuestRequest):
     counts_as = "threads"
 
     def for_engine(self, guest_id: str) -> dict[str, Any]:
         return {"metadata": {"guest": guest_id}}
 
 
-class ThreadSearch(Fields):
+class ThreadSearch(GuestRequest):
     limit: int = Field(10, ge=1, le=100)
     offset: int = Field(0, ge=0, le=100_000)
     status: Literal["idle", "busy", "interrupted", "error"] | None = None
@@ -59,16 +59,16 @@ class ThreadSearch(Fields):
         return {**super().for_engine(guest_id), "metadata": {"guest": guest_id}}
 
 
-class History(Fields):
+class HistoryRequest(GuestRequest):
     limit: int = Field(10, ge=1, le=100)
 
 
-class TextBlock(Fields):
+class TextBlock(GuestRequest):
     type: Literal["text"]
     text: str = ""
 
 
-class Message(Fields):
+class GuestMessage(GuestRequest):
     role: Literal["user", "human"] | None = None
     type: Literal["user", "human"] | None = None
     content: str | list[TextBlock] = ""
@@ -78,8 +78,8 @@ class Message(Fields):
         return self.content if isinstance(self.content, str) else "\n".join(block.text for block in self.content)
 
 
-class Input(Fields):
-    messages: tuple[Message] | None = None
+class TurnInput(GuestRequest):
+    messages: tuple[GuestMessage] | None = None
     commands: Annotated[list[Command], Field(max_length=MOST_COMMANDS)] | None = None
     language: Language | None = None
     tap_id: str | None = Field(None, pattern=r"^[0-9A-Za-z_-]{1,64}$")
@@ -105,14 +105,14 @@ class Input(Fields):
         return {**sent, "messages": [{"type": "human", "content": text, "id": str(uuid.uuid4())}]}
 
 
-class ToAnAssistant(Fields):
+class ToAnAssistant(GuestRequest):
     """The gate admits these only if the assistant is open to the guest."""
 
     assistant_id: str = Field(max_length=200)
 
 
-class Turn(ToAnAssistant):
-    input: Input
+class TurnRequest(ToAnAssistant):
+    input: TurnInput
     stream_mode: StreamMode | Annotated[list[StreamMode], Field(max_length=5)] | None = None
     stream_resumable: bool | None = None
     on_disconnect: Literal["cancel", "continue"] | None = None
@@ -134,7 +134,7 @@ class TicketsRequest(ToAnAssistant):
     language: Language = "en"
 
 
-class Feedback(Fields):
+class FeedbackRequest(GuestRequest):
     counts_as = "ratings"
 
     thread_id: str = Field(pattern=f"^{_ID}$")
@@ -148,7 +148,7 @@ class WelcomeRequest(ToAnAssistant):
     language: Language = "en"
 
 
-class Query(Fields):
+class QueryOptions(GuestRequest):
     limit: int | None = Field(None, ge=1, le=100)
     offset: int | None = Field(None, ge=0, le=100_000)
     status: str | None = None
@@ -163,25 +163,25 @@ THREAD = f"/threads/(?P<thread>{_ID})"
 _RUN = f"{THREAD}/runs/(?P<run>{_ID})"
 STARTS_A_RUN = f"POST {THREAD}/runs(/stream|/wait)?"
 
-ROUTES: dict[str, type[Fields] | None] = {
+ROUTES: dict[str, type[GuestRequest] | None] = {
     "POST /chat/table": TableRequest,
     "POST /chat/tickets": TicketsRequest,
-    "POST /chat/feedback": Feedback,
+    "POST /chat/feedback": FeedbackRequest,
     "POST /chat/welcome": WelcomeRequest,
     "POST /threads": NewThread,
     "POST /threads/search": ThreadSearch,
     f"(GET|DELETE) {THREAD}": None,
     f"GET {THREAD}/(state|runs)": None,
-    f"POST {THREAD}/history": History,
-    STARTS_A_RUN: Turn,
+    f"POST {THREAD}/history": HistoryRequest,
+    STARTS_A_RUN: TurnRequest,
     f"GET {_RUN}(/join|/stream)?": None,
     f"POST {_RUN}/cancel": None,
 }
 
-Model = TypeVar("Model", bound=Fields)
+Model = TypeVar("Model", bound=GuestRequest)
 
 
-def route_of(method: str, path: str) -> tuple[type[Fields] | None, str | None, str | None]:
+def route_of(method: str, path: str) -> tuple[type[GuestRequest] | None, str | None, str | None]:
     """The model of the route's body, and the thread and run that it is about."""
     for pattern, model in ROUTES.items():
         if match := re.fullmatch(pattern, f"{method} {path}"):
@@ -191,7 +191,7 @@ def route_of(method: str, path: str) -> tuple[type[Fields] | None, str | None, s
 
 def check_query(query: QueryParams) -> None:
     for name, value in query.multi_items():
-        _validated(Query, {name: value})
+        _validated(QueryOptions, {name: value})
 
 
 def parsed(model: type[Model], body: bytes) -> Model:

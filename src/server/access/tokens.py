@@ -28,14 +28,14 @@ def is_anonymous(guest_id: str) -> bool:
 
 
 def for_guest(guest_id: str, use: Use, seconds: float, **more: object) -> tuple[str, int]:
-    """The token, and the Unix time at which it expires."""
+    """Return a guest's token, and the Unix time at which it expires."""
     expires_at = int(time.time() + seconds)
     claims = {"sub": guest_id, "aud": use, "exp": expires_at, **{name: value for name, value in more.items() if value}}
     return GUEST_PREFIX + jwt.encode(claims, signing_key(), "HS256"), expires_at
 
 
 def for_staff(restaurant: str, code: str) -> str:
-    """It lasts until the restaurant's staff code is replaced."""
+    """Make a staff token. It is valid until the restaurant's staff code is replaced."""
     return STAFF_PREFIX + jwt.encode({"sub": restaurant, "aud": "staff", "jti": code}, signing_key(), "HS256")
 
 
@@ -61,5 +61,5 @@ def signing_key() -> bytes:
 
 @cache
 def _derived(owners_key: str) -> bytes:
-    # Every guest holds a signature to test guesses against. A slow hash makes each guess dear.
+    # Every guest holds a signature to test guesses against. A slow hash makes each guess expensive.
     return hashlib.scrypt(owners_key.encode(), salt=b"hansang guest tokens", n=2**14, r=8, p=1, dklen=32)

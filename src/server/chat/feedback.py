@@ -8,7 +8,7 @@ from langgraph_sdk.errors import NotFoundError
 from ...service import feedback
 from ...tracing.feedback import Score, send_score
 from .. import engine
-from ..access.guest_requests import Feedback
+from ..access.guest_requests import FeedbackRequest
 from ..access.refusal import Refusal
 
 router = APIRouter()
@@ -17,7 +17,7 @@ SCORES = {"up": 1, "down": 0, "none": None}
 
 
 @router.post("/chat/feedback", status_code=204)
-async def rate(given: Feedback, request: Request) -> None:
+async def rate(given: FeedbackRequest, request: Request) -> None:
     # For a guest, the gate has checked that the thread is theirs.
     client = engine.own_client(request.app)
     try:

@@ -1,7 +1,7 @@
 """Who can read a collection: through the assistant that the owner's page makes for it, and through any other."""
 
 import uuid
-from typing import Annotated, Any, Literal, Self, cast
+from typing import Annotated, Any, Self, cast
 
 from langgraph_sdk.client import LangGraphClient
 from langgraph_sdk.schema import Assistant
@@ -9,13 +9,11 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_vali
 
 from ...search.catalog import DEFAULT, folded
 from ...settings import settings
-from ..access.assistants import all_assistants, group_name, public_assistants
-from ..guests import Group
+from ..access.assistants import Audience, all_assistants, groups_of, public_assistants
+from ..guests import GroupName
 from ..samples import DOCUMENT_GRAPHS
 
 GRAPH = "router_rag"
-
-Audience = Literal["nobody", "everyone", "groups"]
 
 
 class Access(BaseModel):
@@ -23,7 +21,7 @@ class Access(BaseModel):
 
     title: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80, pattern=r"^\P{Cc}*$")]
     audience: Audience = "nobody"
-    groups: list[Group] = Field([], max_length=50)
+    groups: list[GroupName] = Field([], max_length=50)
 
     @model_validator(mode="after")
     def _groups_go_with_their_audience(self) -> Self:
@@ -32,7 +30,7 @@ class Access(BaseModel):
         return self
 
 
-class Reader(BaseModel):
+class CollectionAssistant(BaseModel):
     """An assistant that answers from the collection."""
 
     id: str
@@ -42,24 +40,26 @@ class Reader(BaseModel):
     is_own: bool = Field(description="The owner's page made it for this collection.")
 
 
-async def readers(collection: str, client: LangGraphClient) -> list[Reader]:
-    """Its own assistant, and every other that some guest can talk to."""
+async def assistants_of(collection: str, client: LangGraphClient) -> list[CollectionAssistant]:
+    """Return the collection's own assistant, and every other on it that some guest can talk to."""
     open_to_all = {each.id for each in await public_assistants(client, settings())}
     found = []
     for assistant in await all_assistants(client):
         if _collection_of(assistant) != collection:
             continue
         is_bare = (assistant["metadata"] or {}).get("created_by") == "system"
-        id_, groups = assistant["graph_id" if is_bare else "assistant_id"], _groups_of(assistant)
+        id_, groups = assistant["graph_id" if is_bare else "assistant_id"], groups_of(assistant)
         audience: Audience = "everyone" if id_ in open_to_all else "groups" if groups else "nobody"
         is_own = id_ == _own_id(collection)
         if is_own or audience != "nobody":
-            found.append(Reader(id=id_, title=assistant["name"], audience=audience, groups=groups, is_own=is_own))
+            found.append(
+                CollectionAssistant(id=id_, title=assistant["name"], audience=audience, groups=groups, is_own=is_own)
+            )
     return found
 
 
 async def set_access(collection: str, access: Access, client: LangGraphClient) -> None:
-    """Makes the collection's assistant if need be."""
+    """Set who may use the collection's assistant, and create it if needed."""
     # No groups at all closes it even where the settings would open it.
     groups = None if access.audience == "everyone" else list(dict.fromkeys(access.groups))
     # Aegra takes two assistants with the same options for one, so the tag tells this from any of the owner's making.
@@ -80,10 +80,10 @@ async def set_access(collection: str, access: Access, client: LangGraphClient) -
 
 
 async def close(collection: str, client: LangGraphClient) -> None:
-    """Or a later collection of the same name would be open from its first file."""
-    for reader in await readers(collection, client):
-        if reader.is_own:
-            await client.assistants.update(reader.id, metadata={"public": False, "groups": []})
+    """Close the collection's assistant, so that a later collection with the same name does not start out open."""
+    for assistant in await assistants_of(collection, client):
+        if assistant.is_own:
+            await client.assistants.update(assistant.id, metadata={"public": False, "groups": []})
 
 
 def _own_id(collection: str) -> str:
@@ -95,13 +95,8 @@ def _context_of(assistant: Assistant) -> dict[str, Any]:
 
 
 def _collection_of(assistant: Assistant) -> str | None:
-    """A graph of the owner's own is taken at its context's word."""
+    """Return the collection that an assistant searches. For the owner's own graphs, only the context can tell."""
     if assistant["graph_id"] in ("waiter", "user_simulator"):
         return None
     named = _context_of(assistant).get("collection")
     return folded(str(named)) if named else DEFAULT if assistant["graph_id"] in DOCUMENT_GRAPHS else None
-
-
-def _groups_of(assistant: Assistant) -> list[str]:
-    allowed = (assistant["metadata"] or {}).get("groups")
-    return [group_name(name) for name in (allowed if isinstance(allowed, list) else [allowed]) if isinstance(name, str)]

@@ -1,4 +1,4 @@
-"""An upload from its last byte to its report. Its state is in the store, so that any instance can tell it."""
+"""Background jobs that index uploaded files. Their state is in the store, so that any instance can report it."""
 
 import asyncio
 import logging
@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 NAMESPACE = ("document_uploads",)
 SECONDS_BETWEEN_SAVES = 0.5
 SILENCE = 30
-"""Seconds after which a job, or a turn to write, is taken to have died with its instance."""
+"""Seconds after which a silent job or write lock is assumed to have died with its instance."""
 KEPT_SECONDS = 24 * 3600
 STOPPED = "The server stopped while it was reading the files. Upload them again: those that are in will be passed over."
 FAILED = "The upload failed on the server. Its log has the cause."
@@ -44,7 +44,7 @@ class Job(Record):
 
 
 async def start(files: list[Sent], collection: str, folder: AsyncExitStack) -> Job:
-    """Takes over `folder`, and closes it at the end. The job goes on if its sender leaves."""
+    """Start a job, which closes `folder` when it ends. It continues if the sender disconnects."""
     store = await engine.store()
     for old in await _all():
         if time.time() - old.saved_at > KEPT_SECONDS:
@@ -59,7 +59,7 @@ async def start(files: list[Sent], collection: str, folder: AsyncExitStack) -> J
 
 async def job_with(id_: str) -> Job | None:
     item = await (await engine.store()).aget(NAMESPACE, id_)
-    return _as_it_stands(Job.model_validate(item.value)) if item else None
+    return _failed_if_silent(Job.model_validate(item.value)) if item else None
 
 
 async def running_in(collection: str) -> list[Job]:
@@ -67,8 +67,8 @@ async def running_in(collection: str) -> list[Job]:
 
 
 @asynccontextmanager
-async def turn_to_write(collection: str) -> AsyncIterator[None]:
-    """Orders the instances. The stores' own locks are files, which instances that write to Pinecone don't share."""
+async def write_lock(collection: str) -> AsyncIterator[None]:
+    """Let one instance at a time write. The stores' own locks are files, which Pinecone's writers don't share."""
     if not (url := engine.redis_url()):
         yield
         return
@@ -97,7 +97,7 @@ async def _run(job: Job, files: list[Sent], folder: AsyncExitStack) -> None:
     latest = {"step": job.step}
 
     async def work() -> Report:
-        async with folder, turn_to_write(job.collection):
+        async with folder, write_lock(job.collection):
             return await _in_upload_thread(receive_apart, files, job.collection, lambda step: latest.update(step=step))
 
     working = asyncio.create_task(work())
@@ -118,9 +118,11 @@ async def _save(job: Job) -> None:
 
 
 async def _all() -> list[Job]:
-    return [_as_it_stands(Job.model_validate(item.value)) for item in await items_in(await engine.store(), NAMESPACE)]
+    return [
+        _failed_if_silent(Job.model_validate(item.value)) for item in await items_in(await engine.store(), NAMESPACE)
+    ]
 
 
-def _as_it_stands(job: Job) -> Job:
+def _failed_if_silent(job: Job) -> Job:
     has_died = job.is_running and time.time() - job.saved_at > SILENCE
     return job.model_copy(update={"error": STOPPED}) if has_died else job

@@ -20,7 +20,7 @@ from ...settings import settings
 from .. import engine
 from ..access.refusal import Refusal
 from . import document_access, document_jobs
-from .document_access import Access, Reader
+from .document_access import Access, CollectionAssistant
 from .document_jobs import Job
 from .uploads import MB, Upload, uploads
 
@@ -43,7 +43,7 @@ class Overview(BaseModel):
     most_bytes: int = MOST_BYTES
 
 
-class File(BaseModel):
+class FileView(BaseModel):
     source: str
     passages: int
     path: str = Field(description="Identifies it. Where its sender had it, or `upload:` and its source.")
@@ -51,15 +51,15 @@ class File(BaseModel):
     is_current: bool = Field(description="Reading it again would give the same passages.")
 
 
-class Contents(BaseModel):
+class CollectionView(BaseModel):
     name: str
     embedder: str | None = Field(description="None until the collection exists.")
-    files: list[File]
-    readers: list[Reader]
+    files: list[FileView]
+    assistants: list[CollectionAssistant]
     uploads: list[str] = Field(description="The ids of those under way.")
 
 
-class About(BaseModel):
+class FileDetails(BaseModel):
     """What may be said of each file of an upload, as JSON."""
 
     model_config = ConfigDict(extra="forbid")
@@ -88,7 +88,7 @@ def _name_to_write(collection: str) -> str:
     return sync.own(collection).store.name
 
 
-Name = Annotated[str, Depends(_name)]
+CollectionName = Annotated[str, Depends(_name)]
 NameToWrite = Annotated[str, Depends(_name_to_write)]
 
 
@@ -105,12 +105,14 @@ def overview() -> Overview:
 
 
 @router.get("/{collection}")
-async def contents(name: Name, request: Request) -> Contents:
+async def contents(name: CollectionName, request: Request) -> CollectionView:
     """A collection's files, and who can read them. It need not exist yet."""
     running = await document_jobs.running_in(name)
-    embedder, files = await asyncio.to_thread(_held, name)
-    readers = await document_access.readers(name, engine.own_client(request.app))
-    return Contents(name=name, embedder=embedder, files=files, readers=readers, uploads=[job.id for job in running])
+    embedder, files = await asyncio.to_thread(_embedder_and_files, name)
+    assistants = await document_access.assistants_of(name, engine.own_client(request.app))
+    return CollectionView(
+        name=name, embedder=embedder, files=files, assistants=assistants, uploads=[job.id for job in running]
+    )
 
 
 @router.post("/{collection}/uploads", status_code=202)
@@ -123,8 +125,8 @@ async def upload(name: NameToWrite, request: Request) -> Job:
 
 
 @router.get("/{collection}/uploads/{job_id}")
-async def upload_job(name: Name, job_id: str) -> Job:
-    """It has ended once it has a report or an error."""
+async def upload_job(name: CollectionName, job_id: str) -> Job:
+    """Return an upload's job. It has ended once it has a report or an error."""
     job = await document_jobs.job_with(job_id) if job_id.isalnum() else None
     if not job or job.collection != name:
         raise Refusal("not_found", "There is no such upload. The collection's files show what has arrived.")
@@ -133,7 +135,7 @@ async def upload_job(name: Name, job_id: str) -> Job:
 
 @router.post("/{collection}/forget")
 async def forget(name: NameToWrite, chosen: Paths) -> list[str]:
-    """Take out the files that have these paths. Gives their sources."""
+    """Take out the files that have these paths. Return their sources."""
     paths = set(chosen.paths)
     async with _between_uploads(name):
         return await asyncio.to_thread(sync.take_out, lambda files: [f for f in files if f.path in paths], name)
@@ -148,7 +150,7 @@ async def remove(name: NameToWrite, request: Request) -> None:
 
 
 @router.put("/{collection}/access")
-async def set_access(name: Name, access: Access, request: Request) -> Contents:
+async def set_access(name: CollectionName, access: Access, request: Request) -> CollectionView:
     """Make the collection's assistant if need be, and say who may talk to it."""
     await document_access.set_access(name, access, engine.own_client(request.app))
     return await contents(name, request)
@@ -159,29 +161,29 @@ async def _between_uploads(name: str) -> AsyncIterator[None]:
     # A request can't wait as long as a scan takes.
     if await document_jobs.running_in(name):
         raise Refusal("busy", f'An upload to "{name}" is under way. Try again when it has finished.')
-    async with document_jobs.turn_to_write(name):
+    async with document_jobs.write_lock(name):
         yield
 
 
 def _sent(file: Upload) -> Sent:
     try:
-        about = About.model_validate_json(file.about or "{}")
+        about = FileDetails.model_validate_json(file.about or "{}")
     except ValidationError:
         cause = "`about` is a JSON object that may have `source`, `replaces` and an absolute `path`."
         raise Refusal("bad_input", f"{file.name[:80]}: {cause}") from None
     return Sent(file.path, about.source or file.name, about.path, about.replaces)
 
 
-def _held(name: str) -> tuple[str | None, list[File]]:
+def _embedder_and_files(name: str) -> tuple[str | None, list[FileView]]:
     store = catalog.named(name).store
     if not (header := store.header(fresh=True)):
         return None, []
-    return header.embedder, [_shown(file) for file in sorted(store.files().values(), key=lambda file: file.source)]
+    return header.embedder, [_file_view(file) for file in sorted(store.files().values(), key=lambda file: file.source)]
 
 
-def _shown(file: FileRecord) -> File:
+def _file_view(file: FileRecord) -> FileView:
     version = file.digest.partition(":")[0]
-    return File(
+    return FileView(
         source=file.source,
         passages=sum(file.passages.values()),
         path=file.path,

@@ -1,7 +1,7 @@
 """The waiter that serves a published menu, and who may talk to it."""
 
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Any
 
 from langgraph_sdk.client import LangGraphClient
 from langgraph_sdk.errors import NotFoundError
@@ -9,15 +9,13 @@ from langgraph_sdk.schema import Assistant
 
 from ...menu.published import assistant_id
 from ...settings import settings
-from ..access.assistants import WAITER, all_assistants, may_talk_to
-
-Audience = Literal["everyone", "groups", "nobody"]
+from ..access.assistants import WAITER, Audience, all_assistants, may_talk_to
 
 UNTITLED = "Hansang"
 GIVEN_TITLE = "menu_title"
-"""In an assistant's metadata. If its name is another, the owner chose that."""
+"""A metadata key for the name that we gave an assistant. If its name differs, the owner has renamed it."""
 CLOSED = "closed_with_menu"
-"""In the metadata of an assistant whose menu was removed: the groups that it had."""
+"""A metadata key for the groups that an assistant had before its menu was removed."""
 
 
 async def audience_of(client: LangGraphClient, name: str) -> Audience | None:
@@ -32,7 +30,7 @@ async def audience_of(client: LangGraphClient, name: str) -> Audience | None:
 
 
 async def serve(client: LangGraphClient, name: str, title: str, *, public: bool) -> None:
-    """Makes the assistant if there is none. What the owner has set on it stays, unless `public` asks to open it."""
+    """Create the menu's assistant if needed. What the owner has set on it stays, unless `public` asks to open it."""
     title, opening = title or UNTITLED, {"public": True} if public else {}
     for other in await _serving(client, name):
         if reopening := _reopening(other):
@@ -54,7 +52,7 @@ async def serve(client: LangGraphClient, name: str, title: str, *, public: bool)
 
 
 async def close(client: LangGraphClient, name: str) -> None:
-    """Opens each waiter of this menu to no group. To delete them would lose who they were open to."""
+    """Close each waiter of this menu to all guests. Deleting them would lose who they were open to."""
     for assistant in await _serving(client, name):
         if (groups := _metadata(assistant).get("groups")) != []:
             await client.assistants.update(

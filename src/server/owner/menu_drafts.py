@@ -24,6 +24,7 @@ from ...menu.reading.options import read_options, standards
 from ...reasoning.menu_import import transcribe
 from ...settings import settings
 from ...text.language import Language
+from ..access.bodies import body_up_to
 from ..access.refusal import Refusal
 from .uploads import MB, uploads
 
@@ -31,13 +32,13 @@ router = APIRouter(prefix="/menu-drafts")
 
 MOST_FILES = 20
 MOST_BYTES = 20 * MB
-"""Of an upload, and of a menu as JSON."""
+"""The limit for an upload, and for a menu as JSON."""
 
 Labels = dict[str, dict[Language, str]]
 Body = TypeVar("Body", bound=BaseModel)
 
 
-class Choices(BaseModel):
+class DraftOptions(BaseModel):
     suffixes: list[str]
     has_model: bool
     standards: dict[str, list[str]]
@@ -46,19 +47,19 @@ class Choices(BaseModel):
     most_megabytes: int = MOST_BYTES // MB
 
 
-class Draft(BaseModel):
+class MenuDraft(BaseModel):
     menu: Menu
     undeclared: dict[int, list[str]]
-    """By a dish's place: the allergens that its words show and its list lacks."""
+    """For each dish's index, the allergens that its name or description shows and its allergen list lacks."""
     labels: Labels
     is_imported: bool
 
 
-class Sent(Frozen):
+class MenuBody(Frozen):
     menu: Menu
 
 
-class Change(Sent):
+class DishChange(MenuBody):
     place: int | None = None
     """None adds a dish."""
     dish: Correction | None
@@ -66,9 +67,9 @@ class Change(Sent):
 
 
 @router.get("/choices")
-def choices() -> Choices:
+def choices() -> DraftOptions:
     """What can be uploaded, and what a dish's allergens can be set to."""
-    return Choices(
+    return DraftOptions(
         suffixes=sorted({*READ_DIRECTLY, *SUFFIXES, Path(OPTIONS_FILE).suffix}),
         has_model=settings().mode == "generative",
         standards={name: sorted(allergens) for name, allergens in standards().items()},
@@ -78,14 +79,14 @@ def choices() -> Choices:
 @router.post("/correct")
 async def correct(request: Request) -> Response:
     """The draft with one dish changed, added or deleted."""
-    change = await parsed(request, Change)
-    return await answer(lambda: draft_of(corrected(change.menu, change.place, change.dish)))
+    change = await parse_body(request, DishChange)
+    return await json_response(lambda: draft_of(corrected(change.menu, change.place, change.dish)))
 
 
 @router.post("/sheet")
 async def as_sheet(request: Request) -> Response:
     """The plain sheet, as a workbook."""
-    sent = await parsed(request, Sent)
+    sent = await parse_body(request, MenuBody)
     if not sent.menu.dishes:
         raise MenuError("A menu needs at least one dish.")
     data = await asyncio.to_thread(lambda: sheet.as_xlsx(sheet.rows_of(sent.menu)))
@@ -102,11 +103,11 @@ async def uploaded(request: Request, served: Menu | None, *, with_model: bool) -
             menu, is_imported = await _read(paths, with_model=with_model and settings().mode == "generative")
         except UnreadableMenu as error:
             raise MenuError(error.cause) from None
-        return await answer(lambda: draft_of(_with_restaurant(menu, paths, served), is_imported=is_imported))
+        return await json_response(lambda: draft_of(_with_restaurant(menu, paths, served), is_imported=is_imported))
 
 
 async def _read(paths: list[Path], *, with_model: bool) -> tuple[Menu, bool]:
-    """As `menu check` does, where that can. A model also gets the files whose layout that is unsure of."""
+    """Read the files as `menu check` does. Import them if it can't, or if it has doubts and a model may help."""
     if all(path.suffix.lower() in READ_DIRECTLY for path in paths):
         try:
             menu = await asyncio.to_thread(read_menu, paths)
@@ -139,9 +140,9 @@ def _with_restaurant(menu: Menu, paths: list[Path], served: Menu | None) -> Menu
     return menu.model_copy(update=changes)
 
 
-def draft_of(menu: Menu, *, is_imported: bool = False) -> Draft:
+def draft_of(menu: Menu, *, is_imported: bool = False) -> MenuDraft:
     missing = {place: sorted(found) for place, dish in enumerate(menu.dishes) if (found := undeclared(dish))}
-    return Draft(menu=menu, undeclared=missing, labels=labels_of(menu), is_imported=is_imported)
+    return MenuDraft(menu=menu, undeclared=missing, labels=labels_of(menu), is_imported=is_imported)
 
 
 def labels_of(*menus: Menu) -> Labels:
@@ -151,13 +152,10 @@ def labels_of(*menus: Menu) -> Labels:
     return {food: {"en": label(food, "en"), "ko": label(food, "ko")} for food in foods}
 
 
-async def parsed(request: Request, model: type[Body]) -> Body:
-    """In a thread, where FastAPI would parse thousands of dishes on the event loop."""
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > MOST_BYTES:
-            raise Refusal("too_large", f"A menu may take up to {MOST_BYTES // MB} MB as JSON.")
+async def parse_body(request: Request, model: type[Body]) -> Body:
+    """Parse the body in a thread. FastAPI would parse thousands of dishes on the event loop."""
+    too_large = Refusal("too_large", f"A menu may take up to {MOST_BYTES // MB} MB as JSON.")
+    body = await body_up_to(request, MOST_BYTES, too_large)
     if b"\\u0000" in body.replace(b"\\\\", b""):
         raise Refusal("bad_input", "A menu can't hold the character U+0000.")  # Nor can Postgres.
     try:
@@ -167,6 +165,6 @@ async def parsed(request: Request, model: type[Body]) -> Body:
         raise Refusal("bad_input", f"{'.'.join(map(str, fault['loc'])) or 'The body'}: {fault['msg']}.") from None
 
 
-async def answer(make: Callable[[], BaseModel]) -> Response:
+async def json_response(make: Callable[[], BaseModel]) -> Response:
     body = await asyncio.to_thread(lambda: make().model_dump_json())
     return Response(body, media_type="application/json", headers={"Cache-Control": "no-store"})

@@ -14,13 +14,13 @@ from ...menu.changes import Changes, changes_between
 from ...menu.importing.review import without_remarks
 from ...menu.model import Frozen, Menu
 from ...service import editions
-from ...service.editions import Contents, Edition
+from ...service.editions import Edition, StoredMenu
 from .. import engine
+from ..access.assistants import Audience
 from ..access.refusal import Refusal
 from ..claims import exclusive
 from . import menu_assistants, menu_drafts
-from .menu_assistants import Audience
-from .menu_drafts import Labels, answer, draft_of, labels_of, parsed
+from .menu_drafts import Labels, draft_of, json_response, labels_of, parse_body
 
 router = APIRouter()
 
@@ -29,14 +29,14 @@ async def _name(name: str) -> str:
     return published.checked_name(name)
 
 
-Name = Annotated[str, Depends(_name)]
+MenuName = Annotated[str, Depends(_name)]
 
 
-class Restaurant(BaseModel):
+class MenuState(BaseModel):
     name: str
     served: Edition | None
     previous: Edition | None
-    """What a rollback goes to unless it is told another."""
+    """The edition that a rollback restores by default."""
     editions: tuple[Edition, ...]
     link: str | None
     """Relative to the server's address. None until the menu has its assistant."""
@@ -46,31 +46,31 @@ class Restaurant(BaseModel):
 class Publication(Frozen):
     menu: Menu | None = None
     edition: str | None = None
-    """In place of `menu`, to roll back."""
+    """The edition to roll back to, given in place of `menu`."""
     replaces: str | None = None
-    """The edition that the sender takes to be served, if any."""
+    """The edition that the sender believes is being served, if any."""
     public: bool = False
 
 
 class Preview(BaseModel):
-    restaurant: Restaurant
+    restaurant: MenuState
     dishes: int
     changes: Changes | None
-    """None if nothing is served, or what is can't be opened."""
+    """None if no menu is served, or if the served one can't be opened."""
     labels: Labels
 
 
 @router.get("/menus")
-async def list_menus(request: Request) -> list[Restaurant]:
+async def list_menus(request: Request) -> list[MenuState]:
     return [await restaurant(name, request) for name in await editions.names(await engine.store())]
 
 
 @router.get("/menus/{name}")
-async def restaurant(name: Name, request: Request) -> Restaurant:
-    """Any name has an answer, with no editions if nothing was ever published under it."""
+async def restaurant(name: MenuName, request: Request) -> MenuState:
+    """Describe a menu. A name that was never published has no editions."""
     history = await editions.history_of(await engine.store(), name)
     audience = await menu_assistants.audience_of(engine.own_client(request.app), name)
-    return Restaurant(
+    return MenuState(
         name=name,
         served=history.served,
         previous=history.previous,
@@ -81,14 +81,14 @@ async def restaurant(name: Name, request: Request) -> Restaurant:
 
 
 @router.get("/menus/{name}/editions/{edition}")
-async def open_edition(name: Name, edition: str) -> Response:
-    """As a draft to correct."""
+async def open_edition(name: MenuName, edition: str) -> Response:
+    """Open an edition as a draft that can be corrected."""
     _, menu = await _opened(await engine.store(), name, edition)
-    return await answer(lambda: draft_of(menu))
+    return await json_response(lambda: draft_of(menu))
 
 
 @router.post("/menus/{name}/read")
-async def read_upload(name: Name, request: Request, model: bool = False) -> Response:
+async def read_upload(name: MenuName, request: Request, model: bool = False) -> Response:
     """The uploaded files as a draft. Nothing is stored. With `model`, the chat model may be sent them."""
     store = await engine.store()
     served = await _served_menu(store, name, (await editions.history_of(store, name)).served)
@@ -96,9 +96,9 @@ async def read_upload(name: Name, request: Request, model: bool = False) -> Resp
 
 
 @router.post("/menus/{name}/preview")
-async def preview(name: Name, request: Request) -> Preview:
-    """What the same body would replace and change, if it were put."""
-    store, wanted = await engine.store(), await parsed(request, Publication)
+async def preview(name: MenuName, request: Request) -> Preview:
+    """Show what a PUT with the same body would replace and change."""
+    store, wanted = await engine.store(), await parse_body(request, Publication)
     _, menu = await _wanted(store, name, wanted)
     state = await restaurant(name, request)
     old = await _served_menu(store, name, state.served)
@@ -108,9 +108,9 @@ async def preview(name: Name, request: Request) -> Preview:
 
 
 @router.put("/menus/{name}")
-async def publish(name: Name, request: Request) -> Restaurant:
-    """Serves a menu or an earlier edition from the next turn, and makes its assistant."""
-    store, wanted = await engine.store(), await parsed(request, Publication)
+async def publish(name: MenuName, request: Request) -> MenuState:
+    """Serve a menu or an earlier edition from the next turn, and create its assistant."""
+    store, wanted = await engine.store(), await parse_body(request, Publication)
     contents, menu = await _wanted(store, name, wanted)
     async with exclusive("menu", name):
         await _check_unchanged(store, name, wanted.replaces)
@@ -121,8 +121,8 @@ async def publish(name: Name, request: Request) -> Restaurant:
 
 
 @router.delete("/menus/{name}")
-async def remove(name: Name, replaces: str, request: Request) -> Restaurant:
-    """Closes the menu's assistants too. A rollback undoes both."""
+async def remove(name: MenuName, replaces: str, request: Request) -> MenuState:
+    """Remove a menu and close its assistants. A rollback undoes both."""
     store = await engine.store()
     async with exclusive("menu", name):
         await _check_unchanged(store, name, replaces)
@@ -140,7 +140,7 @@ async def _check_unchanged(store: BaseStore, name: str, expected: str | None) ->
         raise Refusal("conflict", f"The menu {name!r} is not at the edition that this replaces. Look at it again.")
 
 
-async def _wanted(store: BaseStore, name: str, wanted: Publication) -> tuple[Contents, Menu]:
+async def _wanted(store: BaseStore, name: str, wanted: Publication) -> tuple[StoredMenu, Menu]:
     match wanted:
         case Publication(menu=None, edition=str(edition)):
             return await _opened(store, name, edition)
@@ -152,13 +152,13 @@ async def _wanted(store: BaseStore, name: str, wanted: Publication) -> tuple[Con
     raise MenuError("Send either `menu` or `edition`.")
 
 
-async def _opened(store: BaseStore, name: str, edition: str) -> tuple[Contents, Menu]:
+async def _opened(store: BaseStore, name: str, edition: str) -> tuple[StoredMenu, Menu]:
     if not (contents := await editions.contents_of(store, name, edition)):
         raise Refusal("not_found", f"The menu {name!r} has no such edition.")
     return contents, await asyncio.to_thread(_menu_in, name, contents)
 
 
-def _menu_in(name: str, contents: Contents) -> Menu:
+def _menu_in(name: str, contents: StoredMenu) -> Menu:
     return without_remarks(published.menu_from(name, contents))
 
 

@@ -5,7 +5,7 @@ import unicodedata
 from typing import Annotated
 
 import segno
-from fastapi import APIRouter, Body, Path, Request
+from fastapi import APIRouter, Body, Request
 from langgraph.store.base import BaseStore
 from pydantic import BaseModel, Field
 
@@ -21,12 +21,12 @@ from ..access import tokens
 from ..access.assistants import WAITER, graph_and_context, public_assistants
 from ..access.refusal import Refusal
 from ..claims import exclusive
+from ..parameters import RestaurantName
 
 router = APIRouter()
 
 MOST_TABLES = 200
 
-Restaurant = Annotated[str, Path(pattern=r"^[\w-]{1,64}$", description="Its menu's name.")]
 Link = Annotated[str, Field(max_length=1000, pattern=r"^[!-~]+$")]
 
 
@@ -68,14 +68,14 @@ async def restaurants(request: Request) -> Restaurants:
 
 
 @router.get("/restaurants/{restaurant}/tables")
-async def list_tables(restaurant: Restaurant) -> list[TableCode]:
+async def list_tables(restaurant: RestaurantName) -> list[TableCode]:
     found = await tables.tables_of(await engine.store(), restaurant)
     return [TableCode(name=table.name, code=table.code) for table in sorted(found, key=lambda table: table.name)]
 
 
 @router.post("/restaurants/{restaurant}/tables")
-async def add_tables(restaurant: Restaurant, names: Annotated[list[str], Body(embed=True)]) -> list[TableCode]:
-    """A table that is there already keeps its code. Gives all the tables."""
+async def add_tables(restaurant: RestaurantName, names: Annotated[list[str], Body(embed=True)]) -> list[TableCode]:
+    """Add tables, and return all of them. A table that exists already keeps its code."""
     store, wanted = await engine.store(), set(map(_checked_name, names))
     async with exclusive("tables", restaurant):
         known = await _table_names(store, restaurant)
@@ -86,15 +86,15 @@ async def add_tables(restaurant: Restaurant, names: Annotated[list[str], Body(em
 
 
 @router.delete("/restaurants/{restaurant}/tables")
-async def remove_table(restaurant: Restaurant, name: str) -> list[TableCode]:
-    """Its code stops working. Gives the tables that are left."""
+async def remove_table(restaurant: RestaurantName, name: str) -> list[TableCode]:
+    """Remove a table, so that its code stops working. Return the tables that are left."""
     await tables.remove(await engine.store(), restaurant, _checked_name(name))
     return await list_tables(restaurant)
 
 
 @router.post("/restaurants/{restaurant}/table-code")
-async def replace_code(restaurant: Restaurant, name: Annotated[str, Body(embed=True)]) -> list[TableCode]:
-    """The table's old code stops working, also for guests who have scanned it. Gives all the tables."""
+async def replace_code(restaurant: RestaurantName, name: Annotated[str, Body(embed=True)]) -> list[TableCode]:
+    """Replace a table's code, and return all tables. The old code stops working, also for guests who scanned it."""
     store, name = await engine.store(), _checked_name(name)
     if name not in await _table_names(store, restaurant):
         raise Refusal("not_found", f"There is no table {name!r}. Add it first.")
@@ -103,7 +103,7 @@ async def replace_code(restaurant: Restaurant, name: Annotated[str, Body(embed=T
 
 
 @router.post("/restaurants/{restaurant}/staff-token")
-async def staff_token(restaurant: Restaurant, replace: Annotated[bool, Body(embed=True)] = False) -> StaffToken:
+async def staff_token(restaurant: RestaurantName, replace: Annotated[bool, Body(embed=True)] = False) -> StaffToken:
     """The token for the staff screen, which is made at the first call. Replacing it signs every screen out."""
     store = await engine.store()
     async with exclusive("staff", restaurant):

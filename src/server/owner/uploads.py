@@ -24,9 +24,9 @@ FORM_OVERHEAD = 64 * 1024
 @dataclass(frozen=True)
 class Upload:
     name: str
-    """As the sender gave it. It is text to show, and never a path."""
+    """The name that the sender gave. It is text to show, and never a path."""
     path: Path
-    """Where the contents are, under the last part of that name made safe."""
+    """The saved file. Its name is a safe form of the last part of `name`."""
     about: str = ""
     """The text field `about` at the same place in the form, if the form has any."""
 

@@ -22,15 +22,15 @@ from .. import engine
 from ..access.refusal import Refusal, unavailable
 from ..claims import exclusive
 from ..pages import page_routes
+from ..parameters import RestaurantName
 from .views import DishView, TicketView, dish_views, ticket_views
 
 logger = logging.getLogger(__name__)
 
-LOOKS, LOOK_EVERY = 6, 0.5
-"""How a request waits for a change. It ends soon even so, which tells the screen that its connection is alive."""
+POLLS, POLL_SECONDS = 6, 0.5
+"""A request waits this many polls for a change. It then ends, which shows the screen that it is still connected."""
 MOST_IDS = 200
 
-Restaurant = Annotated[str, InPath(pattern=r"^[\w-]{1,64}$", description="Its menu's name.")]
 ID = r"^\w{1,100}$"
 
 
@@ -40,7 +40,7 @@ class Board(BaseModel):
     tickets: list[TicketView] | None = Field(description="Null if they are still as in the version `since`.")
 
 
-class Changed(BaseModel):
+class NewState(BaseModel):
     state: TicketState
 
 
@@ -52,22 +52,22 @@ api = APIRouter(prefix="/staff/restaurants/{restaurant}", tags=["Staff"], depend
 
 
 @api.get("/tickets")
-async def open_tickets(restaurant: Restaurant, since: str | None = None) -> Board:
+async def open_tickets(restaurant: RestaurantName, since: str | None = None) -> Board:
     """The open tickets, the most urgent first. Given the last answer's `version`, it waits up to 3 s for a change."""
     store = await engine.store()
-    for _ in range(LOOKS):
+    for _ in range(POLLS):
         found = await tickets.in_queue(store, restaurant)
         version = digest(*(f"{ticket.id} {ticket.state} {ticket.received}" for ticket in found))
         if version != since:
             views = await asyncio.to_thread(ticket_views, found)
             return Board(version=version, now=datetime.now(UTC), tickets=views)
-        await asyncio.sleep(LOOK_EVERY)
+        await asyncio.sleep(POLL_SECONDS)
     return Board(version=version, now=datetime.now(UTC), tickets=None)
 
 
 @api.post("/received", status_code=204)
 async def received(
-    restaurant: Restaurant,
+    restaurant: RestaurantName,
     ids: Annotated[list[Annotated[str, Field(pattern=ID)]], Body(embed=True, max_length=MOST_IDS)],
 ) -> None:
     """A screen has shown these tickets, so their guests may be told that the staff have them."""
@@ -77,10 +77,10 @@ async def received(
 
 @api.post("/tickets/{ticket_id}")
 async def change_state(
-    restaurant: Restaurant,
+    restaurant: RestaurantName,
     ticket_id: Annotated[str, InPath(pattern=ID)],
     state: Annotated[Literal["accepted", "finished", "refused"], Body(embed=True)],
-) -> Changed:
+) -> NewState:
     """A finished or refused ticket stays so. Asking for the state that it has changes nothing."""
     store = await engine.store()
     async with exclusive("ticket", ticket_id):
@@ -93,11 +93,11 @@ async def change_state(
                 if ticket.state not in tickets.OPEN:
                     raise Refusal("conflict", f"This ticket is already {ticket.state}.")
                 await tickets.set_state(store, ticket, state)
-    return Changed(state=state)
+    return NewState(state=state)
 
 
 @api.get("/dishes")
-async def dishes(restaurant: Restaurant) -> list[DishView]:
+async def dishes(restaurant: RestaurantName) -> list[DishView]:
     store = await engine.store()
     return await asyncio.to_thread(
         dish_views, await _catalog(store, restaurant), await sold_out.marked(store, restaurant)
@@ -106,7 +106,7 @@ async def dishes(restaurant: Restaurant) -> list[DishView]:
 
 @api.post("/dishes", status_code=204)
 async def mark_dish(
-    restaurant: Restaurant, dish: Annotated[str, Body()], is_sold_out: Annotated[bool, Body(alias="sold_out")]
+    restaurant: RestaurantName, dish: Annotated[str, Body()], is_sold_out: Annotated[bool, Body(alias="sold_out")]
 ) -> None:
     """`dish` is its `key`. The mark stays until it is taken off, also when the menu is published again."""
     store = await engine.store()

@@ -8,18 +8,18 @@ from pydantic import BaseModel, Field
 
 from ...menu.allergens import label
 from ...menu.queries.catalog import Catalog
-from ...service.tickets import OPEN, Kind, Ticket, TicketState
+from ...service.tickets import OPEN, Ticket, TicketKind, TicketState
 from ...text.language import Language
 from ..ticket_json import ticket_json
 
 LANGUAGES: tuple[Language, ...] = get_args(Language)
-BY_URGENCY: tuple[Kind, ...] = ("emergency", "allergy", "call", "order")
+BY_URGENCY: tuple[TicketKind, ...] = ("emergency", "allergy", "call", "order")
 
 NeedKind = Literal["allergies", "diets", "avoids"]
 Words = dict[Language, str]
 
 
-class Need(BaseModel):
+class NeedView(BaseModel):
     id: str
     kind: NeedKind
     label: Words
@@ -29,13 +29,13 @@ class Need(BaseModel):
 
 class TicketView(BaseModel):
     id: str
-    kind: Kind
+    kind: TicketKind
     table: str
     at: datetime
     state: TicketState
     received: bool
     note: str
-    needs: list[Need]
+    needs: list[NeedView]
     has_unnamed_allergy: bool
     lines: dict[Language, list[dict[str, Any]]]
     total_text: Words
@@ -68,7 +68,7 @@ def _ticket_view(ticket: Ticket, later: Sequence[Ticket]) -> TicketView:
         **ticket.model_dump(include={"id", "kind", "table", "at", "state", "note"}),
         received=ticket.received,
         needs=[
-            Need(
+            NeedView(
                 id=item,
                 kind=kind,
                 label={language: label(item, language).replace("_", " ") for language in LANGUAGES},

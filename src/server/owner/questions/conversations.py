@@ -16,7 +16,7 @@ from ....service import feedback
 from ... import engine
 from ...access.assistants import NEVER_PUBLIC as SIMULATOR
 from .messages import messages_of
-from .turns import Turn, needs_runs, turns_in
+from .turns import LoggedTurn, needs_runs, turns_in
 
 PAGE = 500
 BATCH = 50
@@ -25,14 +25,14 @@ MOST_RUNS = 500
 
 
 @dataclass(frozen=True)
-class Conversation:
+class ThreadTurns:
     thread: str
     assistant: str
-    turns: list[Turn]
+    turns: list[LoggedTurn]
 
 
 async def threads_used(start: datetime, end: datetime, assistant: UUID | None, client: LangGraphClient) -> list[Thread]:
-    """Those that may have a turn between these times, simulations aside."""
+    """Return the threads that may have a turn between these times, except for simulations."""
     found: dict[str, Thread] = {}
     for offset in count(0, PAGE):
         page = await client.threads.search(
@@ -50,14 +50,14 @@ async def threads_used(start: datetime, end: datetime, assistant: UUID | None, c
     return list(found.values())
 
 
-async def conversations_in(threads: Sequence[Thread], client: LangGraphClient) -> list[Conversation]:
+async def conversations_in(threads: Sequence[Thread], client: LangGraphClient) -> list[ThreadTurns]:
     messages = await messages_of([thread["thread_id"] for thread in threads], client)
     runs = {id_: await _runs_of(id_, client) for id_, each in messages.items() if needs_runs(each)}
 
-    def conversation(thread: Thread) -> Conversation:
+    def conversation(thread: Thread) -> ThreadTurns:
         id_, assistant = thread["thread_id"], str((thread["metadata"] or {}).get("assistant_id", ""))
         turns = turns_in(messages.get(id_, []), runs.get(id_, []), _time(thread["updated_at"]))
-        return Conversation(id_, assistant, turns)
+        return ThreadTurns(id_, assistant, turns)
 
     found = await asyncio.to_thread(lambda: list(map(conversation, threads)))
     turns = {(each.thread, turn.id): turn for each in found for turn in each.turns}

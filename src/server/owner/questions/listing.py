@@ -36,14 +36,14 @@ class Asked(BaseModel):
         return "marked_down" if self.rating == "down" else "other"
 
 
-class Group(BaseModel):
+class QuestionGroup(BaseModel):
     section: Section
     asked: list[Asked]
     """Newest first."""
 
 
-def grouped(questions: Iterable[Asked]) -> list[Group]:
-    """By section, then the most asked first, then the newest. Blocks."""
+def grouped(questions: Iterable[Asked]) -> list[QuestionGroup]:
+    """Group the questions, and sort the groups by section, then by size, then newest first. This call blocks."""
     topics: dict[str, object] = {}
     groups: defaultdict[tuple[Section, object], list[Asked]] = defaultdict(list)
     for asked in sorted(questions, key=lambda asked: asked.at, reverse=True):
@@ -53,7 +53,7 @@ def grouped(questions: Iterable[Asked]) -> list[Group]:
             topics[letters] = _topic(asked.question[:SHOWN]) or letters
         groups[asked.section, topics[letters]].append(asked)
     in_order = sorted(groups.items(), key=lambda group: (get_args(Section).index(group[0][0]), -len(group[1])))
-    return [Group(section=section, asked=asked) for (section, _), asked in in_order]
+    return [QuestionGroup(section=section, asked=asked) for (section, _), asked in in_order]
 
 
 def shortened(text: str) -> str:

@@ -17,10 +17,10 @@ from ...access.assistants import NEVER_PUBLIC as SIMULATOR
 from ...access.assistants import all_assistants
 from ...access.refusal import Refusal
 from .conversations import BATCH, conversations_in, threads_used
-from .listing import Asked, Group, grouped, shortened
+from .listing import Asked, QuestionGroup, grouped, shortened
 from .scenario import scenario_file
 from .spreadsheet import csv_of
-from .turns import Turn
+from .turns import LoggedTurn
 
 router = APIRouter()
 
@@ -28,16 +28,16 @@ MOST_DAYS = 31
 NOT_CACHED = {"Cache-Control": "no-store"}
 
 
-class Period(BaseModel):
+class QuestionFilter(BaseModel):
     day: date | None = None
-    """The last one; today if not given."""
+    """The last day to list. The default is today."""
     days: Annotated[int, Query(ge=1, le=MOST_DAYS)] = 1
     zone: Annotated[str, Query(max_length=64)] = "UTC"
     assistant: UUID | None = None
 
 
 class Questions(BaseModel):
-    groups: list[Group]
+    groups: list[QuestionGroup]
     assistants: dict[str, str]
     """Names, by id."""
 
@@ -46,32 +46,32 @@ def _client(request: Request) -> LangGraphClient:
     return engine.own_client(request.app)
 
 
-Client = Annotated[LangGraphClient, Depends(_client)]
+EngineClient = Annotated[LangGraphClient, Depends(_client)]
 
 
 @router.get("/questions")
-async def questions(period: Annotated[Period, Query()], client: Client) -> Questions:
+async def questions(wanted: Annotated[QuestionFilter, Query()], client: EngineClient) -> Questions:
     """What was asked, with long texts cut short."""
-    groups = await _groups(period, await _zone(period.zone), client)
+    groups = await _groups(wanted, await _zone(wanted.zone), client)
     for asked in (asked for group in groups for asked in group.asked):
         asked.question, asked.reply = shortened(asked.question), asked.reply and shortened(asked.reply)
     return Questions(groups=groups, assistants=await _names(client))
 
 
 @router.get("/questions.csv")
-async def questions_as_csv(period: Annotated[Period, Query()], client: Client) -> Response:
-    zone = await _zone(period.zone)
-    table = await asyncio.to_thread(csv_of, await _groups(period, zone, client), await _names(client), zone)
+async def questions_as_csv(wanted: Annotated[QuestionFilter, Query()], client: EngineClient) -> Response:
+    zone = await _zone(wanted.zone)
+    table = await asyncio.to_thread(csv_of, await _groups(wanted, zone, client), await _names(client), zone)
     return Response(table, media_type="text/csv", headers=_download("questions.csv"))
 
 
 @router.get("/conversations/{thread_id}")
-async def conversation(thread_id: UUID, client: Client) -> list[Turn]:
+async def conversation(thread_id: UUID, client: EngineClient) -> list[LoggedTurn]:
     return (await _conversation(thread_id, client))[1]
 
 
 @router.get("/conversations/{thread_id}/scenario")
-async def scenario(thread_id: UUID, client: Client) -> Response:
+async def scenario(thread_id: UUID, client: EngineClient) -> Response:
     """A file for `hansang simulate`."""
     thread, turns = await _conversation(thread_id, client)
     runs = await client.runs.list(thread["thread_id"], limit=1)
@@ -80,13 +80,13 @@ async def scenario(thread_id: UUID, client: Client) -> Response:
     return Response(text, media_type="application/yaml", headers=_download(f"{name}.yaml"))
 
 
-async def _groups(period: Period, zone: ZoneInfo, client: LangGraphClient) -> list[Group]:
+async def _groups(wanted: QuestionFilter, zone: ZoneInfo, client: LangGraphClient) -> list[QuestionGroup]:
     try:
-        end = datetime.combine(period.day or datetime.now(zone).date(), time(), zone) + timedelta(1)
-        start = end - timedelta(period.days)
+        end = datetime.combine(wanted.day or datetime.now(zone).date(), time(), zone) + timedelta(1)
+        start = end - timedelta(wanted.days)
     except OverflowError:
         raise Refusal("bad_input", "day: that is outside the calendar.") from None
-    threads = await threads_used(start, end, period.assistant, client)
+    threads = await threads_used(start, end, wanted.assistant, client)
     found: list[Asked] = []
     for at in range(0, len(threads), BATCH):
         found += (
@@ -98,7 +98,7 @@ async def _groups(period: Period, zone: ZoneInfo, client: LangGraphClient) -> li
     return await asyncio.to_thread(grouped, found)
 
 
-async def _conversation(thread_id: UUID, client: LangGraphClient) -> tuple[Thread, list[Turn]]:
+async def _conversation(thread_id: UUID, client: LangGraphClient) -> tuple[Thread, list[LoggedTurn]]:
     gone = Refusal("not_found", "There is no such conversation. It may have expired, or been deleted.")
     try:
         thread = await client.threads.get(str(thread_id))

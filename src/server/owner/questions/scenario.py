@@ -13,7 +13,7 @@ from ....reasoning.waiter.replies.labels import need_as_message
 from ....simulation.rules import RULES, GroundTruth, ReplyToCheck
 from ....simulation.scenario import MOST_TURNS, Expect
 from ....simulation.yaml_files import LARGEST_FILE
-from .turns import Turn
+from .turns import LoggedTurn
 
 NEVER_REPLAYED = ("guest_id", "table")
 """With these, a replay on a server would change a real guest's memory, or send a real order."""
@@ -31,8 +31,8 @@ REMEMBERED = "Remembered from an earlier visit."
 CUT = "  # The conversation went on, past the limits of a scenario.\n"
 
 
-def scenario_file(name: str, graph: str, context: Mapping[str, Any], turns: Sequence[Turn]) -> str:
-    """Comments hold only our own words. Blocks."""
+def scenario_file(name: str, graph: str, context: Mapping[str, Any], turns: Sequence[LoggedTurn]) -> str:
+    """Return the scenario as YAML. A guest's text never goes into a comment. This call blocks."""
     options = {
         key: value
         for key, value in context.items()
@@ -60,7 +60,7 @@ def _dumped(data: object) -> str:
     return yaml.dump(data, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=LARGEST_FILE)
 
 
-def _remembered(turns: Sequence[Turn]) -> Iterator[tuple[str, dict[str, Any]]]:
+def _remembered(turns: Sequence[LoggedTurn]) -> Iterator[tuple[str, dict[str, Any]]]:
     """A replay has no memory of the guest, so it starts by telling the needs that the first reply already knew of."""
     first = next((turn for turn in turns if turn.answer), turns[0])
     told = hear(first.question, Guest()).guest
@@ -69,7 +69,7 @@ def _remembered(turns: Sequence[Turn]) -> Iterator[tuple[str, dict[str, Any]]]:
             yield REMEMBERED, {"say": need_as_message(chip["id"], chip["kind"], first.answer["language"])}
 
 
-def _steps(turns: Sequence[Turn]) -> Iterator[tuple[str, dict[str, Any]]]:
+def _steps(turns: Sequence[LoggedTurn]) -> Iterator[tuple[str, dict[str, Any]]]:
     is_same_order = True
     for before, turn in zip([None, *turns], turns, strict=False):
         is_sending = _state(turn) != "open" and not (before and _state(before) == _state(turn) == "sent")
@@ -89,21 +89,21 @@ def _steps(turns: Sequence[Turn]) -> Iterator[tuple[str, dict[str, Any]]]:
         yield TO_FIX.format(why=why.replace("_", " ")) if why else "", step
 
 
-def _line(turn: Turn, before: Turn | None) -> str:
+def _line(turn: LoggedTurn, before: LoggedTurn | None) -> str:
     """A need is taken back only by plain words, which the label of that tap is not."""
     removed = (turn.answer.get("guest") or {}).get("removed", []) if turn.is_tap else []
     lines = [chip["remove"] for chip in (_chips(before) if before else []) if chip["id"] in removed]
     return " ".join(lines) or turn.question
 
 
-def _better(turn: Turn) -> dict[str, Any]:
+def _better(turn: LoggedTurn) -> dict[str, Any]:
     if turn.problem not in (None, "closest", "emergency"):
         return {"status": "answered"}
     return {"never_says": turn.reply[:QUOTED]} if turn.reply else {}
 
 
-def _as_good(turn: Turn) -> dict[str, Any]:
-    """Facts of the answer, and not its wording, which a model changes from run to run."""
+def _as_good(turn: LoggedTurn) -> dict[str, Any]:
+    """Expect the same facts as in the answer. Its wording is left out, since a model changes that from run to run."""
     reply = ReplyToCheck(turn.reply or "", turn.answer, 0, GroundTruth())
     return _that_hold(
         reply,
@@ -120,8 +120,8 @@ def _that_hold(reply: ReplyToCheck, **checks: Any) -> dict[str, Any]:
     return {rule: given[rule] for rule, wanted in Expect(**given).rules() if RULES[rule](wanted, reply) is None}
 
 
-def _order(turn: Turn, before: Turn | None) -> dict[str, Any]:
-    """Where it changed."""
+def _order(turn: LoggedTurn, before: LoggedTurn | None) -> dict[str, Any]:
+    """Expect this turn's order, if the turn changed it."""
     if _ordered(turn) == (_ordered(before) if before else []):
         return {}
     portions: dict[str, list[Any]] = {}
@@ -130,14 +130,14 @@ def _order(turn: Turn, before: Turn | None) -> dict[str, Any]:
     return {"order": {name: each[0] if len(each) == 1 else each for name, each in portions.items()}}
 
 
-def _state(turn: Turn) -> str:
+def _state(turn: LoggedTurn) -> str:
     return str((turn.answer.get("order") or {}).get("state", "open"))
 
 
-def _ordered(turn: Turn) -> list[tuple[str, int, list[str]]]:
+def _ordered(turn: LoggedTurn) -> list[tuple[str, int, list[str]]]:
     lines = (turn.answer.get("order") or {}).get("lines", [])
     return [(line["name"], line["quantity"], line["options"]) for line in lines]
 
 
-def _chips(turn: Turn) -> list[dict[str, Any]]:
+def _chips(turn: LoggedTurn) -> list[dict[str, Any]]:
     return list((turn.answer.get("guest") or {}).get("chips", []))

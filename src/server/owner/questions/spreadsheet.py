@@ -6,14 +6,14 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from datetime import tzinfo
 
-from .listing import Group
+from .listing import QuestionGroup
 
 COLUMNS = ("time", "assistant", "section", "problem", "rating", "times_asked", "question", "reply", "thread")
 FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
-def csv_of(groups: Iterable[Group], names: Mapping[str, str], zone: tzinfo) -> bytes:
-    """`names` are the assistants'. Without the BOM, Korean Excel would read the file as CP949. Blocks."""
+def csv_of(groups: Iterable[QuestionGroup], names: Mapping[str, str], zone: tzinfo) -> bytes:
+    """`names` maps assistants' ids to names. Without the BOM, Korean Excel would read CP949. This call blocks."""
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_ALL)
     writer.writerow(COLUMNS)
@@ -31,6 +31,6 @@ def csv_of(groups: Iterable[Group], names: Mapping[str, str], zone: tzinfo) -> b
 
 
 def as_text(cell: str) -> str:
-    """With an apostrophe before what a spreadsheet might take for a formula, whatever unseen characters come first."""
+    """Put an apostrophe before text that a spreadsheet might run as a formula, even after invisible characters."""
     seen = (letter for letter in unicodedata.normalize("NFKC", cell) if unicodedata.category(letter)[0] not in "CZ")
     return f"'{cell}" if next(seen, "") in FORMULA_SIGNS else cell

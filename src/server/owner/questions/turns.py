@@ -12,15 +12,15 @@ from ....reasoning.history import text_of
 from ....service.feedback import Rating
 from ...lost_messages import said_in, sent_in
 
-Message = Mapping[str, Any]
+MessageDict = Mapping[str, Any]
 Problem = Literal["emergency", "failed", "not_understood", "not_found", "closest", "off_topic", "limit"]
 
 _BY_STATUS: dict[object, Problem] = {name: name for name in ("emergency", "not_found", "off_topic", "limit")}
 
 
-class Turn(BaseModel):
+class LoggedTurn(BaseModel):
     id: str
-    """The reply's, or else the question's."""
+    """The id of the reply, or of the question if there is no reply."""
     at: datetime
     question: str
     reply: str | None
@@ -35,12 +35,12 @@ class Turn(BaseModel):
         return not self.is_tap or self.problem == "emergency" or self.rating == "down"
 
 
-def needs_runs(messages: Sequence[Message]) -> bool:
+def needs_runs(messages: Sequence[MessageDict]) -> bool:
     """Only its run tells the time of a question with no reply, or with one that keeps no record of its turn."""
     return not all(_kept(reply, "turn") for _, reply in _pairs(messages))
 
 
-def turns_in(messages: Sequence[Message], runs: Sequence[Run], last_used: datetime) -> list[Turn]:
+def turns_in(messages: Sequence[MessageDict], runs: Sequence[Run], last_used: datetime) -> list[LoggedTurn]:
     # A message whose run was cancelled is sent again with the next, so it is the first run that counts.
     newest_first = sorted(runs, key=lambda run: str(run["created_at"]), reverse=True)
     run_of = {id_: run for run in newest_first for id_, _ in said_in(run)}
@@ -49,7 +49,7 @@ def turns_in(messages: Sequence[Message], runs: Sequence[Run], last_used: dateti
         run, record, answer = run_of.get(question["id"]), _kept(reply, "turn"), _kept(reply, "answer")
         has_failed = reply is None and run is not None and run["status"] in ("error", "timeout")
         turns.append(
-            Turn(
+            LoggedTurn(
                 id=(reply or question)["id"],
                 at=record.get("at") or (run["created_at"] if run else last_used),
                 question=_text(question),
@@ -62,7 +62,7 @@ def turns_in(messages: Sequence[Message], runs: Sequence[Run], last_used: dateti
     return turns
 
 
-def _pairs(messages: Sequence[Message]) -> Iterator[tuple[Message, Message | None]]:
+def _pairs(messages: Sequence[MessageDict]) -> Iterator[tuple[MessageDict, MessageDict | None]]:
     question = reply = None
     for message in messages:
         if message.get("type") == "human" and message.get("id"):
@@ -81,10 +81,10 @@ def _problem(answer: Mapping[str, Any], heard: object) -> Problem | None:
     return "closest" if answer.get("closest") else _BY_STATUS.get(answer.get("status"))
 
 
-def _kept(reply: Message | None, name: str) -> dict[str, Any]:
+def _kept(reply: MessageDict | None, name: str) -> dict[str, Any]:
     kept = ((reply or {}).get("response_metadata") or {}).get(name)
     return kept if isinstance(kept, dict) else {}
 
 
-def _text(message: Message) -> str:
+def _text(message: MessageDict) -> str:
     return text_of(HumanMessage.model_construct(content=message.get("content") or ""))

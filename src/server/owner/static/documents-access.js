@@ -10,8 +10,8 @@ const linkTo = (id) => new URL(`chat?assistant=${encodeURIComponent(id)}`, ROOT)
 const choice = (type, attributes, ...label) => el("label", { class: "choice" }, el("input", { type, ...attributes }), el("span", {}, label));
 
 /** Who can read the files as things stand, through any assistant. */
-export function readersNotice(readers, { has_a_key }) {
-  const open = readers.filter(({ audience }) => audience !== "nobody");
+export function audienceNotice(assistants, { has_a_key }) {
+  const open = assistants.filter(({ audience }) => audience !== "nobody");
   const groups = [...new Set(open.flatMap(({ groups }) => groups))].join(", ");
   const audience = open.some(({ audience }) => audience === "everyone") ? "everyone" : open.length ? "groups" : "nobody";
   const others = open.filter(({ is_own }) => !is_own).map(({ title }) => title).join(", ");
@@ -25,8 +25,8 @@ export function readersNotice(readers, { has_a_key }) {
 }
 
 /** `onSaved` gets the collection as it then is. */
-export function accessCard(element, path, { name, readers }, onSaved) {
-  const own = readers.find(({ is_own }) => is_own);
+export function accessCard(element, path, { name, assistants }, onSaved) {
+  const own = assistants.find(({ is_own }) => is_own);
   const title = el("input", { required: "", maxlength: 80, pattern: ".*\\S.*", value: own?.title ?? (name === "default" ? words().default_title : name) });
   const groups = el("input", { value: own?.groups.join(", "), pattern: ".*[^\\s,].*", autocapitalize: "none", placeholder: words().groups_example });
   const groupsField = field(words().groups, groups);

@@ -4,7 +4,7 @@ import { el, fill } from "../../chat/dom.js";
 import { format, strings } from "../../chat/strings.js";
 import { api } from "./api.js";
 import { agreed, attempt, button, field, notify, once } from "./controls.js";
-import { accessCard, readersNotice } from "./documents-access.js";
+import { accessCard, audienceNotice } from "./documents-access.js";
 import { Uploader } from "./documents-upload.js";
 
 const FILES_SHOWN = 8;
@@ -46,14 +46,14 @@ export async function show(element) {
     fill(
       files,
       el("h2", {}, format(words().files, { count: contents.files.length })),
-      readersNotice(contents.readers, server),
+      audienceNotice(contents.assistants, server),
       server.refusal ? wouldBeLost() : uploader.picker(),
       uploader.element,
       fileList(contents, canChange && uploader, () => showFiles(contents)),
       contents.embedder && canChange && el("div", { class: "actions" }, button(words().remove_collection, remove, { kind: "danger" })),
     );
     // Without files there is nothing to open, but one that is open must still be closable.
-    access.hidden = !contents.embedder && !contents.readers.some(({ is_own }) => is_own);
+    access.hidden = !contents.embedder && !contents.assistants.some(({ is_own }) => is_own);
   }
 
   // The collection may be damaged, and the others must stay within reach.
