@@ -331,6 +331,13 @@ async def test_a_ticket_that_nobody_answers_is_sent_again_when_the_guest_repeats
     assert len(await table.stored(kind)) == 2
 
 
+async def test_an_allergy_told_during_an_emergency_reaches_the_staff_once():
+    table = Table()
+    for line in ("My friend can't breathe", "she is allergic to peanuts", "what do I do"):
+        await table.say(line)
+    assert [alert.allergies for alert in await table.stored("emergency")] == [(), ("peanut",)]
+
+
 async def test_a_second_emergency_alerts_again_although_the_first_was_never_closed():
     table = Table()
     await table.tap({"kind": "emergency"})

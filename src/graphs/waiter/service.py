@@ -128,7 +128,7 @@ async def send_tickets(state: State, turn: TurnContext, runtime: Runtime[Context
 
 
 async def alert_staff(state: State, turn: TurnContext, runtime: Runtime[Context]) -> Service:
-    """Store an emergency's ticket, if it has none. The first aid is never held up for long, nor lost with the store."""
+    """Alert the staff to a new emergency, or to an allergy told during one. A failing store never stops first aid."""
     try:
         async with asyncio.timeout(ALERT_WAIT):
             service = await service_for(state, runtime)
@@ -137,7 +137,7 @@ async def alert_staff(state: State, turn: TurnContext, runtime: Runtime[Context]
             is_known = _just_sent(service, "emergency") or (
                 _was_in_emergency(state) and any(alert.state == "accepted" for alert in alerts[-1:])
             )
-            is_due = not alerts or (is_raised and not is_known)
+            is_due = not alerts or (is_raised and not is_known) or set(turn.allergies) - set(alerts[-1].allergies)
             if not (is_due and service.table and runtime.store is not None):
                 return service
             writer = _TicketWriter(state, replace(turn, service=service), runtime, runtime.store)
