@@ -78,10 +78,10 @@ async def test_the_waiter_has_answered_unless_it_found_or_understood_nothing(lin
 
 
 async def test_taps_and_a_confirmation_are_neither_questions_nor_faults():
-    turns = await turns_of(need("peanut"), add("Japchae"), "Send the order", "Yes", table="4")
+    turns = await turns_of(need("peanut"), add("Japchae"), "Place my order, please", "Yes", table="4")
 
     assert turns[2].answer["order"]["state"] == "confirming"
-    assert [each.question for each in turns if each.is_listed or each.problem] == ["Send the order"]
+    assert [each.question for each in turns if each.is_listed or each.problem] == ["Place my order, please"]
     assert turns[2].problem is None
 
 
