@@ -227,7 +227,7 @@ def remove(
     from ..search import sync
 
     if not yes and sys.stdin.isatty():
-        typer.confirm(f'RemoveFile the collection "{collection}"{f" from {url}" if url else ""}?', abort=True, err=True)
+        typer.confirm(f'Remove the collection "{collection}"{f" from {url}" if url else ""}?', abort=True, err=True)
     if url is None:
         sync.remove(collection)
     else:
