@@ -189,7 +189,9 @@ async def test_a_table_lasts_through_renewals_until_its_code_is_replaced_or_the_
     await expect(chat.seat).to_contain_text("no longer works")
     await chat.open("order")
     await expect(chat.sheet).to_contain_text("show this to the staff")
-    await expect(chat.button("Send the order").or_(chat.button("Call staff"))).to_have_count(0)
+    await expect(chat.sheet.get_by_role("button", name="Send the order").or_(chat.button("Call staff"))).to_have_count(
+        0
+    )
     await scan(chat, url, restaurant.code("1"))
     await expect(chat.seat).to_have_text(re.compile("Table 1.*Call staff$"))
     await expect(chat.own).to_have_count(2)

@@ -134,7 +134,7 @@ async def test_tickets_expire_with_guests_threads(locked, monkeypatch):
         await retention.expire(client, store, Settings(), datetime.now(UTC) + timedelta(days))
         return len(await store.asearch(("service",)))
 
-    assert (await left_after(29), await left_after(31)) == (3, 0)
+    assert [await left_after(days) for days in (0.9, 29, 31)] == [3, 2, 0]
 
 
 def test_an_assistant_with_groups_is_open_to_those_groups_alone(locked, new_assistant):
