@@ -8,7 +8,7 @@ Korean is often typed without spaces.
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, compress, count
 from typing import Generic, NamedTuple, TypeVar
 
 from .korean import is_hangul
@@ -53,13 +53,15 @@ class Phrases(Generic[Meaning]):
         meanings: dict[str, dict[Meaning, None]] = {}
         for phrase, meaning in phrases:
             parts = self._split(phrase if exact else folded(phrase))
-            if pieces := self._pieces(parts):
-                pieces[0] = parts[1] if exact else pieces[0]
-                key = "".join(pieces)
+            pieces, gaps = self._units(parts), parts[2:-1:2]
+            for at, gap in enumerate(gaps if exact else (), 1):
+                if gap and self._keeps(gap, pieces[at - 1], pieces[at]):
+                    pieces[at] = gap + pieces[at]
+            if key := "".join(pieces):
                 meanings.setdefault(key, {})[meaning] = None
                 self._prefixes.update(accumulate(pieces if exact else key))
                 if not exact:
-                    self._allow_gaps(key, parts[2:-1:2])
+                    self._allow_gaps(key, gaps)
         self.meanings = {key: tuple(found) for key, found in meanings.items()}
         """By each phrase's key. Without `exact`, that is what `key_of` returns."""
 
@@ -68,15 +70,14 @@ class Phrases(Generic[Meaning]):
         return longest(self.find_all(text))
 
     def find_all(self, text: str) -> list[Match[Meaning]]:
-        """Returns every match, also those that overlap."""
+        """Returns every match, also those that overlap, ordered by start and then by end."""
         parts = self._split(text)  # A gap, a unit, a gap and so on. A gap may be empty.
-        units = parts[1::2] if self._exact else self._pieces(parts)
+        units = self._units(parts)
         if self._prefixes.isdisjoint(units):
             return []
-        pieces = self._pieces(parts) if self._exact else units
         ends, found = list(accumulate(map(len, parts))), []
-        for first, key in enumerate(units):
-            last = first
+        for first in compress(count(), map(self._prefixes.__contains__, units)):
+            key, last = units[first], first
             while key in self._prefixes:
                 if key in self.meanings and (
                     self._exact or first == last or self._has_allowed_gaps(key, parts, first, last)
@@ -85,7 +86,8 @@ class Phrases(Generic[Meaning]):
                 last += 1
                 if last == len(units):
                     break
-                key += pieces[last]
+                gap = parts[2 * last]
+                key += gap + units[last] if gap and self._keeps(gap, key, units[last]) else units[last]
         return found
 
     def is_all_of(self, text: str) -> bool:
@@ -96,15 +98,12 @@ class Phrases(Generic[Meaning]):
         """Returns the text with a space in place of each character of a match."""
         return replaced(text, self.find(text), " ")
 
-    def _pieces(self, parts: list[str]) -> list[str]:
-        """Returns what each unit adds to a key."""
-        if not self._exact:
-            return list(map(singular, parts[1::2]))
-        pieces = list(map(str.__add__, parts[::2], parts[1::2]))
-        for at in range(1, len(pieces)) if self._spaced_korean else ():
-            if parts[2 * at] == " " and is_hangul(parts[2 * at - 1]) and is_hangul(parts[2 * at + 1]):
-                pieces[at] = parts[2 * at + 1]
-        return pieces
+    def _units(self, parts: list[str]) -> list[str]:
+        return parts[1::2] if self._exact else list(map(singular, parts[1::2]))
+
+    def _keeps(self, gap: str, before: str, after: str) -> bool:
+        """Whether a gap between two units is part of a key."""
+        return self._exact and not (self._spaced_korean and gap == " " and is_hangul(after) and is_hangul(before[-1]))
 
     def _allow_gaps(self, key: str, gaps: Sequence[str]) -> None:
         # Only a long phrase may get extra spaces: "won ton" is "wonton", but "for me at six" has no meat.
@@ -146,11 +145,13 @@ def spellings(phrase: str) -> set[str]:
 
 
 def longest(matches: Iterable[Match[Meaning]]) -> list[Match[Meaning]]:
-    """Returns the longest matches that don't overlap, from left to right. Of two equal ones, the first is kept."""
+    """Returns the longest matches that don't overlap. They must come in the order that `find_all` gives them."""
     kept: list[Match[Meaning]] = []
-    for match in sorted(matches, key=lambda match: (match.start, -match.end)):
+    for match in matches:
         if not kept or match.start >= kept[-1].end:
             kept.append(match)
+        elif match.start == kept[-1].start:
+            kept[-1] = match
     return kept
 
 

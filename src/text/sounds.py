@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from .korean import final_consonant, is_hangul, letters_of
 
@@ -72,16 +72,18 @@ _VOICELESS = {"g": "k", "gg": "k", "b": "p", "d": "t", "s": "t"}
 def pronunciations(word: str) -> list[str]:
     """Returns roughly how a word in Hangul or in lower-case Latin letters may be said, the usual way first."""
     if is_hangul(word):
-        syllables = map(letters_of, filter(is_hangul, word))
-        found = [
-            "".join(group.get(letter, "") for each in syllables for group, letter in zip(_SOUNDS, each, strict=True))
-        ]
+        found = ["".join(map(_sound_of, filter(is_hangul, word)))]
     else:
         found = [word]
         for spelling, sounds in _SPELLINGS:
             if any(map(spelling.search, found)):
                 found = list(dict.fromkeys(spelling.sub(sound, each) for each in found for sound in sounds))
     return list(dict.fromkeys(_DOUBLED.sub(r"\1", each) for each in found))
+
+
+@cache
+def _sound_of(syllable: str) -> str:
+    return "".join(sounds.get(letter, "") for sounds, letter in zip(_SOUNDS, letters_of(syllable), strict=True))
 
 
 @lru_cache(maxsize=50_000)
@@ -108,5 +110,9 @@ def spelling_in(text: str, word: str) -> str | None:
 
 def romanized(name: str) -> str:
     """Returns a Korean name as it is usually written in Latin letters: 비빔밥 is bibimbap."""
-    syllables = (unicodedata.name(letter).split()[-1].lower() for letter in name if is_hangul(letter))
-    return "".join(_LAST_STOP.sub(lambda stop: _VOICELESS[stop[0]], syllable) for syllable in syllables)
+    return "".join(map(_in_latin_letters, filter(is_hangul, name)))
+
+
+@cache
+def _in_latin_letters(syllable: str) -> str:
+    return _LAST_STOP.sub(lambda stop: _VOICELESS[stop[0]], unicodedata.name(syllable).split()[-1].lower())
