@@ -6,6 +6,7 @@ from functools import cache
 from .. import words
 
 HANGUL = re.compile(r"[가-힣]")
+SPACE_IN_HANGUL = re.compile(r"(?<=[가-힣]) (?=[가-힣])")
 
 # In Unicode's order.
 _INITIALS = "ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎ"

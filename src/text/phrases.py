@@ -11,7 +11,7 @@ from functools import lru_cache
 from itertools import accumulate, compress, count
 from typing import Generic, NamedTuple, TypeVar
 
-from .korean import is_hangul
+from .korean import SPACE_IN_HANGUL, is_hangul
 from .normalizing import folded
 
 Meaning = TypeVar("Meaning")
@@ -25,6 +25,7 @@ _EXACT_UNIT = re.compile(r"([a-zß-öø-ɏ]+|\S)")
 _PLURAL = re.compile(r"(?:(?<=[cs]h)|(?<=..[ox]))es$|(?<=..[^s])s$")
 _PAUSES = frozenset(",.?!;\n")
 _NO_GAP, _SPACE, _PAUSE = range(3)
+_SMALL_SET = 150
 
 
 class Match(NamedTuple, Generic[Meaning]):
@@ -52,18 +53,22 @@ class Phrases(Generic[Meaning]):
         self._widest_gap: dict[str, int] = {}
         meanings: dict[str, dict[Meaning, None]] = {}
         for phrase, meaning in phrases:
-            parts = self._split(phrase if exact else folded(phrase))
-            pieces, gaps = self._units(parts), parts[2:-1:2]
-            for at, gap in enumerate(gaps if exact else (), 1):
-                if gap and self._keeps(gap, pieces[at - 1], pieces[at]):
-                    pieces[at] = gap + pieces[at]
-            if key := "".join(pieces):
-                meanings.setdefault(key, {})[meaning] = None
-                self._prefixes.update(accumulate(pieces if exact else key))
+            if exact:
+                parts = self._split(SPACE_IN_HANGUL.sub("", phrase) if spaced_korean else phrase)
+                prefixes = list(accumulate(parts[1:-1]))[::2]
+            else:
+                parts = self._split(folded(phrase))
+                prefixes = list(accumulate("".join(self._units(parts))))
+            if prefixes:
+                meanings.setdefault(prefixes[-1], {})[meaning] = None
+                self._prefixes.update(prefixes)
                 if not exact:
-                    self._allow_gaps(key, gaps)
+                    self._allow_gaps(prefixes[-1], parts[2:-1:2])
         self.meanings = {key: tuple(found) for key, found in meanings.items()}
         """By each phrase's key. Without `exact`, that is what `key_of` returns."""
+        # Most texts have no phrase of a small set. A search for the first letters shows that without splitting them.
+        openings = {key[:5] for key in meanings} if exact and len(meanings) <= _SMALL_SET else {""}
+        self._openings = re.compile("|".join(" ?".join(map(re.escape, opening)) for opening in sorted(openings)))
 
     def find(self, text: str) -> list[Match[Meaning]]:
         """Returns the longest matches that don't overlap, from left to right."""
@@ -71,10 +76,10 @@ class Phrases(Generic[Meaning]):
 
     def find_all(self, text: str) -> list[Match[Meaning]]:
         """Returns every match, also those that overlap, ordered by start and then by end."""
+        if not self._openings.search(text):
+            return []
         parts = self._split(text)  # A gap, a unit, a gap and so on. A gap may be empty.
         units = self._units(parts)
-        if self._prefixes.isdisjoint(units):
-            return []
         ends, found = list(accumulate(map(len, parts))), []
         for first in compress(count(), map(self._prefixes.__contains__, units)):
             key, last = units[first], first
@@ -86,8 +91,10 @@ class Phrases(Generic[Meaning]):
                 last += 1
                 if last == len(units):
                     break
-                gap = parts[2 * last]
-                key += gap + units[last] if gap and self._keeps(gap, key, units[last]) else units[last]
+                gap, unit = parts[2 * last] if self._exact else "", units[last]
+                if self._spaced_korean and gap == " " and is_hangul(key[-1]) and is_hangul(unit):
+                    gap = ""
+                key += gap + unit
         return found
 
     def is_all_of(self, text: str) -> bool:
@@ -100,10 +107,6 @@ class Phrases(Generic[Meaning]):
 
     def _units(self, parts: list[str]) -> list[str]:
         return parts[1::2] if self._exact else list(map(singular, parts[1::2]))
-
-    def _keeps(self, gap: str, before: str, after: str) -> bool:
-        """Whether a gap between two units is part of a key."""
-        return self._exact and not (self._spaced_korean and gap == " " and is_hangul(after) and is_hangul(before[-1]))
 
     def _allow_gaps(self, key: str, gaps: Sequence[str]) -> None:
         # Only a long phrase may get extra spaces: "won ton" is "wonton", but "for me at six" has no meat.

@@ -63,9 +63,10 @@ def mentions(text: str) -> list[Mention]:
     # The word for allergy is blanked, or 생선 알레르기 would start with 생선 알, roe.
     matches = _phrases().find(_ALLERGY.sub("  ", text))
     found = [Mention(start, end, food) for start, end, (food,) in matches if food]
-    for start, word in uncovered(text, matches, _POSSIBLE_COMPOUND):
-        found += (Mention(start, start + len(word), food) for food in _in_unknown_word(word))
-    found.sort(key=attrgetter("start"))
+    if _POSSIBLE_COMPOUND.search(text):
+        for start, word in uncovered(text, matches, _POSSIBLE_COMPOUND):
+            found += [Mention(start, start + len(word), food) for food in _in_unknown_word(word)]
+        found.sort(key=attrgetter("start"))
     short = _short_words()
     if not any(text[start:end] in short for start, end, _ in found):
         return found

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from functools import cache
 
 from ... import words
+from ...text.korean import SPACE_IN_HANGUL
 from ...text.normalizing import searchable
 from ...text.phrases import Phrases, spellings
 from ...words import listed
 from ..model import Dish
 
 _PIECES = re.compile(r"[,+&/()\n.;:]|\b(?:and|with|or|of)\b")
-_SPACE_IN_HANGUL = re.compile(r"(?<=[가-힣]) (?=[가-힣])")
 _BRACKETED = re.compile(r"\([^()]*\)")
 _WORD = re.compile(r"[a-z]{2,}|[가-힣]+")
 _MOST_NAMESAKES = 8  # words that fit more dishes than this name a kind of food, not a dish
@@ -43,7 +43,7 @@ class _Index:
                         by_name[short.strip()].add(place)
                     for word in _words(name) if has_sets else ():
                         self._by_word[word].add(place)
-        self._by_name = {name + "s": places for name, places in by_name.items()} | by_name
+        self._by_name = {name + "s": places for name, places in by_name.items() if "a" <= name[-1:] <= "z"} | by_name
         self._names = Phrases(((name, name) for name in self._by_name), exact=True)
 
     def named_by(self, place: int) -> set[int]:
@@ -90,7 +90,7 @@ def _reachable(start: int, named: Sequence[set[int]]) -> set[int]:
 
 
 def _plain(text: str) -> str:
-    return searchable(text) if text.isascii() else _SPACE_IN_HANGUL.sub("", searchable(text))
+    return searchable(text) if text.isascii() else SPACE_IN_HANGUL.sub("", searchable(text))
 
 
 def _words(text: str) -> set[str]:

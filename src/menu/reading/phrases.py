@@ -46,7 +46,8 @@ def cell_words(*kinds: str) -> Phrases[str]:
 
 def may_say(text: str, *kinds: str) -> Match[str] | None:
     """Returns the first match. It is quicker than `says`, but misses a phrase with punctuation inside."""
-    return next(iter(cell_words(*kinds).find(text.lower())), None)
+    found = cell_words(*kinds).find(text.lower())
+    return found[0] if found else None
 
 
 @lru_cache(maxsize=4096)
@@ -64,6 +65,7 @@ def heading_words(group: str) -> Phrases[str]:
     return phrases_of(words.load("menu_headings")[group])
 
 
+@lru_cache(maxsize=4096)
 def is_heading_word(text: str, group: str) -> bool:
     return len(text) < 30 and heading_words(group).is_all_of(spaced(text))
 
