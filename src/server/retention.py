@@ -18,7 +18,7 @@ from langgraph_sdk.schema import Thread
 from pydantic import BaseModel
 
 from ..graphs.waiter.memory import namespace_of
-from ..service import feedback, tickets
+from ..service import feedback, table_allergies, tickets
 from ..service.records import items_in
 from ..settings import Settings, settings
 from . import engine
@@ -47,6 +47,7 @@ async def erase(guest_id: str, client: LangGraphClient) -> Deleted:
         await _delete_threads(due, client)
         deleted |= due
     store = await engine.store()
+    await table_allergies.erase(store, guest_id)
     return Deleted(
         threads=len(deleted),
         memories=await _delete_items(store, namespace_of(guest_id), END_OF_TIME),
@@ -66,7 +67,8 @@ async def expire(client: LangGraphClient, store: BaseStore, current: Settings, n
             due.add(thread["thread_id"])
     all_guests = namespace_of("any")[:1]
     oldest = now - timedelta(current.thread_days)
-    await _delete_items(store, tickets.QUEUES, max(oldest, now - tickets.LONGEST_IN_QUEUE))
+    for short_lived in (tickets.QUEUES, table_allergies.ALL):
+        await _delete_items(store, short_lived, max(oldest, now - tickets.LONGEST_IN_QUEUE))
     await _delete_items(store, tickets.OUTBOX, oldest)
     return Deleted(
         threads=await _delete_threads(due, client),

@@ -31,7 +31,10 @@ def send(command: c.Send, turn: TurnContext) -> Draft:
         shown = show_order(c.ShowOrder(), turn)
         return Draft(text=shown.text + paragraph(say("show_staff"), reminder), question=say("ask_more"))
     lines = sorted(turn.order.lines, key=lambda line: line.id)
-    listed = [_with_warning(turn, line, text) for line, text in zip(lines, bill_lines(turn, lines), strict=True)]
+    listed = [
+        _with_warning(turn.for_whole_table(), line, text)
+        for line, text in zip(lines, bill_lines(turn, lines), strict=True)
+    ]
     text = paragraph(
         say("confirm", table=turn.service.table), lines=listed, after=[sum_text(turn, lines), *_needs(command, turn)]
     )
@@ -125,8 +128,10 @@ def _needs(command: c.Send, turn: TurnContext) -> list[str]:
         return f"{say.foods([item])} ({', '.join(others)})" if others else say.foods([item])
 
     others, none = needs.diets + needs.avoids, "confirm_told_none" if command.no_allergy else "confirm_none"
+    shared = [item for item in turn.service.other_allergies if item not in needs.allergies]
     return [
         say("confirm_allergies", items=say.joined(map(described, needs.allergies))) if needs.allergies else "",
+        say("confirm_other_phones", items=say.foods(shared)) if shared else "",
         say("confirm_unnamed") if turn.has_unnamed_allergy else "",
         "" if needs.allergies or turn.has_unnamed_allergy else say(none),
         say("confirm_others", items=say.foods(others)) if others else "",

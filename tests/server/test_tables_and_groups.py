@@ -82,6 +82,24 @@ def test_a_yes_sent_to_both_instances_at_once_and_then_again_stores_one_order(lo
     assert view["order"] == order and (order["state"], order["table"]) == ("sent", table["name"])
 
 
+def test_an_order_carries_the_allergies_told_on_other_phones_at_the_table_until_they_are_erased(locked, table):
+    parent, other = (token_for(locked, table=table["code"]) for _ in range(2))
+    tap(locked, parent["token"], locked.new_thread(parent["token"]), need("shrimp"))
+    thread = locked.new_thread(other["token"])
+
+    def ask():
+        return tap(locked, other["token"], thread, add("Kimchi Stew"), {"kind": "send"}).json()
+
+    asked = ask()
+    tap(locked, other["token"], thread, *asked["answer"]["choices"][0]["commands"])
+    [order] = orders_of(locked, table["name"])
+    assert "contains shrimp" in asked["messages"][-1]["content"]
+    assert order["allergies"] == ["shrimp"] and order["lines"][0]["warnings"]
+
+    locked.http(KEY).delete(f"/guests/{parent['guest_id']}")
+    assert "shrimp" not in ask()["messages"][-1]["content"]
+
+
 def test_only_a_code_of_this_restaurant_gives_a_guest_a_table(locked, table, new_assistant):
     with_a_table = new_assistant(context={"table": "1"}, public=True)
     elsewhere = new_assistant(context={"menu": "sample"}, public=True)

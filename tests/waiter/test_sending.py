@@ -85,12 +85,13 @@ async def test_an_order_is_stored_after_one_confirmation_that_shows_its_lines_to
     assert (order.table, order.needs.allergies, order.bills["ko"].lines[0]["name"]) == ("7", ("peanut",), "불고기")
 
 
-async def test_the_confirmation_asks_about_allergies_and_comes_back_with_the_answer():
+@pytest.mark.parametrize("reply", ["Someone has an allergy", "yes we do", "네 있어요"])
+async def test_the_confirmation_asks_about_allergies_and_comes_back_with_the_answer(reply):
     table = Table()
     asked = await table.tap(add("Bulgogi"), SEND)
     assert "allerg" in asked["text"]
 
-    await table.say("Someone has an allergy")
+    await table.say(reply)
     again = await table.say("peanuts")
 
     assert again["order"]["state"] == "confirming" and "peanut" in again["text"]

@@ -19,7 +19,7 @@ from ...menu.order import Order, OrderLine
 from ...reasoning.waiter import commands as c
 from ...reasoning.waiter.context import Service, TurnContext
 from ...reasoning.waiter.replies.order_card import bill_of, check_of
-from ...service import tables, tickets
+from ...service import table_allergies, tables, tickets
 from ...service.records import digest
 from ...service.tickets import Ticket, TicketKind
 from ...settings import settings
@@ -35,7 +35,7 @@ from .state import Sent, State, update
 LONGEST_VISIT = timedelta(hours=12)
 """Older tickets are another meal's, in a thread that the guest came back to."""
 SAME_PARTY = timedelta(hours=1)
-"""An open order that is older may be that of the guests who had the table before."""
+"""An older order or allergy may be that of the guests who had the table before."""
 REPEAT_AFTER = timedelta(minutes=1)
 """A call that is repeated later than this goes out again, since the webhook delivers each ticket only once."""
 RECEIPT_WAIT, RECEIPT_POLL = 3, 0.2
@@ -62,6 +62,7 @@ async def service_for(state: State, runtime: Runtime[Context]) -> Service:
     else:
         table = context.table and (context.table.strip() or None)
     service = await load_service(runtime.store, restaurant_of(context), table, state.sent, _thread_id(runtime))
+    service = await with_other_phones(service, runtime.store, restaurant_of(context), verified_guest(runtime))
     new_allergies = set((state.guest | state.unconfirmed).allergies) - set(state.sent.allergies)
     if not (table and (new_allergies or state.change.unnamed)):
         return service
@@ -69,6 +70,16 @@ async def service_for(state: State, runtime: Runtime[Context]) -> Service:
     at_table = await tickets.open_orders(runtime.store, restaurant_of(context), table, datetime.now(UTC) - SAME_PARTY)
     own = {ticket.id for ticket in service.tickets}
     return replace(service, other_orders=[order for order in at_table if order.id not in own])
+
+
+async def with_other_phones(service: Service, store: BaseStore, restaurant: str, guest: str | None) -> Service:
+    """Add the allergies of the guests who scanned the same code. In the owner's runs, a thread is a whole party."""
+    if not (service.table and guest):
+        return service
+    since = datetime.now(UTC) - SAME_PARTY
+    return replace(
+        service, other_allergies=await table_allergies.of_others(store, restaurant, service.table, guest, since)
+    )
 
 
 async def load_service(store: BaseStore, restaurant: str, table: str | None, sent: Sent, thread_id: str) -> Service:
@@ -113,6 +124,9 @@ async def send_tickets(state: State, turn: TurnContext, runtime: Runtime[Context
     if turn.service.table is None or runtime.store is None:
         return {}
     writer, awaited = _TicketWriter(state, turn, runtime, runtime.store), []
+    if (guest := verified_guest(runtime)) and (turn.needs.allergies or state.change.taken_back):
+        restaurant = restaurant_of(context_of(runtime))
+        await table_allergies.note(runtime.store, restaurant, turn.service.table, guest, turn.needs.allergies)
     if await asyncio.to_thread(_is_confirmed, state.plan.commands, turn):
         await writer.add("order", turn.service.next_order, lines=on_the_menu(turn).lines)
     if turn.late_allergies:
@@ -168,7 +182,7 @@ class _TicketWriter:
         return digest(self.state.sent.seed, _thread_id(self.runtime), str(self.state.turns), *parts)
 
     async def add(self, kind: TicketKind, id_: str, *, lines: Sequence[OrderLine] = (), note: str = "") -> Ticket:
-        turn, guest = self.turn, guest_id(self.runtime)
+        turn, guest = self.turn.for_whole_table() if kind == "order" else self.turn, guest_id(self.runtime)
         languages: tuple[Language, ...] = get_args(Language) if lines else ()
         bills = await asyncio.to_thread(lambda: {tag: bill_of(replace(turn, language=tag), lines) for tag in languages})
         fields: dict[str, Any] = {"table": turn.service.table, "lines": lines, "bills": bills, "note": note}

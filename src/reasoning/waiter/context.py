@@ -1,7 +1,7 @@
 """All that one turn knows: the menu, the guest's needs, the order and the conversation so far."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cached_property
 
@@ -29,6 +29,8 @@ class Service:
     """Each ticket's state at the last reply."""
     other_orders: Sequence[Ticket] = ()
     """The table's open orders from other conversations. They are loaded only when there is a new allergy."""
+    other_allergies: tuple[str, ...] = ()
+    """Those told on other phones at the table."""
     allergies_told: Sequence[str] = ()
     """Those known at the last reply, which the staff have or the guest was asked to pass on."""
     unannounced: Ticket | None = None
@@ -101,6 +103,10 @@ class TurnContext:
         orders = [*self.service.orders, *self.service.other_orders]
         new = (item for item in self.allergies if item not in self.service.allergies_told)
         return tuple(item for item in new if any(item not in order.allergies for order in orders))
+
+    def for_whole_table(self) -> "TurnContext":
+        """With the other phones' allergies too. An order shows them and warns of them, but they block no dish."""
+        return replace(self, unconfirmed=self.unconfirmed | Guest(allergies=self.service.other_allergies))
 
     def is_available(self, entry: MenuEntry) -> bool:
         return not entry.dish.sold_out and is_served(entry.dish, self.catalog.menu.timezone, self.now)

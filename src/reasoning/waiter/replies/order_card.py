@@ -42,6 +42,7 @@ def bill_of(turn: TurnContext, lines: Iterable[OrderLine]) -> Bill:
 
 def check_of(turn: TurnContext) -> str:
     """Stands for all that a confirmation shows. A yes counts only while it is the same."""
+    turn = turn.for_whole_table()
     needs = [sorted(items) for items in (turn.needs.allergies, turn.needs.diets, turn.needs.avoids)]
     bill = bill_of(replace(turn, language="en"), turn.order.lines)
     # The order of a line's warnings follows that of the needs, which a guest's memory doesn't keep.

@@ -29,6 +29,8 @@ def by_confirming(text: str, choices: Sequence[c.Choice], asked_with: str) -> c.
     confirmation, said = c.confirmation_in(choices), reply_to_confirmation(text)
     if not (confirmation and said):
         return ()
+    if "has_allergy" in said:
+        return c.NoteNeed(need="allergy", item="unknown"), c.Send()
     if "hold" in said or said == {"no"}:
         return (c.Chat(about="agree"),)
     # "Send it" twice may be a client's retry, from a guest who has not seen the confirmation.

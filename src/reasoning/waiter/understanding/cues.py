@@ -68,13 +68,15 @@ def is_plainly(answer: str, text: str) -> bool:
 
 @cache
 def _confirming() -> Phrases[str]:
-    parts = {part: word_list(part, "confirming") for part in ("send", "hold", "no", "no_allergy", "other")}
+    parts = {
+        part: word_list(part, "confirming") for part in ("send", "hold", "no", "no_allergy", "has_allergy", "other")
+    }
     parts["send"] += word_list("yes", "answers")
     return Phrases((phrase, part) for part, phrases in parts.items() for phrase in phrases)
 
 
 def reply_to_confirmation(message: str) -> set[str]:
-    """Which of "send", "hold", "no" and "no_allergy" the message says, if it says nothing else."""
+    """The parts of `[confirming]` that the message says, if it says nothing else."""
     text = folded(message[:200])
     matches = _confirming().find(text)
     is_whole = len(message) <= 200 and not any(uncovered(text, matches)) and "?" not in text
