@@ -45,7 +45,7 @@ async def table(wanted: TableRequest, request: Request) -> Response:
         remembered = await Memory(store, guest_id).recall() if guest_id else None
         state, at = stored_state(values or {}), await callers_table(context)
         service = await load_service(store, restaurant_of(context), at, state.sent, wanted.thread_id or "")
-        service = await with_other_phones(service, store, restaurant_of(context), caller and caller.guest_id)
+        service = await with_other_phones(service, store, restaurant_of(context), caller.guest_id if caller else None)
         view = await asyncio.to_thread(table_view, menu, state, service, remembered, wanted.language)
     except HansangError as error:
         # The cause may name a path or a setting.
