@@ -57,7 +57,7 @@ WHOLE_MENU = "The menu, with sizes in ( ), variants in < > and add-ons after +:"
 PART_OF_MENU = "The menu is long, so only its sections and the likeliest dishes are shown. Others may be on it too:"
 KNOWN = "Needs noted so far, some perhaps from this message: {needs}"
 ORDER = "The order, by line:\n{lines}"
-NO_ORDER = "The order is empty."
+NO_ORDER = "Nothing is ordered yet."
 SENT = "Sent to the kitchen earlier. More of these is an add. To change or cancel one takes call_staff:\n{lines}"
 
 UNREAD = """\

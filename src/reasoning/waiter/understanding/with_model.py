@@ -92,7 +92,7 @@ def _prompt(turn: TurnContext) -> list[BaseMessage]:
         prompts.UNDERSTAND,
         _menu(turn),
         prompts.KNOWN.format(needs=", ".join(known)) if known else "",
-        prompts.ORDER.format(lines=lines) if lines else prompts.NO_ORDER,
+        prompts.ORDER.format(lines=lines) if lines else "" if sent else prompts.NO_ORDER,
         prompts.SENT.format(lines="\n".join(sent)) if sent else "",
     ]
     return [
