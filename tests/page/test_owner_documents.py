@@ -40,7 +40,7 @@ def file(name, text):
     return {"name": name, "mimeType": "application/octet-stream", "buffer": text.encode()}
 
 
-async def test_an_owner_goes_from_a_folder_to_a_members_answer(visit, url, name, tmp_path):
+async def test_an_owner_goes_from_a_folder_to_a_members_answer(visit, locked, url, name, tmp_path):
     texts = {
         "pay/bonus.txt": "The bonus is 900 dollars.",
         "<b>.txt": "Bold.",
@@ -53,6 +53,9 @@ async def test_an_owner_goes_from_a_folder_to_a_members_answer(visit, url, name,
         (tmp_path / source).write_text(text, "utf-8")
     owner = await visit(device=DESKTOP)
     page, rows, report = owner.page, owner.page.locator(".held li"), owner.page.locator(".upload")
+    # The tab opens on another test's collection, if there is one.
+    empty = locked.http(KEY).get("/owner/documents").json() | {"collections": []}
+    await page.route("**/owner/documents", lambda route: route.fulfill(json=empty), times=1)
     await sign_in(owner, url)
     await expect(page.locator(".documents")).to_contain_text("also open through router_rag")
 
