@@ -76,8 +76,6 @@ async def test_a_thumb_shows_once_the_server_has_it_and_a_tap_gets_none(visit, l
     await expect(chat.replies).to_have_count(2)
     await expect(down).to_have_attribute("aria-pressed", "true")
     await expect(up).to_have_attribute("aria-pressed", "false")
-    # The buttons move until the menu has loaded.
-    await chat.page.wait_for_load_state("networkidle")
     await down.click()
     await expect(down).to_have_attribute("aria-pressed", "false")
     assert ratings() == []

@@ -13,7 +13,11 @@ export function ratingView(reply, thread) {
     const labels = { "data-label": `rate_${rating}`, "aria-label": strings()[`rate_${rating}`], title: strings()[`rate_${rating}`] };
     return el("button", { type: "button", value: rating, ...labels, onclick: ({ detail }) => detail < 2 && choose(rating) }, icon("thumb"));
   });
-  const show = () => buttons.forEach((button) => button.setAttribute("aria-pressed", button.value === ratings()[reply.id]));
+  const view = el("div", { class: "rating", "data-reply": reply.id }, buttons, failure);
+  // The reply may have been drawn again while a rating was being saved.
+  const views = () => [view, ...document.querySelectorAll(`.rating[data-reply="${CSS.escape(reply.id)}"]`)];
+  const within = (selector) => views().flatMap((each) => [...each.querySelectorAll(selector)]);
+  const show = () => within("button").forEach((button) => button.setAttribute("aria-pressed", button.value === ratings()[reply.id]));
   // One at a time, so that the server ends with the last choice.
   let saving = Promise.resolve();
   const choose = (chosen) => (saving = saving.then(() => save(chosen === ratings()[reply.id] ? "none" : chosen)));
@@ -24,11 +28,11 @@ export function ratingView(reply, thread) {
       await asGuest("chat/feedback", { body: { thread_id: thread.id, message_id: reply.id, rating }, unnoticed: true });
       keep(thread.ratingsKey, { ...ratings(), [reply.id]: rating });
     } catch {
-      fill(failure, strings().not_rated);
+      for (const note of within("[role=alert]")) fill(note, strings().not_rated);
     }
     show();
   }
 
   show();
-  return el("div", { class: "rating" }, buttons, failure);
+  return view;
 }
