@@ -29,7 +29,7 @@ def start(folder: Path) -> tuple[float, float, float]:
     with dev_server(folder=folder, HANSANG_HOME=str(folder / "home")):
         seconds, (server,) = time.monotonic() - began, psutil.Process().children()
         cpu = sum(server.cpu_times()[:2])
-        time.sleep(2)
+        time.sleep(5)  # The reranker loads in the background.
         return seconds, cpu, server.memory_info().rss / 2**20
 
 

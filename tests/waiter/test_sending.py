@@ -121,7 +121,16 @@ async def test_a_plain_yes_sends(reply):
     [
         *("no", "not yet", "don't send it", "yes?", "no, send it", "No allergies", "thanks", "yes, and a soju"),
         *("yes but make it two", "yes, my wife is allergic to crab", "I suppose that could be everything"),
-        *("아니요", "없어요", "아직 보내지 마세요", "안 보내 주세요", "네 근데 소주도 주세요", "네?", "はい"),
+        *(
+            "아니요",
+            "음 잠깐만요",
+            "없어요",
+            "아직 보내지 마세요",
+            "안 보내 주세요",
+            "네 근데 소주도 주세요",
+            "네?",
+            "はい",
+        ),
     ],
 )
 async def test_anything_else_sends_nothing_and_says_so(reply):
