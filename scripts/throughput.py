@@ -14,7 +14,7 @@ from pathlib import Path
 
 import httpx
 
-from .conversation import Guest
+from .conversation import Guest, TurnFailed
 from .environment import clear_user_settings
 from .faults import KEY, NO_LIMIT, clients
 from .stack import ROOT, Stack, is_installed, stop_cleanly_on_signals
@@ -49,8 +49,11 @@ async def turns_a_second(servers: list[httpx.AsyncClient], assistant: str, guest
         for line in cycle(MEAL):
             if time.monotonic() > started + seconds:
                 return
-            await guest.say(line + "." * (1 + turns // 30) + "!" * (turns % 30))
-            turns += 1
+            try:
+                await guest.say(line + "." * (1 + turns // 30) + "!" * (turns % 30))
+                turns += 1
+            except TurnFailed:
+                print(f"{assistant}: a stream ended with no reply, and its run with {await guest.ending_of_last_run()}")
             if line == MEAL[-1]:
                 await guest.new_thread()
 
