@@ -55,11 +55,9 @@ class Classifier:
         with self._loading:
             fitted = self._fitted = self._fitted or self._load()
         text = text.strip(" ,.")
-        vector = unit((np.array(embedder().embed_query(text), np.float32) - fitted.mean) @ fitted.whitening)
-        scores = (
-            _similarity(fitted.examples @ vector) @ fitted.example_weights
-            + _ngram_features(text) @ fitted.ngram_weights
-        )
+        vector = unit(_times(np.array(embedder().embed_query(text), np.float32) - fitted.mean, fitted.whitening))
+        similarities = _similarity(_times(vector, fitted.examples.T))
+        scores = _times(similarities, fitted.example_weights) + _times(_ngram_features(text), fitted.ngram_weights)
         odds = np.exp(_SHARPNESS * (scores - scores.max()))
         return Probabilities(zip(fitted.labels.tolist(), (odds / odds.sum()).tolist(), strict=True))
 
@@ -101,6 +99,11 @@ def _fit(examples: Examples) -> _Fitted:
     distinct = np.unique(labels)
     weights = np.linalg.solve(kernel, labels[:, None] == distinct).astype(np.float32)
     return _Fitted(distinct, mean, whitening, vectors, weights, _NGRAM_WEIGHT * ngrams.T @ weights)
+
+
+def _times(vector: Vectors, matrix: Vectors) -> Vectors:
+    """Return `vector @ matrix`. That operator wakes BLAS's threads, which then spin for longer than a turn takes."""
+    return np.asarray(np.einsum("i,ij->j", vector, matrix))
 
 
 def _similarity(cosines: Vectors) -> Vectors:
