@@ -10,8 +10,8 @@ import math
 import os
 import shutil
 import tempfile
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
+from contextlib import aclosing, asynccontextmanager
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,8 @@ ONE_RUN_A_THREAD = "hansang_one_active_run_a_thread"
 CREATE_INDEX = (
     f"CREATE UNIQUE INDEX IF NOT EXISTS {ONE_RUN_A_THREAD} ON runs (thread_id) WHERE status IN ('pending', 'running')"
 )
+
+Events = AsyncGenerator[tuple[str, Any], None]
 
 
 def create_app() -> FastAPI:
@@ -44,11 +46,13 @@ def create_app() -> FastAPI:
 
     from aegra_api import main
     from aegra_api.api import store
+    from aegra_api.services.redis_broker import RedisRunBroker
     from sqlalchemy.exc import IntegrityError
 
     # Aegra files what arrives over HTTP under the caller's name, where no graph would find a published menu.
     # Only the owner reaches those routes.
     store.apply_namespace_scoping = lambda namespace, user: namespace
+    RedisRunBroker.aiter = with_missed_events(RedisRunBroker.aiter)
 
     app: FastAPI = main.app
     app.add_exception_handler(IntegrityError, _refuse_overlap)
@@ -87,6 +91,25 @@ def write_config(source: Path, folder: Path) -> Path:
     written = folder / "aegra.json"
     written.write_text(json.dumps(config), "utf-8")
     return written
+
+
+def with_missed_events(live_events: Callable[[Any], Events]) -> Callable[[Any], Events]:
+    """Aegra reads a run's stored events and then subscribes to new ones, so it loses those that come in between.
+
+    That can be a whole reply. This reads the stored events again after subscribing, and Aegra drops the repeats.
+    """
+
+    async def events(broker: Any) -> Events:
+        async with aclosing(live_events(broker)) as live:
+            first = await anext(live, None)
+            for stored in await broker.replay(None):
+                yield stored
+            if first:
+                yield first
+            async for event in live:
+                yield event
+
+    return events
 
 
 async def _prepare_database(database: Any) -> None:
