@@ -26,8 +26,12 @@ def restaurant_of(context: Context) -> str:
 async def menu_for(runtime: Runtime[Context]) -> Menu:
     """The context's menu, with what staff have marked as sold out."""
     context, store = context_of(runtime), runtime.store
-    menu, name = await menu_named(store, context.menu), restaurant_of(context)
-    if store is None or not (marked := await sold_out.marked(store, name)):
+    if store is None:
+        return await menu_named(None, context.menu)
+    name = restaurant_of(context)
+    # The store makes one trip to the database for reads that come together.
+    menu, marked = await asyncio.gather(menu_named(store, context.menu), sold_out.marked(store, name))
+    if not marked:
         return menu
     last = _sold_out.get(name)
     if last is None or last[0] is not menu or last[1] != marked:
