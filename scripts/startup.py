@@ -14,13 +14,9 @@ import psutil
 
 from tests.support.server import dev_server
 
-from .stack import stop_cleanly_on_signals
+from .stack import ROOT, stop_cleanly_on_signals
 
 ROUNDS = 3
-BARE_GRAPH = """
-from langgraph.graph import START, MessagesState, StateGraph
-graph = StateGraph(MessagesState).add_node("echo", lambda state: {}).add_edge(START, "echo").compile()
-"""
 
 
 def start(folder: Path) -> tuple[float, float, float]:
@@ -37,8 +33,7 @@ def main() -> None:
     stop_cleanly_on_signals()
     with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
         bare, ours = Path(one), Path(other)
-        (bare / "bare.py").write_text(BARE_GRAPH, "utf-8")
-        config = {"dependencies": ["."], "graphs": {"bare": "./bare.py:graph"}}
+        config = {"dependencies": ["."], "graphs": {"bare": f"{ROOT}/scripts/bare_graph.py:graph"}}
         (bare / "langgraph.json").write_text(json.dumps(config), "utf-8")
         print(f"first start, indexing the samples: {start(ours)[0]:.1f} s")
         rounds = [(start(bare), start(ours)) for _ in range(ROUNDS)]

@@ -14,22 +14,11 @@ from pathlib import Path
 
 import httpx
 
-from .conversation import Guest, TurnFailed
+from .conversation import Guest
 from .environment import clear_user_settings
 from .faults import KEY, NO_LIMIT, clients
 from .stack import ROOT, Stack, is_installed, stop_cleanly_on_signals
 
-BARE_GRAPH = """
-from langgraph.graph import START, MessagesState, StateGraph
-
-class State(MessagesState):
-    answer: dict
-
-async def step(state): return {}
-async def reply(state): return {"messages": [("ai", "Hello.")], "answer": {"status": "chat"}}
-
-graph = StateGraph(State).add_sequence([*((name, step) for name in "abcd"), reply]).add_edge(START, "a").compile()
-"""
 MEAL = [
     "I'm allergic to shrimp",
     "What do you recommend?",
@@ -49,11 +38,8 @@ async def turns_a_second(servers: list[httpx.AsyncClient], assistant: str, guest
         for line in cycle(MEAL):
             if time.monotonic() > started + seconds:
                 return
-            try:
-                await guest.say(line + "." * (1 + turns // 30) + "!" * (turns % 30))
-                turns += 1
-            except TurnFailed:
-                print(f"{assistant}: a stream ended with no reply, and its run with {await guest.ending_of_last_run()}")
+            await guest.say(line + "." * (1 + turns // 30) + "!" * (turns % 30))
+            turns += 1
             if line == MEAL[-1]:
                 await guest.new_thread()
 
@@ -80,8 +66,7 @@ def main() -> None:
     clear_user_settings()
     with tempfile.TemporaryDirectory() as folder:
         project, config = Path(folder), json.loads((ROOT / "langgraph.json").read_text("utf-8"))
-        config["graphs"]["bare"] = "bare.py:graph"
-        (project / "bare.py").write_text(BARE_GRAPH, "utf-8")
+        config["graphs"]["bare"] = f"{ROOT}/scripts/bare_graph.py:graph"
         (project / "langgraph.json").write_text(json.dumps(config), "utf-8")
         limits = ("GUEST_TURNS_A_MINUTE", "GUEST_TURNS_A_DAY", "ALL_GUESTS_TURNS_A_DAY")
         settings = {"HANSANG_HOME": str(project / "home"), "HANSANG_API_KEY": KEY}

@@ -9,11 +9,11 @@ from multiprocessing import get_context
 from statistics import median
 from typing import NamedTuple
 
-from langchain_core.messages import AIMessage
-from langgraph.graph import START, MessagesState, StateGraph
+from langgraph.graph import StateGraph
 
 from tests.support.graphs import said, stored_bytes
 
+from .. import bare_graph
 from .cases import Case
 from .playing import compiled, new_thread, ours, play
 
@@ -25,16 +25,6 @@ class Cost(NamedTuple):
     cpu: float
 
 
-def bare_graph() -> StateGraph:
-    async def step(state: MessagesState) -> dict:
-        return {}
-
-    async def reply(state: MessagesState) -> dict:
-        return {"messages": [AIMessage("Hello.")]}
-
-    return StateGraph(MessagesState).add_sequence([*((n, step) for n in "abcd"), reply]).add_edge(START, "a")
-
-
 def milliseconds_a_turn(name: str | None, cases: list[Case]) -> dict[str, Cost]:
     """Time our graph, or a bare one if there is no name. A new process is used, so that the caches are empty."""
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
@@ -42,7 +32,7 @@ def milliseconds_a_turn(name: str | None, cases: list[Case]) -> dict[str, Cost]:
 
 
 def _run_turns(name: str | None, cases: list[Case]) -> dict[str, Cost]:
-    return asyncio.run(_median_costs(ours(name) if name else bare_graph(), cases))
+    return asyncio.run(_median_costs(ours(name) if name else bare_graph.builder, cases))
 
 
 async def _median_costs(builder: StateGraph, cases: list[Case]) -> dict[str, Cost]:
