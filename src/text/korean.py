@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 
 from .. import words
 
@@ -29,6 +30,18 @@ def letters_of(syllable: str) -> tuple[str, str, str]:
 def final_consonant(syllable: str) -> str:
     """Returns "" for a syllable that ends in a vowel."""
     return letters_of(syllable)[2]
+
+
+def is_conjugated(word: str) -> bool:
+    """Whether the spelling shows a verb or an adjective. Many have no such sign, so False proves nothing.
+
+    One sign is a final ㅆ, as in 갔어요 and 있나요. The other is 어 or 으 after a consonant, as in 들어가 and 먹으면.
+    ㄴ and ㅇ don't count as that consonant, because of fish such as 연어 and 장어.
+    """
+    syllables = HANGUL.findall(word)
+    return "ㅆ" in map(final_consonant, syllables) or any(
+        ending in "어으" and final_consonant(stem) not in ("", "ㄴ", "ㅇ") for stem, ending in pairwise(syllables)
+    )
 
 
 @cache

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
-from ...text.korean import is_hangul
+from ...text.korean import is_conjugated, is_hangul
 from ...text.sounds import pronunciations
 
 _SILENT_H = re.compile("(?<=[kptw])h")
@@ -51,12 +51,14 @@ class Lookalikes:
 
     def _sounding_like(self, word: str) -> str | None:
         similarity: dict[str, float] = {}
+        # Sounds are compared loosely across scripts, so a verb would often match: 들어갔 sounds like "draught".
+        may_cross = self._across_scripts and not is_conjugated(word)
         for sound in _sounds(word):
             consonants = _WEAK.sub("", sound)
             for known_sound, known in self._by_consonants.get(consonants, []):
                 # The fewer the consonants, the more the vowels must agree. In one script, all of them must.
                 crosses = is_hangul(word) != is_hangul(known)
-                if crosses and not self._across_scripts:
+                if crosses and not may_cross:
                     continue
                 needed = max(60, 100 - 12 * len(consonants)) if crosses else 100
                 if len(sound) > 3 and (score := fuzz.ratio(sound, known_sound)) >= needed:
