@@ -11,6 +11,13 @@ from hansang.menu.allergens import claims_safety, is_emergency
         ("he's breaking out in hives", "he gets hives from eggs"),
         ("목이 붓고 있어요", "새우 먹으면 목이 부어요"),
         ("두드러기가 났어요", "예전에 두드러기가 난 적 있어요"),
+        ("Would you call an ambulance please", "one peanut and I would need an ambulance"),
+        ("I would like you to call an ambulance", "you would have to call an ambulance"),
+        ("if someone could call 911", "if you can't leave out the nuts, I need my epipen"),
+        ("I've never had this before, call an ambulance", "I've never had to call an ambulance"),
+        ("I don't know if it was the nuts but call an ambulance", "if I eat nuts, call an ambulance"),
+        ("땅콩 먹으면 안 되는데 119 불러주세요", "땅콩 먹으면 119 불러야 돼요"),
+        ("가능하시면 119 좀 불러주세요", "새우 주시면 119 불러야 돼요"),
     ],
 )
 def test_a_reaction_now_is_an_emergency_and_a_usual_one_is_not(now, usually):

@@ -17,7 +17,7 @@ def is_emergency(text: str) -> bool:
 
     for sentence in re.split(r"[.!?\n]+", text):
         for call in pattern("alarms", "emergency", "calls").finditer(sentence):
-            if not re.search(r"\b(?:if|would|never)\b|[으시]면", sentence[max(0, call.start() - 60) : call.start()]):
+            if not says("hypothetical", sentence[max(0, call.start() - 60) : call.start()]):
                 return True
         for sign in pattern("alarms", "emergency", "signs").finditer(sentence):
             before, after = sentence[max(0, sign.start() - 80) : sign.start()], sentence[sign.end() : sign.end() + 80]
