@@ -4,7 +4,7 @@ import re
 
 from ..model import Menu
 
-_TITLED = re.compile(r"([^:：\d]{1,30})[:：]\s*(.+)", re.DOTALL)
+_TITLED = re.compile(r"([^:：\d]{1,30})[:：](?!//)\s*(.+)", re.DOTALL)
 
 
 def facts_of(menu: Menu) -> dict[str, dict[str, str]]:
