@@ -2,7 +2,7 @@
 
 from ..errors import MenuError
 from .allergens import with_inferred_marks
-from .model import Dish, Mark, Menu
+from .model import Dish, Menu, declared_marks
 
 Key = tuple[str, str]
 
@@ -42,13 +42,9 @@ def _has_data(dish: Dish) -> bool:
     return bool(dish.covers or dish.unknown_allergens)
 
 
-def _declared(dish: Dish) -> tuple[Mark, ...]:
-    return tuple(mark for mark in dish.marks if mark.basis == "declared")
-
-
 def _allergens(dish: Dish) -> set[str]:
-    return {mark.allergen for mark in _declared(dish)}
+    return {mark.allergen for mark in declared_marks(dish)}
 
 
 def _with_allergens_of(old: Dish, new: Dish) -> Dish:
-    return new.model_copy(update={"marks": tuple(dict.fromkeys([*_declared(old), *new.marks]))})
+    return new.model_copy(update={"marks": tuple(dict.fromkeys([*declared_marks(old), *new.marks]))})

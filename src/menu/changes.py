@@ -84,17 +84,17 @@ def _take_pairs(before: dict[int, Dish], after: dict[int, Dish]) -> Iterator[tup
             for key in keys_of(dish):
                 indexes[key].append(was)
         for now, dish in list(after.items()):
-            if (
-                found := next((was for key in keys_of(dish) for was in indexes[key] if was in before), None)
-            ) is not None:
+            found = next((was for key in keys_of(dish) for was in indexes[key] if was in before), None)
+            if found is not None:
                 del before[found], after[now]
                 yield now, found
     if len(before) * len(after) <= _MOST_COMPARISONS:
         names = {was: name_key(dish.name) for was, dish in before.items()}
         for now, dish in list(after.items()):
             if near := process.extractOne(name_key(dish.name), names, scorer=fuzz.ratio, score_cutoff=_MIN_SIMILARITY):
-                del names[near[2]], before[near[2]], after[now]
-                yield now, near[2]
+                _, _, was = near
+                del names[was], before[was], after[now]
+                yield now, was
 
 
 def _dish_and_add_ons(was: Dish, now: Dish) -> Iterator[tuple[str, Dish | AddOn, Dish | AddOn]]:

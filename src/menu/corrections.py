@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field
 from ..errors import MenuError
 from .allergens import with_inferred_marks
 from .importing.remarks import CHECK
-from .model import AddOn, Dish, Frozen, Mark, Menu, Price
+from .model import AddOn, Dish, Frozen, Mark, Menu, Price, declared_marks
 from .reading.attributes import declared_in
 from .reading.entries import quoted
 from .reading.notes import says_sold_out, with_parsed_notes
@@ -149,8 +149,8 @@ def _in_its_section(dish: Dish, old: Dish, others: Sequence[Dish], notes: Sequen
     marks = (Mark(allergen=allergen, level="may_contain", basis="declared") for allergen in sorted(warned))
     # An alias that all dishes of a section share is a translation of it. Any other alias is a second section.
     translations = _shared_aliases(old.category, [old, *others])
-    further = (name for name in old.category_aliases if name not in translations and name != dish.category)
-    aliases = tuple(dict.fromkeys([*_shared_aliases(dish.category, others), *further]))
+    other_sections = (name for name in old.category_aliases if name not in translations and name != dish.category)
+    aliases = tuple(dict.fromkeys([*_shared_aliases(dish.category, others), *other_sections]))
     return dish.model_copy(update={"marks": (*dish.marks, *marks), "category_aliases": aliases})
 
 
@@ -164,9 +164,5 @@ def _end_of_section(dish: Dish, others: Sequence[Dish]) -> int:
 
 
 def _only_declared(dish: Dish) -> Dish:
-    add_ons = tuple(add_on.model_copy(update={"marks": _declared(add_on)}) for add_on in dish.add_ons)
-    return dish.model_copy(update={"marks": _declared(dish), "add_ons": add_ons})
-
-
-def _declared(item: Dish | AddOn) -> tuple[Mark, ...]:
-    return tuple(mark for mark in item.marks if mark.basis == "declared")
+    add_ons = tuple(add_on.model_copy(update={"marks": declared_marks(add_on)}) for add_on in dish.add_ons)
+    return dish.model_copy(update={"marks": declared_marks(dish), "add_ons": add_ons})

@@ -8,6 +8,8 @@ from pydantic import BaseModel, ConfigDict, field_serializer
 
 Level = Literal["contains", "may_contain", "removable", "usually"]
 """How certain it is that a dish has an allergen. At every level, the dish is not offered to an allergic guest."""
+LEVELS: tuple[Level, ...] = ("contains", "removable", "may_contain", "usually")
+"""The most certain first."""
 
 Basis = Literal["declared", "name", "description", "part"]
 """Where a mark comes from: the file's allergen data, the dish's name or description, or a part of a set meal."""
@@ -88,6 +90,11 @@ class Dish(Frozen):
     def _sorted(self, items: frozenset[str]) -> list[str]:
         """Sort the sets, so that the same menu always gives the same JSON."""
         return sorted(items)
+
+
+def declared_marks(item: Dish | AddOn) -> tuple[Mark, ...]:
+    """Return the marks that come from the file's allergen data, and were not inferred."""
+    return tuple(mark for mark in item.marks if mark.basis == "declared")
 
 
 class Menu(Frozen):

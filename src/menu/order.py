@@ -85,15 +85,14 @@ def kind_of(serving: Serving) -> tuple[object, ...]:
 
 def sizes_of(dish: Dish) -> dict[str, Price]:
     """Return a dish's prices by size name. A dish with one price has the size name ""."""
-    if len(dish.prices) < 2:
-        return dict(zip([""], dish.prices, strict=False))
+    if len(dish.prices) == 1:
+        return {"": dish.prices[0]}
     labels = [price.label for price in dish.prices]
-    return {
-        price.label
-        if price.label and labels.count(price.label) == 1
-        else f"{price.label} {price.amount}".strip(): price
-        for price in dish.prices
-    }
+    sizes = {}
+    for price in dish.prices:
+        is_unique = price.label and labels.count(price.label) == 1
+        sizes[price.label if is_unique else f"{price.label} {price.amount}".strip()] = price
+    return sizes
 
 
 def add_ons_of(dish: Dish, serving: Serving) -> list[AddOn]:

@@ -1,6 +1,8 @@
-"""Korean syllables and particles."""
+"""Korean syllables, numbers and particles."""
 
 import re
+from collections.abc import Callable, Iterable
+from decimal import Decimal
 from functools import cache
 from itertools import pairwise
 
@@ -8,6 +10,9 @@ from .. import words
 
 HANGUL = re.compile(r"[가-힣]")
 SPACE_IN_HANGUL = re.compile(r"(?<=[가-힣]) (?=[가-힣])")
+
+DIGITS = "일이삼사오육칠팔구"
+POWERS_OF_TEN = {"십": 10, "백": 100, "천": 1000, "만": 10_000}
 
 # In Unicode's order.
 _INITIALS = "ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎ"
@@ -42,6 +47,21 @@ def is_conjugated(word: str) -> bool:
     return "ㅆ" in map(final_consonant, syllables) or any(
         ending in "어으" and final_consonant(stem) not in ("", "ㄴ", "ㅇ") for stem, ending in pairwise(syllables)
     )
+
+
+def number_value(parts: Iterable[str], parse_digits: Callable[[str], Decimal]) -> Decimal:
+    """Returns the value of a number such as 1만 2천. Each part is one Korean numeral, or a number in digits."""
+    total = below_10_000 = pending = Decimal(0)
+    for part in parts:
+        if part == "만":
+            total += ((below_10_000 + pending) or 1) * POWERS_OF_TEN[part]
+            below_10_000 = pending = Decimal(0)
+        elif part in POWERS_OF_TEN:
+            below_10_000 += (pending or 1) * POWERS_OF_TEN[part]
+            pending = Decimal(0)
+        else:
+            pending = Decimal(DIGITS.index(part) + 1) if part in DIGITS else parse_digits(part)
+    return total + below_10_000 + pending
 
 
 @cache

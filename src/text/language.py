@@ -31,10 +31,14 @@ def language_of(text: str, default: Language = "en") -> Language:
 def language_of_message(text: str, default: Language = "en") -> Language:
     """Returns a message's language. Grammar counts first, since a dish's name may be most of a short question."""
     grammar = words.load("language")
-    opening, last_word = _TWO_ENGLISH_WORDS.match(text), "".join(re.findall(r"\w+", normalized(text)[-100:])[-1:])
+    opening = _TWO_ENGLISH_WORDS.match(text)
+    last_words = re.findall(r"\w+", normalized(text)[-100:])
+    last_word = last_words[-1] if last_words else ""
     english = opening is not None and opening[1].lower() in grammar["english_openings"]
     korean = last_word.endswith(tuple(grammar["korean_endings"])) and not last_word.endswith(tuple(grammar["nouns"]))
-    return language_of(text, default) if english == korean else "en" if english else "ko"
+    if english == korean:
+        return language_of(text, default)
+    return "en" if english else "ko"
 
 
 def other_language(language: Language) -> Language:

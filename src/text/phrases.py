@@ -8,7 +8,7 @@ Korean is often typed without spaces.
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate, compress, count
+from itertools import accumulate
 from typing import Generic, NamedTuple, TypeVar
 
 from .korean import SPACE_IN_HANGUL, is_hangul
@@ -81,7 +81,7 @@ class Phrases(Generic[Meaning]):
         parts = self._split(text)  # A gap, a unit, a gap and so on. A gap may be empty.
         units = self._units(parts)
         ends, found = list(accumulate(map(len, parts))), []
-        for first in compress(count(), map(self._prefixes.__contains__, units)):
+        for first in [at for at, unit in enumerate(units) if unit in self._prefixes]:
             key, last = units[first], first
             while key in self._prefixes:
                 if key in self.meanings and (
@@ -122,7 +122,9 @@ class Phrases(Generic[Meaning]):
 
 def _width(gaps: Sequence[str]) -> int:
     joined = "".join(gaps)
-    return _NO_GAP if not joined else _SPACE if _PAUSES.isdisjoint(joined) else _PAUSE
+    if not joined:
+        return _NO_GAP
+    return _SPACE if _PAUSES.isdisjoint(joined) else _PAUSE
 
 
 @lru_cache(maxsize=50_000)

@@ -30,8 +30,10 @@ _VOWELS = {
     "ye": "ㅒㅖ",
     "yo": "ㅛ",
     "yu": "ㅠ",
+    "wa": "ㅘㅝ",
+    "we": "ㅙㅚㅞ",
+    "wi": "ㅟ",
 }
-_VOWELS |= {"wa": "ㅘㅝ", "we": "ㅙㅚㅞ", "wi": "ㅟ"}
 _FINALS = {"k": "ㄱㄲㄳㄺㅋ", "n": "ㄴㄵㄶㅇ", "t": "ㄷㅅㅆㅈㅊㅌ", "l": "ㄹㄼㄽㄾㅀ", "m": "ㄻㅁ", "p": "ㄿㅂㅄㅍ"}
 _SOUNDS = [
     {letter: sound for sound, letters in group.items() for letter in letters} for group in (_INITIALS, _VOWELS, _FINALS)

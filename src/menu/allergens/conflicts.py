@@ -49,7 +49,7 @@ def conflicts(dish: Dish, guest: Guest) -> list[Conflict]:
             found.append(Conflict(item, reason, *held[food], food))
         elif not diets.isdisjoint(dish.unsuited_diets):
             found.append(Conflict(item, reason, "contains", "declared", item))
-        elif word and (basis := _where(word, dish)):
+        elif word and (basis := _basis_of_match(word, dish)):
             found.append(Conflict(item, reason, "contains", basis, item))
         elif dish.unknown_allergens and reason == "allergy":
             found.append(Conflict(item, reason, "may_contain", "declared", item, is_unreadable=True))
@@ -63,8 +63,9 @@ def allowed(dishes: Iterable[Dish], guest: Guest) -> list[Dish]:
     diets = frozenset().union(*(rule.diets for rule in rules))
     words = [rule.word for rule in rules if rule.word]
     left = [dish for dish in dishes if ruled_out.isdisjoint(contents(dish)) and diets.isdisjoint(dish.unsuited_diets)]
-    left = [dish for dish in left if not dish.unknown_allergens] if guest.allergies else left
-    return [dish for dish in left if not any(_where(word, dish) for word in words)] if words else left
+    if guest.allergies:
+        left = [dish for dish in left if not dish.unknown_allergens]
+    return [dish for dish in left if not any(_basis_of_match(word, dish) for word in words)] if words else left
 
 
 def unknowns(dish: Dish, guest: Guest) -> list[str]:
@@ -87,7 +88,7 @@ def _rules(allergies: tuple[str, ...], avoids: tuple[str, ...], diets: tuple[str
     for diet in diets:
         excluded = set(excluded_by(diet))
         looser = {other for other in ("vegan", "vegetarian", "pescatarian") if excluded >= set(excluded_by(other))}
-        rules.append(_Rule(diet, "diet", _holding(frozenset(excluded)), diets=frozenset({diet, *looser})))
+        rules.append(_Rule(diet, "diet", _with_subkinds(frozenset(excluded)), diets=frozenset({diet, *looser})))
     return rules
 
 
@@ -101,16 +102,16 @@ def _food_rule(item: str, reason: Reason) -> _Rule:
         targets |= {allergen for food in targets for allergen in narrowest(kinds_of(food))}
     # A dish marked "crustacean" may be shrimp.
     wider = {ALLERGENS.get(food) for food in targets}
-    return _Rule(item, reason, _holding(frozenset(targets)) | {food for food in wider if food})
+    return _Rule(item, reason, _with_subkinds(frozenset(targets)) | {food for food in wider if food})
 
 
 @lru_cache(maxsize=1_000)
-def _holding(targets: frozenset[str]) -> frozenset[str]:
+def _with_subkinds(targets: frozenset[str]) -> frozenset[str]:
     """Returns the targets and the ingredients that are kinds of them, since a file may mark "oyster" for mollusc."""
     return targets.union(id for id, food in foods().items() if not food.prepared and targets & always_is(id))
 
 
-def _where(word: re.Pattern[str], dish: Dish) -> Basis | None:
+def _basis_of_match(word: re.Pattern[str], dish: Dish) -> Basis | None:
     if word.search(searchable(" ".join((dish.name, *dish.aliases)))):
         return "name"
     if word.search(searchable(" ".join(dish.unknown_allergens))):

@@ -85,7 +85,7 @@ class _Detector:
         self.doubtful = self.ignoring or self.message.says("doubt")
 
     def detect(self, asked_which: bool) -> Declarations:
-        if not self._is_set_phrase():
+        if not self._apply_button_message():
             self._apply_swap()
             # Denials first, so that what the same message declares stands.
             for statement in sorted(self.statements, key=lambda statement: statement.kind not in (*_DENYING, "skip")):
@@ -110,8 +110,11 @@ class _Detector:
             rest=self.message.without(self.used),
         )
 
-    def _is_set_phrase(self) -> bool:
-        """Applies a message from `taking_back`, which must work whatever words the item's name is made of."""
+    def _apply_button_message(self) -> bool:
+        """Applies a message from `taking_back`, which must work whatever words the item's name is made of.
+
+        Returns whether it was such a message.
+        """
         held: dict[Reason, str] = {"allergy": "allergies", "avoid": "avoids", "diet": "diets"}
         for kind, field in held.items():
             for item in getattr(self.before, field):
@@ -168,19 +171,16 @@ class _Detector:
             self._exclude(statement, person)
         elif kind in ("cannot", "avoid"):
             self._refuse(items, person, medical=kind == "cannot")
-        else:
-            if kind == "like":
-                self.needs.take_back("avoids", [item for item in items if not _is_lasting(item)], EVERYONE)
-                self.needs.add("likes", [item for item in items if item not in self.before.allergies])
-            if kind != "ignore":
-                return
+        elif kind == "like":
+            self.needs.take_back("avoids", [item for item in items if not _is_lasting(item)], EVERYONE)
+            self.needs.add("likes", [item for item in items if item not in self.before.allergies])
+            return
+        elif kind != "ignore":
+            return
         is_question = kind == "fine" and self.message.says("question", self.message.sentence(statement.cue.start))
         # An option's name stays in the request, for the order to find.
-        if (items and not is_question and not self.message.names_an_option(statement.cue)) or kind in (
-            "allergy",
-            "deny",
-            "ignore",
-        ):
+        declares_foods = items and not is_question and not self.message.names_an_option(statement.cue)
+        if declares_foods or kind in ("allergy", "deny", "ignore"):
             self.used.append(statement.span)
 
     def _ask_which(self, person: str | None) -> None:
@@ -192,11 +192,11 @@ class _Detector:
     def _refuse(self, items: list[str], person: str | None, medical: bool) -> None:
         for item in items:
             if item in _DIET_FOR:
-                self.needs.add("diets", self._loosened([_DIET_FOR[item]]), person)
+                self.needs.add("diets", self._allowing_fish([_DIET_FOR[item]]), person)
             else:
                 self.needs.add("allergies" if medical and is_major(item) else "avoids", [item], person)
 
-    def _loosened(self, items: list[str]) -> list[str]:
+    def _allowing_fish(self, items: list[str]) -> list[str]:
         """Changes vegetarian to pescatarian if the message says that fish is fine."""
         eats_fish = any(statement.kind == "fine" and "fish" in statement.items for statement in self.statements)
         return ["pescatarian" if item == "vegetarian" and eats_fish else item for item in items]
@@ -207,12 +207,10 @@ class _Detector:
         is_correction = self.correcting and message.says("plain_not", statement.cue) and not message.says("addition")
         if is_correction and any(other.kind in ("meant", "allergy") and other.foods for other in self.statements):
             self._take_back(statement, person)
-        passing = (
-            statement.kind == "skip" or message.says("this_once", sentence) or message.says("about_a_dish", sentence)
-        )
-        passing = passing or message.names_an_option(statement.cue)
+        is_about_a_dish = message.says("about_a_dish", sentence) or message.names_an_option(statement.cue)
+        is_temporary = statement.kind == "skip" or message.says("this_once", sentence) or is_about_a_dish
         # Whoever asks for a main without nuts won't want them in the dessert either. A question starts no diet.
-        lasting = [item for item in statement.items if not passing and _is_lasting(item)]
+        lasting = [item for item in statement.items if not is_temporary and _is_lasting(item)]
         lasting = [item for item in lasting if not (item in _DIET_FOR and message.asks(statement.cue))]
         self._refuse(lasting, person, medical=False)
         self.this_turn.add("avoids", [item for item in statement.items if item not in lasting])
@@ -243,7 +241,7 @@ class _Detector:
             person = self.message.person(span.start)
             for field, items in meaning.items():
                 if stance != "denied":
-                    (self.needs if stance == "own" else self.this_turn).add(field, self._loosened(items), person)
+                    (self.needs if stance == "own" else self.this_turn).add(field, self._allowing_fish(items), person)
                 elif not self.doubtful and not self.message.says("question", self.message.sentence(span.start)):
                     self.needs.take_back(field, items, person or ME)
             if stance != "asked":

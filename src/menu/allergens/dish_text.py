@@ -92,11 +92,9 @@ def without_assurances(text: str) -> str:
 
 def _as_served(description: str) -> str:
     """Removes from a description what is sold separately: "공기밥 별도"."""
-    return (
-        note_pattern("sold_apart", "clause").sub("", description)
-        if hints_at("sold_apart", description)
-        else description
-    )
+    if not hints_at("sold_apart", description):
+        return description
+    return note_pattern("sold_apart", "clause").sub("", description)
 
 
 @lru_cache(maxsize=20_000)

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable
 
-from ..model import Basis, Level
+from ..model import LEVELS, Basis, Level
 from .foods import ALLERGENS
 
-_LEVELS: tuple[Level, ...] = ("contains", "removable", "may_contain", "usually")
 _BASES: tuple[Basis, ...] = ("declared", "name", "description", "part")
-_RANKS = {(level, basis): (i, j) for i, level in enumerate(_LEVELS) for j, basis in enumerate(_BASES)}
+_RANKS = {(level, basis): (i, j) for i, level in enumerate(LEVELS) for j, basis in enumerate(_BASES)}
 
 Evidence = tuple[Level, Basis]
 FoodEvidence = dict[str, Evidence]

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from operator import or_
 from typing import NamedTuple
 
 from ... import words
@@ -103,7 +102,8 @@ def parts_of(food: str) -> frozenset[FoodPart]:
         # Meat is usually pork, and pork is meat: the chain ends there, and pork itself needs no usual filling.
         for inner in [FoodPart(part.food)] if food == "meat" else parts_of(part.food):
             if not (inner.filling and food in rule("fillings")):
-                found.add(FoodPart(inner.food, *map(or_, part[1:], inner[1:])))
+                usual, slight = part.usual or inner.usual, part.slight or inner.slight
+                found.add(FoodPart(inner.food, usual, slight, part.filling or inner.filling))
     return frozenset(found)
 
 

@@ -27,8 +27,9 @@ def add_fryer_traces(dishes: Sequence[Dish], found_foods: Sequence[FoodEvidence]
         declared = {mark.allergen for mark in dishes[at].marks if mark.level in ("contains", "removable")}
         carried |= (declared | found_foods[at].keys()) & ALLERGENS.keys()
     for at in fried:
-        for allergen in carried if all_share or noted[at] else ():
-            record(found_foods[at], allergen, ("may_contain", "description"))
+        if all_share or noted[at]:
+            for allergen in carried:
+                record(found_foods[at], allergen, ("may_contain", "description"))
 
 
 def _is_fried(dish: Dish) -> bool:

@@ -39,10 +39,11 @@ class GuestEditor:
         for item in list(self._items[field]):
             # Not being allergic to tree nuts covers cashews. The other way round, it doesn't.
             if kinds_of(item).isdisjoint(denied):
-                self.kept += [item] if any(item in kinds_of(food) for food in denied) else []
+                if any(item in kinds_of(food) for food in denied):
+                    self.kept.append(item)
                 continue
             holders = self.holders(item) if field != "avoids" else []
-            if others := [holder for holder in holders if not _is(person, holder, holders)]:
+            if others := [holder for holder in holders if not _denial_applies(person, holder, holders)]:
                 self._whose[item] = others
                 self.kept.append(item)
             else:
@@ -57,7 +58,7 @@ class GuestEditor:
         return Guest.model_validate({**self._items, "avoids": avoids, "whose": whose})
 
 
-def _is(person: str | None, holder: str, holders: list[str]) -> bool:
+def _denial_applies(person: str | None, holder: str, holders: list[str]) -> bool:
     """Whether a denial by `person` applies to `holder`. "He" or "my kid" does only if one person could be meant."""
     if person in (EVERYONE, holder):
         return True

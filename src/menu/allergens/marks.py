@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from ..model import AddOn, Basis, Dish, Level, Mark
+from ..model import LEVELS, AddOn, Basis, Dish, Level, Mark, declared_marks
 from ..note_patterns import pattern
 from .contents import remember
 from .dish_text import foods_described
@@ -14,9 +14,9 @@ from .fryer import add_fryer_traces
 from .sets import parts_by_dish
 
 _IMPLIED_LEVELS: dict[Level, tuple[Level, ...]] = {
-    "contains": ("contains", "removable", "may_contain", "usually"),
+    "contains": LEVELS,
     # A part that can be removed is one that the dish contains.
-    "removable": ("contains", "removable", "may_contain", "usually"),
+    "removable": LEVELS,
     "may_contain": ("may_contain", "usually"),
     "usually": ("usually",),
 }
@@ -35,7 +35,7 @@ def with_inferred_marks(dishes: Iterable[Dish], menu_notes: Sequence[str] = ()) 
             for food, level in _inherited(dishes[part], found_foods[part]):
                 record(shown, food, (level, "part"))
         changes = {
-            "marks": _with(dish.marks, shown),
+            "marks": _extended(dish.marks, shown),
             "add_ons": tuple(add_ons[add_on] for add_on in dish.add_ons),
             "unknown_allergens": _unknown_in([dish, *(dishes[part] for part in sorted(parts))]),
         }
@@ -49,13 +49,13 @@ def undeclared(dish: Dish) -> frozenset[str]:
     shown = {m.allergen for m in dish.marks if m.level == "contains" and m.basis in ("name", "description")}
     if not shown:
         return frozenset()
-    declared = {mark.allergen for mark in dish.marks if mark.basis == "declared"}
+    declared = {mark.allergen for mark in declared_marks(dish)}
     # Declaring wheat answers for "gluten" in a description, and declaring gluten for "wheat".
     shown -= declared | {ALLERGENS.get(allergen) for allergen in declared}
     return frozenset(a for a in shown if ALLERGENS.get(a) not in declared and dish.covers & {a, ALLERGENS.get(a)})
 
 
-def _with(marks: tuple[Mark, ...], shown: FoodEvidence) -> tuple[Mark, ...]:
+def _extended(marks: tuple[Mark, ...], shown: FoodEvidence) -> tuple[Mark, ...]:
     known = {(mark.allergen, level) for mark in marks for level in _IMPLIED_LEVELS[mark.level]}
     return (*marks, *(_mark(food, *shown[food]) for food in sorted(shown) if (food, shown[food][0]) not in known))
 
@@ -73,10 +73,10 @@ def _marked_add_ons(dishes: Sequence[Dish]) -> dict[AddOn, AddOn]:
             food: evidence for food, evidence in foods_described(Dish(name=add_on.name)).items() if food in ALLERGENS
         }
         namesakes = by_name[_name_key(add_on.name)]
-        for mark in (mark for dish in namesakes for mark in dish.marks):
-            if mark.basis == "declared":
+        for dish in namesakes:
+            for mark in declared_marks(dish):
                 record(shown, mark.allergen, (mark.level, mark.basis))
-        changes = {"marks": _with(add_on.marks, shown), "unknown_allergens": _unknown_in([add_on, *namesakes])}
+        changes = {"marks": _extended(add_on.marks, shown), "unknown_allergens": _unknown_in([add_on, *namesakes])}
         marked[add_on] = add_on.model_copy(update=changes)
     return marked
 

@@ -89,14 +89,14 @@ def _is_a_word(text: str, mention: Mention, starts: set[int], ends: set[int]) ->
     )
     opens = not is_hangul(before[-1:]) or follows_food or before.endswith(_words("topics"))
     closes = not is_hangul(after[:1]) or after.startswith(_after_a_food() + _words("cooking")) or end in starts
-    if word == "게" and not before_allergy and not is_hangul(after[:1]) and _describes(before):
+    if word == "게" and not before_allergy and not is_hangul(after[:1]) and _ends_in_an_adjective(before):
         return False
     if word in _words("endings") and len(word) > 1 and not is_hangul(after[:1]) and not before.endswith("이"):
         return True
     return opens and closes
 
 
-def _describes(before: str) -> bool:
+def _ends_in_an_adjective(before: str) -> bool:
     """Whether the last word ends in ㄴ or ㄹ, as an adjective before a noun does: 매운, 먹을."""
     word = before.split()[-1] if before.strip() else " "
     return (

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from math import ceil
 from typing import NamedTuple
 
 from ... import words
@@ -202,7 +203,7 @@ class GuestMessage:
 
 def _within_reach(whole: Span, near: Span) -> Span:
     start, end = near.start - _REACH, near.end + _REACH
-    return Span(max(whole.start, start - start % _STEP), min(whole.end, end + -end % _STEP))
+    return Span(max(whole.start, start - start % _STEP), min(whole.end, ceil(end / _STEP) * _STEP))
 
 
 def _spelt_out(numbers: re.Match[str]) -> str:

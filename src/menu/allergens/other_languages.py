@@ -40,7 +40,7 @@ def other_language_of(text: str) -> OtherLanguage | None:
     text = _normalized(text)
     points = {language: _points(text, language) for language in _LANGUAGES}
     best = max(points, key=points.__getitem__)
-    return best if points[best] >= _ENOUGH_POINTS and points[best] > _home_points(text) else None
+    return best if points[best] >= _ENOUGH_POINTS and points[best] > _korean_or_english_points(text) else None
 
 
 def allergens_in(text: str, language: OtherLanguage) -> tuple[str, ...]:
@@ -100,7 +100,7 @@ def _points(text: str, language: OtherLanguage) -> int:
     return points
 
 
-def _home_points(text: str) -> int:
+def _korean_or_english_points(text: str) -> int:
     plain = folded_by_letter(text)
     # An accent makes it another word: thể is not "the".
     found = {
@@ -110,7 +110,7 @@ def _home_points(text: str) -> int:
     }
     korean_endings = tuple(words.load("language")["korean_endings"])
     ends_in_korean = any(word.endswith(korean_endings) for word in _WORD.findall(text)[-1:])
-    return sum(_POINTS[word.meaning] for word in found) + _POINTS["sure"] * ends_in_korean
+    return sum(_POINTS[word.meaning] for word in found) + (_POINTS["sure"] if ends_in_korean else 0)
 
 
 def _find(text: str, language: OtherLanguage, kind: str) -> list[_Word]:

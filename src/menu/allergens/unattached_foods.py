@@ -64,19 +64,20 @@ def list_without_cue(
     reach = span_after(message, Statement("allergy", Span(first, first)), min(later, default=len(message.masked)), None)
     if reach.end <= reach.start or message.says("about_a_dish", message.sentence(first)):
         return None
+    is_question = message.says("question", message.sentence(first))
+    if denials:
+        adds_to_list = message.says("instead", Span(start, reach.end))
+    else:
+        adds_to_list = has_allergies and message.says("addition")
     if asked_which and not denials:
         found = _answer(message, opening, reach)
-    elif message.says("instead", Span(start, reach.end)) if denials else (has_allergies and message.says("addition")):
+    elif adds_to_list:
         # "Chicken too" is more likely an order than one more allergy.
-        plain = message.is_only_a_list(Span(message.piece(reach).start, reach.end)) and not message.says(
-            "question", message.sentence(first)
-        )
+        plain = message.is_only_a_list(Span(message.piece(reach).start, reach.end)) and not is_question
         found = [m for m in message.ingredients(reach) if plain and (denials or "meat" not in kinds_of(m.food))]
     elif has_allergies and not denials and message.person(first) not in (None, ME):
         # "And my friend, peanuts."
-        plain = message.is_only_a_list(message.sentence(first)) and not message.says(
-            "question", message.sentence(first)
-        )
+        plain = message.is_only_a_list(message.sentence(first)) and not is_question
         found = [mention for mention in message.ingredients(reach) if plain and is_major(mention.food)]
     else:
         return None
@@ -91,5 +92,6 @@ def _answer(message: GuestMessage, opening: Span, reach: Span) -> list[Mention]:
         found = found or (message.foods_within(reach) if message.is_bare(reach) else [])
         start = message.clause(reach).start if message.is_bare(opening) else reach.start
         # "Celiac" is an answer, and no food.
-        found += [] if any(conditions(message)) else message.unknown_foods(Span(start, reach.end), 1)
+        if not any(conditions(message)):
+            found += message.unknown_foods(Span(start, reach.end), 1)
     return sorted(found)

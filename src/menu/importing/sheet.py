@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from ... import words
 from ...text.language import Language, language_of
 from ..allergens import ALLERGENS, KOREAN_LABEL, covered_by, label
-from ..model import AddOn, Dish, Level, Menu, Price
+from ..model import AddOn, Dish, Level, Menu, Price, declared_marks
 from ..reading import read_menu
 from ..reading.notes.minimum import minimum_in
 from ..reading.phrases import name_key, unbracketed
@@ -70,14 +70,19 @@ def _rows(menu: Menu) -> Iterator[SheetRow]:
         for price in dish.prices:
             yield row | {"Size": price.label, "Price": _amount(price, menu.currency)}
             row = row | {CHECK: ""}
-        yield from [] if dish.prices else [row]
+        if not dish.prices:
+            yield row
     yield from ({"Notes": note} for note in menu.notes)
     yield from ({CHECK: problem} for problem in menu.problems)
 
 
 def _cells(dish: Dish, language: Language) -> SheetRow:
     allergens = [*_listed(dish, language, "contains", "removable"), *dict.fromkeys(dish.unknown_allergens)]
-    diets = [*sorted(dish.diets)[:1], *["non-vegetarian"] * ("vegetarian" in dish.unsuited_diets)]
+    tags = sorted(dish.diets)[:1]  # "vegan" includes "vegetarian"
+    if "vegetarian" in dish.unsuited_diets:
+        tags.append("non-vegetarian")
+    if dish.spicy is not None:
+        tags.append("spicy" if dish.spicy else "mild")
     return {
         "Section": _joined([dish.category, *dish.category_aliases]),
         "Name": dish.name,
@@ -86,9 +91,9 @@ def _cells(dish: Dish, language: Language) -> SheetRow:
         "Description": dish.description,
         "Allergens": ", ".join(allergens) or (_wording("none", language) if dish.covers else ""),
         "May contain": ", ".join(_listed(dish, language, "may_contain")),
-        "Diet": ", ".join([*diets, *["spicy"] * bool(dish.spicy), *["mild"] * (dish.spicy is False)]),
+        "Diet": ", ".join(tags),
         "Notes": "\n".join(_notes(dish)),
-        "Sold out": "Yes" * dish.sold_out,
+        "Sold out": "Yes" if dish.sold_out else "",
         CHECK: " ".join(text for heading, text in dish.details if heading == CHECK),
     } | ({"Vegan": "No"} if dish.unsuited_diets == {"vegan"} else {})
 
@@ -100,8 +105,8 @@ def _joined(names: Iterable[str]) -> str:
 def _listed(dish: Dish, language: Language, *levels: Level) -> list[str]:
     return [
         _wording(mark.level, language).format(label(mark.allergen, language))
-        for mark in dish.marks
-        if mark.basis == "declared" and mark.level in levels
+        for mark in declared_marks(dish)
+        if mark.level in levels
     ]
 
 
@@ -139,7 +144,9 @@ def _table(rows: list[SheetRow]) -> list[list[str]]:
 def as_csv(rows: list[SheetRow]) -> bytes:
     """Return CSV with a BOM, so that Excel reads it as UTF-8. An apostrophe stops Excel from running a cell."""
     text = io.StringIO()
-    csv.writer(text).writerows(["'" * cell.startswith(tuple("=+-@")) + cell for cell in row] for row in _table(rows))
+    csv.writer(text).writerows(
+        [f"'{cell}" if cell.startswith(tuple("=+-@")) else cell for cell in row] for row in _table(rows)
+    )
     return text.getvalue().encode("utf-8-sig")
 
 

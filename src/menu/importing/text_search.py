@@ -53,14 +53,16 @@ class SearchableText:
         found: list[range | None] = []
         taken: set[int] = set()
         last = -1
+
+        def rank(place: range) -> tuple[bool, bool, bool, int]:
+            return place.start in taken, not self._begins_line(place), place.start < last, place.start
+
         for phrase in phrases:
-            ranked = [
-                (place.start in taken, not self._begins_line(place), place.start < last, place.start, place.stop)
-                for place in self._occurrences(phrase)
-            ]
-            found.append(range(*min(ranked)[-2:]) if ranked else None)
-            if place := found[-1]:
-                taken.add(last := place.start)
+            best = min(self._occurrences(phrase), key=rank, default=None)
+            found.append(best)
+            if best:
+                last = best.start
+                taken.add(last)
         return found
 
     def span_from(self, place: range, starts: Sequence[int]) -> range:

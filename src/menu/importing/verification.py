@@ -9,7 +9,7 @@ from decimal import Decimal
 
 from ..allergens import ALLERGENS, ingredients_named, with_inferred_marks
 from ..allergens.dish_text import without_assurances
-from ..model import Dish, Mark, Menu, Price
+from ..model import Dish, Mark, Menu, Price, declared_marks
 from ..reading.attributes import declared_in, parse_allergen_list, parse_attributes
 from ..reading.currency import keep_one_currency
 from ..reading.entries import RawEntry, ReadResults, quoted
@@ -92,7 +92,7 @@ def _amounts(dish: Dish, unit: int) -> list[Decimal]:
 def _add_from_rules(entry: RawEntry, same_name: Sequence[Dish], has_complete_lists: bool) -> None:
     """Add the allergens and other attributes that our rules found, even if the model left them out."""
     attributes, from_model = entry.attributes, set(entry.attributes.levels)
-    declared = [mark for dish in same_name for mark in dish.marks if mark.basis == "declared"]
+    declared = [mark for dish in same_name for mark in declared_marks(dish)]
     for mark in declared:
         attributes.mark([mark.allergen], mark.level)
     for dish in same_name:
@@ -153,7 +153,7 @@ class _Verifier:
     def notes(self) -> Iterator[str]:
         """Yield the model's notes that are in the file, and any warning about the whole menu that it left out."""
         for note in self._notes:
-            if self._is_in_file(note) or not self._source.exact or declared_in(note, {}).levels:
+            if self._text.has_words_of(note) or not self._source.exact or declared_in(note, {}).levels:
                 yield note
             else:
                 self.problems.append(remark("unprinted_note", file=self._source.name, note=quoted(note)))
@@ -162,17 +162,14 @@ class _Verifier:
             if says(line, "everything") and declared_in(line, {}).levels and not kept.has(line):
                 yield line.strip("#* |")
 
-    def _is_in_file(self, text: str) -> bool:
-        return self._text.has_words_of(text)
-
     def _verify_names(self, dish: TranscribedDish, entry: RawEntry, is_in_file: bool) -> None:
-        if not is_in_file and self._source.exact and not self._is_in_file(dish.name):
+        if not is_in_file and self._source.exact and not self._text.has_words_of(dish.name):
             entry.attributes.sold_out = True
             entry.details.append(check_detail("invented_name"))
         elif not is_in_file:
             entry.details.append(check_detail("reworded" if self._source.exact else "unconfirmed", column="Name"))
         for name in filter(None, map(tidy, dish.other_names)):
-            if self._is_in_file(name) or not self._source.exact:
+            if self._text.has_words_of(name) or not self._source.exact:
                 entry.names.append(name)
 
     def _verify_prices(self, dish: TranscribedDish, entry: RawEntry, nearby_text: str) -> None:
@@ -201,7 +198,7 @@ class _Verifier:
     def _verify_text(self, dish: TranscribedDish, entry: RawEntry, nearby_text: str) -> None:
         if description := tidy(dish.description)[: MAX_CELL_LENGTH // 2]:
             entry.descriptions.append(description)
-            if self._source.exact and not self._is_in_file(description):
+            if self._source.exact and not self._text.has_words_of(description):
                 entry.details.append(check_detail("reworded", column="Description"))
         near = amounts(nearby_text) - {price.amount for price, _ in entry.prices}
         for note in (note for note in map(tidy, dish.notes) if note not in description):
@@ -219,7 +216,8 @@ class _Verifier:
             attributes.unknown += listed.unknown
             for allergen, level in listed.levels.items():
                 attributes.mark([allergen], level if is_sure else "may_contain")
-        attributes.unknown += ["?"] * ("Allergens" in dish.unsure)
+        if "Allergens" in dish.unsure:
+            attributes.unknown.append("?")
         marked = parse_attributes(", ".join(dish.diets), {})
         attributes.diets, attributes.spicy = marked.diets, marked.spicy
         is_in_file = (

@@ -166,7 +166,7 @@ class Catalog:
         course = _course(heads, by_heading)
         in_names = _implied(frozenset().union(*plain))
         terms = shared | _implied({*heads, *dish.diets})
-        terms |= in_names - _dishes()
+        terms |= in_names - _dish_kinds()
         also = {"entree": course == entree, "sweet": course == "dessert", "spicy": dish.spicy, course: True}
         terms |= {term for term, holds in also.items() if holds}
         mentioned = vocabulary().terms_in(folded(dish.description), is_name=False)
@@ -177,7 +177,7 @@ class Catalog:
     def _head(self, name: str) -> list[str]:
         """Returns the kind of dish that a name ends with: a pizza momo is a momo, and kimchi stew is a stew."""
         parts = (self.terms_in(part) for part in _ACCOMPANIMENT.split(_without_brackets(name)))
-        first, *others = ([term for term in terms if term in _dishes()] for terms in parts)
+        first, *others = ([term for term in terms if term in _dish_kinds()] for terms in parts)
         later = [term for kinds in others for term in kinds[-1:] if not vocabulary().is_a(term, "condiment")]
         return first[-1:] or later[:1]
 
@@ -226,8 +226,7 @@ def _without_brackets(name: str) -> str:
 
 
 @cache
-def _dishes() -> TermSet:
-    """Returns the terms for kinds of dish."""
+def _dish_kinds() -> TermSet:
     return frozenset(term for term in ("dish", *vocabulary().kinds) if vocabulary().is_a(term, "dish"))
 
 
@@ -236,7 +235,7 @@ def _section(headings: tuple[Terms, ...], entree: str) -> tuple[list[str], TermS
     """Returns the courses that a section's headings name, and the terms that apply to every dish under them."""
     terms = [entree if term == "entree" else term for heading in headings for term in heading]
     courses = [term for term in terms if term in COURSES] or _courses(terms)
-    return courses, _implied({term for heading in headings for term in _unmixed(heading)})
+    return courses, _implied({term for heading in headings for term in _terms_for_all_dishes(heading)})
 
 
 def _course(heads: list[str], by_heading: list[str]) -> str:
@@ -244,7 +243,8 @@ def _course(heads: list[str], by_heading: list[str]) -> str:
     by_name = _courses(heads)[:1]
     if by_name and (by_name[0] in by_heading or (by_name == ["condiment"] and "side" in by_heading)):
         return by_name[0]
-    return [*by_heading, *by_name, "main"][0]
+    courses = by_heading or by_name
+    return courses[0] if courses else "main"
 
 
 def _implied(terms: Collection[str]) -> frozenset[str]:
@@ -255,9 +255,9 @@ def _courses(terms: list[str]) -> list[str]:
     return [course for term in terms for course in COURSES if vocabulary().is_a(term, course)]
 
 
-def _unmixed(heading: Terms) -> list[str]:
+def _terms_for_all_dishes(heading: Terms) -> list[str]:
     """Returns the terms of a heading that fit all its dishes. Not every dish under "Rice and Noodles" is a noodle."""
-    kinds = [term for term in heading if term in _dishes() and term not in COURSES]
+    kinds = [term for term in heading if term in _dish_kinds() and term not in COURSES]
     shared = frozenset.intersection(*map(vocabulary().above, kinds)) if kinds else frozenset()
     return [term for term in heading if term not in kinds] + list(shared)
 

@@ -70,10 +70,9 @@ def suggest_dishes(catalog: Catalog, dish_filter: DishFilter, guest: Guest) -> S
     missed: list[MenuEntry] = []
     rejected = _not_to_offer(catalog, dish_filter)
     for fit, pools in _attempts(catalog, dish_filter, lacking):
-        was_met = fit == "exact"
-        count = max(
-            dish_filter.count if was_met else min(dish_filter.count, DishFilter().count), min(len(pools), MOST_REQUESTS)
-        )
+        is_exact = fit == "exact"
+        count = dish_filter.count if is_exact else min(dish_filter.count, DishFilter().count)
+        count = max(count, min(len(pools), MOST_REQUESTS))
         ranked = (_orderable(catalog, pool, dish_filter, guest, rejected) for pool in pools)
         best = [list(islice(_one_size_each(entries), count + 1)) for entries in ranked]
         found = list(dict.fromkeys(entry for row in zip_longest(*best) for entry in row if entry))
@@ -84,9 +83,11 @@ def suggest_dishes(catalog: Catalog, dish_filter: DishFilter, guest: Guest) -> S
                 for entry in found
                 if entry.course in _PLATES or entry.key in (*dish_filter.picks, *dish_filter.among)
             ]
+        if found and is_exact:
+            return Suggestions(found[:count], fit, len(found) > count, missed=[], lacking=[])
         if found:
-            return Suggestions(found[:count], fit, len(found) > count, *(([], []) if was_met else (missed, lacking)))
-        if was_met and not missed:
+            return Suggestions(found[:count], fit, len(found) > count, missed, lacking)
+        if is_exact and not missed:
             missed = sorted(set().union(*pools), key=attrgetter("position"))
     return Suggestions([], "other", False, missed, lacking)
 
@@ -103,7 +104,7 @@ def _not_to_offer(catalog: Catalog, dish_filter: DishFilter) -> set[MenuEntry]:
         return alcohol | catalog.by_kind.get("coffee", set())
     asked = any(vocabulary().is_a(term, "alcohol") or term == "drink" for term in dish_filter.terms)
     staples = catalog.by_kind.get("staple", set()) if "main" in dish_filter.terms else set()
-    return staples | (set() if asked else alcohol - _keyed(catalog, dish_filter.among))
+    return staples | (set() if asked else alcohol - _by_keys(catalog, dish_filter.among))
 
 
 def _one_size_each(entries: Iterable[MenuEntry]) -> Iterator[MenuEntry]:
@@ -119,7 +120,7 @@ def ruled_out(catalog: Catalog, dish_filter: DishFilter, guest: Guest) -> list[M
     """Returns the dishes of the requested kind that have a conflict, in the menu's order."""
     pools = [pool for term in dish_filter.terms if (pool := _matching(catalog, term))]
     entries = [entry for entry in catalog.entries if all(entry in pool for pool in pools)]
-    passed = set(_passing(entries, guest))
+    passed = set(_without_conflict(entries, guest))
     return [entry for entry in entries if entry not in passed]
 
 
@@ -127,14 +128,13 @@ def _attempts(
     catalog: Catalog, dish_filter: DishFilter, lacking: Sequence[str]
 ) -> Iterator[tuple[Fit, list[set[MenuEntry]]]]:
     """Yields looser and looser interpretations of the filter. Each is one set of dishes, or several to take turns."""
-    everything = _keyed(catalog, dish_filter.among) or set(catalog.entries)
+    everything = _by_keys(catalog, dish_filter.among) or set(catalog.entries)
     kinds = [term for term in dish_filter.terms if vocabulary().is_a(term, "dish")]
     foods = [term for term in dish_filter.terms if vocabulary().is_food(term)]
 
     def with_all(terms: Iterable[str], *, loosely: bool = False) -> set[MenuEntry]:
-        return everything.intersection(
-            *((_loosely_matching if loosely else _matching)(catalog, term) for term in terms)
-        )
+        matching = _loosely_matching if loosely else _matching
+        return everything.intersection(*(matching(catalog, term) for term in terms))
 
     yield "exact", [with_all(dish_filter.terms)]
     if len(kinds) > 1 and not lacking and not with_all(kinds):
@@ -142,7 +142,7 @@ def _attempts(
         others = [term for term in dish_filter.terms if term not in kinds]
         yield "exact", [with_all([kind, *others]) or with_all([kind]) for kind in kinds]
     yield "exact", [with_all(dish_filter.terms, loosely=True)]
-    yield "exact", [_keyed(catalog, dish_filter.picks)]
+    yield "exact", [_by_keys(catalog, dish_filter.picks)]
     for terms in (foods, kinds):
         if left := [term for term in terms if term not in lacking]:
             yield "close", [with_all(left, loosely=True)]
@@ -155,7 +155,7 @@ def _attempts(
         yield "other", [set().union(*(catalog.by_kind.get(course, ()) for course in _PLATES)) or set(catalog.entries)]
 
 
-def _keyed(catalog: Catalog, keys: Iterable[str]) -> set[MenuEntry]:
+def _by_keys(catalog: Catalog, keys: Iterable[str]) -> set[MenuEntry]:
     return {catalog.by_key[key] for key in keys if key in catalog.by_key}
 
 
@@ -176,7 +176,7 @@ def _orderable(
 ) -> Iterator[MenuEntry]:
     """Yields the dishes to offer, best first. It is lazy, since a long menu has thousands. It adds to `rejected`."""
     pool = pool.difference(
-        rejected, _keyed(catalog, dish_filter.besides), *(catalog.by_content.get(t, ()) for t in dish_filter.without)
+        rejected, _by_keys(catalog, dish_filter.besides), *(catalog.by_content.get(t, ()) for t in dish_filter.without)
     )
     ranked = (
         entry
@@ -184,12 +184,12 @@ def _orderable(
         if not entry.dish.sold_out and dish_filter.affords(entry)
     )
     while batch := list(islice(ranked, _BATCH)):
-        passed = _passing(batch, guest)
+        passed = _without_conflict(batch, guest)
         rejected.update(set(batch).difference(passed))
         yield from passed
 
 
-def _passing(entries: list[MenuEntry], guest: Guest) -> list[MenuEntry]:
+def _without_conflict(entries: list[MenuEntry], guest: Guest) -> list[MenuEntry]:
     passed = set(map(id, allowed([entry.dish for entry in entries], guest)))
     return [entry for entry in entries if id(entry.dish) in passed]
 
@@ -199,26 +199,26 @@ def _ranked(catalog: Catalog, pool: set[MenuEntry], dish_filter: DishFilter, gue
         priced = (entry for entry in catalog.by_price if entry in pool)
         return priced if dish_filter.order == "cheapest" else iter(sorted(priced, key=_highest_price, reverse=True))
 
-    def being(*terms: str) -> set[MenuEntry]:
+    def of_kind(*terms: str) -> set[MenuEntry]:
         return set().union(*(catalog.by_kind.get(term, ()) for term in terms))
 
     first_course = "dessert" if "sweet" in dish_filter.terms else "main"
     preferences = [
-        _keyed(catalog, dish_filter.picks),
+        _by_keys(catalog, dish_filter.picks),
         *(catalog.by_content.get(hint, set()) for hint in dish_filter.hints),
-        pool - being("condiment") if "bread" in dish_filter.terms else pool - being("condiment", "staple"),
-        *map(being, dish_filter.terms),
-        pool - being("alcohol"),
-        being("kids") if dish_filter.for_child else pool - being("kids"),
-        pool - catalog.by_content.get("spicy", set()) - being("set") if dish_filter.for_child else pool,
-        being(*_PLATES, first_course),
+        pool - of_kind("condiment") if "bread" in dish_filter.terms else pool - of_kind("condiment", "staple"),
+        *map(of_kind, dish_filter.terms),
+        pool - of_kind("alcohol"),
+        of_kind("kids") if dish_filter.for_child else pool - of_kind("kids"),
+        pool - catalog.by_content.get("spicy", set()) - of_kind("set") if dish_filter.for_child else pool,
+        of_kind(*_PLATES, first_course),
         catalog.with_allergen_data if guest.allergies else pool,
-        being(*guest.diets),
+        of_kind(*guest.diets),
         {entry for entry in pool if entry.dish.category},
-        being(first_course),
+        of_kind(first_course),
         set(catalog.by_price),
-        being(*(term for like in guest.likes for term in vocabulary().terms_in(like))),
-        being("signature"),
+        of_kind(*(term for like in guest.likes for term in vocabulary().terms_in(like))),
+        of_kind("signature"),
     ]
     return _preferring(pool, preferences)
 

@@ -121,13 +121,13 @@ def _spelt_with(catalog: Catalog, terms: Sequence[str]) -> tuple[tuple[MenuEntry
         return _shortest_first(same), True
     # Rice punch is not a rice dish.
     kinds = {term for term in wanted if vocabulary().is_a(term, "dish")}
-    being = _with_all(catalog.by_kind, wanted) if kinds else set()
-    staples = {entry for entry in being if "staple" in entry.terms}
+    of_kind = _with_all(catalog.by_kind, wanted) if kinds else set()
+    staples = {entry for entry in of_kind if "staple" in entry.terms}
     found = (
         (staples if len(staples) == 1 else None)
-        or named & being
+        or named & of_kind
         or (named if len(wanted) > 1 else None)
-        or being
+        or of_kind
         or named
     )
     return (_shortest_first(found), False) if found else None

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cache
 
 from ... import words
-from ...text.korean import is_hangul
+from ...text.korean import DIGITS, is_hangul, number_value
 from ...text.language import Language
 from ...text.phrases import Match
 from ...words import listed
@@ -14,11 +14,9 @@ from ..model import Dish, Price
 from .vocabulary import vocabulary
 
 _NUMBER = r"\d{1,3}(?:,\d{3}){1,3}(?:\.\d{1,2})?|\d{1,9}(?:[.,]\d{1,2})?"
-_DIGITS = "일이삼사오육칠팔구"
-_POWERS = {"십": 10, "백": 100, "천": 1000, "k": 1000}
 # The look-behind keeps 추천 from being a thousand, and the look-ahead 만두 from being ten thousand.
 _KOREAN = (
-    rf"(?:(?=\d)|(?<![가-힣]))(?:(?:{_NUMBER}|[{_DIGITS}])? ?[십백천만] ?){{1,6}}\d{{0,4}}"
+    rf"(?:(?=\d)|(?<![가-힣]))(?:(?:{_NUMBER}|[{DIGITS}])? ?[십백천만] ?){{1,6}}\d{{0,4}}"
     r"(?= ?(?:원|이[하내상]|미만|안|까지|\W|$))"
 )
 _AMOUNT = re.compile(rf"(?<![\d.,])(?! )(?:{_KOREAN}|(?:{_NUMBER})(?:k\b)?(?!\d))")
@@ -31,17 +29,11 @@ def amounts_in(text: str) -> Iterator[Match[Decimal]]:
 
 
 def _value(amount: str) -> Decimal:
-    total = group = number = Decimal(0)
-    for part in re.findall(rf"{_NUMBER}|\S", amount):
-        if part == "만":
-            total, group, number = total + (group + number or 1) * 10_000, Decimal(0), Decimal(0)
-        elif part in _POWERS:
-            group, number = group + (number or 1) * _POWERS[part], Decimal(0)
-        elif part in _DIGITS:
-            number = Decimal(_DIGITS.index(part) + 1)
-        else:
-            number = Decimal(re.sub(r",(?=\d{3})", "", part).replace(",", "."))
-    return total + group + number
+    return number_value(re.findall(rf"{_NUMBER}|\S", amount.replace("k", "천")), _digits_value)
+
+
+def _digits_value(digits: str) -> Decimal:
+    return Decimal(re.sub(r",(?=\d{3})", "", digits).replace(",", "."))
 
 
 @cache

@@ -29,7 +29,6 @@ class Word(NamedTuple):
     """Terms for a name or a term, the caller's meanings for a cue, and otherwise the word itself."""
     entries: tuple[MenuEntry, ...] = ()
     """For a name: the dishes called exactly that."""
-    guessed: bool = False
 
 
 @dataclass(frozen=True)
@@ -62,12 +61,13 @@ def scan(catalog: Catalog, message: str, cues: Phrases[str], everyday: Container
         *(Word(m.start, m.end, "term", m.meanings) for m in catalog.words.find_all(text)),
         *(Word(m.start, m.end, "term", m.meanings[0]) for m in catalog.add_ons.find_all(text)),
     ]
-    plain = {at: word for word in WORD.finditer(text) if word[0] in everyday for at in range(*word.span())}
-    words = _chosen(text, [word for word in candidates if not _is_inside(word, plain.get(word.start))])
+    everyday_at = {at: word for word in WORD.finditer(text) if word[0] in everyday for at in range(*word.span())}
+    words = _longest_words(text, [word for word in candidates if not _is_inside(word, everyday_at.get(word.start))])
     names = [_name(catalog, text, match) for match in catalog.names.find(text)]
-    words = _chosen(text, [*names, *words])
-    words = _chosen(text, [*words, *_inexact_names(catalog, text, words, plain)])
-    return Scan(text, sorted([*words, *_unmatched_words(catalog, text, words, plain)], key=lambda word: word.start))
+    words = _longest_words(text, [*names, *words])
+    words = _longest_words(text, [*words, *_inexact_names(catalog, text, words, everyday_at)])
+    unmatched = list(_unmatched_words(catalog, text, words, everyday_at))
+    return Scan(text, sorted(words + unmatched, key=lambda word: word.start))
 
 
 def _is_inside(word: Word, whole: re.Match[str] | None) -> bool:
@@ -84,7 +84,7 @@ def _name(catalog: Catalog, text: str, match: Match[MenuEntry]) -> Word:
     return Word(match.start, match.end, "name", tuple(terms), tuple(whole or match.meanings))
 
 
-def _chosen(text: str, candidates: list[Word]) -> list[Word]:
+def _longest_words(text: str, candidates: list[Word]) -> list[Word]:
     kept: list[Word] = []
     for word in sorted(candidates, key=lambda word: (word.start, -word.end)):
         if (not kept or word.start >= kept[-1].end) and _is_a_word(text, word, kept[-1] if kept else None):
@@ -110,7 +110,7 @@ def _is_a_word(text: str, word: Word, before: Word | None) -> bool:
     return bool(vocabulary().particles.match(text, word.end))
 
 
-def _inexact_names(catalog: Catalog, text: str, words: list[Word], plain: Container[int]) -> Iterator[Word]:
+def _inexact_names(catalog: Catalog, text: str, words: list[Word], everyday_at: Container[int]) -> Iterator[Word]:
     """Yields shortened or misspelt Korean names, which would otherwise be taken for the shorter words inside them."""
     known = {word.start: word for word in words}
     covered = {at for word in words for at in range(word.start, word.end)}
@@ -118,16 +118,19 @@ def _inexact_names(catalog: Catalog, text: str, words: list[Word], plain: Contai
         start, stems = token.start(), vocabulary().stems(token[0])
         first = known.get(start)
         is_known = first and (first.kind == "name" or first.end >= start + len(stems[-1]))
-        if not is_hangul(token[0]) or start in plain or is_known or (start in covered and not first):
+        if not is_hangul(token[0]) or start in everyday_at or is_known or (start in covered and not first):
             continue
         for stem in stems:
-            if catalog.is_part_of_a_name(stem) and not covered.issuperset(range(start, start + len(stem))):
-                yield Word(start, start + len(stem), "term", (stem,))
-            elif not covered.issuperset(range(start, start + len(stem))) and (terms := catalog.lookalikes.guess(stem)):
-                yield Word(start, start + len(stem), "term", terms, guessed=True)
+            end = start + len(stem)
+            if covered.issuperset(range(start, end)):
+                continue
+            if catalog.is_part_of_a_name(stem):
+                yield Word(start, end, "term", (stem,))
+            elif terms := catalog.lookalikes.guess(stem):
+                yield Word(start, end, "term", terms)
 
 
-def _unmatched_words(catalog: Catalog, text: str, words: list[Word], plain: Container[int]) -> Iterator[Word]:
+def _unmatched_words(catalog: Catalog, text: str, words: list[Word], everyday_at: Container[int]) -> Iterator[Word]:
     ending_at = {word.end: word for word in words}
     for count, (start, word) in enumerate(uncovered(text, (word[:3] for word in words))):
         before = ending_at.get(start)
@@ -135,10 +138,10 @@ def _unmatched_words(catalog: Catalog, text: str, words: list[Word], plain: Cont
         if is_ending or (len(word) == 1 and is_hangul(word)):
             continue
         stems = vocabulary().stems(word)
-        guessed = _guess(catalog, word, stems) if count < MOST_GUESSES and start not in plain else None
+        guessed = _guess(catalog, word, stems) if count < MOST_GUESSES and start not in everyday_at else None
         stem, terms = guessed or (stems[-1], ())
         end = start + len(stem if is_hangul(word) else word)
-        yield Word(start, end, "term", terms, guessed=True) if terms else Word(start, end, "unknown", (stem,))
+        yield Word(start, end, "term", terms) if terms else Word(start, end, "unknown", (stem,))
 
 
 def _is_particle(word: str) -> bool:
@@ -148,7 +151,7 @@ def _is_particle(word: str) -> bool:
 def _guess(catalog: Catalog, word: str, stems: list[str]) -> tuple[str, tuple[str, ...]] | None:
     if stems[-1] in catalog.by_content and not is_hangul(word) and not foods_in(word):
         return None  # A word of some description is spelt right.
-    for stem in stems[::-1]:
+    for stem in reversed(stems):
         if terms := catalog.lookalikes.guess(stem):
             return stem, terms
     if word.endswith(("ed", "ing")):

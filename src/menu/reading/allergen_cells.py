@@ -27,7 +27,7 @@ from .headings import ALLERGEN_ROLES, Column
 from .legend import meaning_of, numbering
 from .names import closing_codes
 from .notes import says_sold_out, without_future_selling_out
-from .phrases import mark_kind, may_say, says, says_only
+from .phrases import YES_MARKS, mark_kind, may_say, says, says_only
 from .sheets import Row
 from .unknown_words import unknown_in
 
@@ -61,8 +61,7 @@ class AllergenCells:
         self._ticked = {
             index
             for index, column in self._columns
-            if column.role in _YES_NO_ROLES
-            and any(mark_kind(row.cells[index]) in ("yes", "ticks", "circles") for row in rows)
+            if column.role in _YES_NO_ROLES and any(mark_kind(row.cells[index]) in YES_MARKS for row in rows)
         }
         self._lists: dict[str, DishAttributes] = {}
         self._with_complete_list: list[DishAttributes] = []
@@ -126,7 +125,7 @@ class AllergenCells:
     def _read_cell(self, cell: str, column: Column, row: Row, attributes: DishAttributes, ticked: bool) -> None:
         if column.role == "allergens":
             self._read_list(cell, row, attributes)
-        elif column.role == "may_contain" and mark_kind(cell) in ("yes", "ticks", "circles", "crosses"):
+        elif column.role == "may_contain" and mark_kind(cell) in (*YES_MARKS, "crosses"):
             if answer(cell, column, ticked):
                 self._in_fryer.append(attributes)
         elif column.role == "may_contain":
@@ -208,7 +207,7 @@ class AllergenCells:
             return DishAttributes()
         if mark_kind(cell) == "crosses" and self._korean and cell.lower() not in self._legend:
             return DishAttributes()
-        if mark_kind(cell) in ("yes", "ticks", "circles") and cell != "1" and cell.lower() not in self._legend:
+        if mark_kind(cell) in YES_MARKS and cell != "1" and cell.lower() not in self._legend:
             return DishAttributes(unknown=[cell])  # The dish has allergens, but the cell doesn't say which.
         if any(map(str.isdigit, cell)) and "1" not in self._legend and self._korean:
             self._legend = {**numbering("korea"), **self._legend}
@@ -256,9 +255,7 @@ def _read_flag(cell: str, column: Column, yes: bool | None, attributes: DishAttr
     if column.role == "without":
         _read_absence(cell, column, yes, attributes)
     elif column.role == "spicy":
-        level = re.match(r"\d+", cell)
-        attributes.spicy = yes if yes is not None else bool(int(level[0][:3])) if level else not says(cell, "mild")
-        attributes.spicy = None if mark_kind(cell) == "unknown" else attributes.spicy
+        attributes.spicy = _is_spicy(cell, yes)
     elif column.role == "sold_out":
         attributes.sold_out |= bool(yes) or _is_sold_out(cell)
     elif column.role == "available":
@@ -269,6 +266,15 @@ def _read_flag(cell: str, column: Column, yes: bool | None, attributes: DishAttr
         attributes.diets |= {"vegetarian", "vegan"} if column.role == "vegan" else {"vegetarian"}
     else:
         attributes.unsuited_diets |= {"vegan"} if column.role == "vegan" else {"vegetarian", "vegan"}
+
+
+def _is_spicy(cell: str, yes: bool | None) -> bool | None:
+    if mark_kind(cell) == "unknown":
+        return None
+    if yes is not None:
+        return yes
+    level = re.match(r"\d{1,3}", cell)
+    return int(level[0]) > 0 if level else not says(cell, "mild")
 
 
 def _is_sold_out(cell: str) -> bool:

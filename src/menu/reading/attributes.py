@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -13,7 +13,7 @@ from ..allergens import ALLERGENS, foods_in, ingredients_named
 from ..allergens.dish_text import without_assurances
 from ..allergens.foods import kinds_of, narrowest, parts_of
 from ..allergens.mentions import food_names
-from ..model import Level
+from ..model import LEVELS, Level
 from .phrases import (
     cell_words,
     heading_words,
@@ -32,7 +32,6 @@ Legend = Mapping[str, str]
 """Maps a mark's `mark_key` to its meaning: a level, "none", or words such as "egg" or "vegan"."""
 
 CODE = r"\d{1,2}[a-h]?|[A-Z][A-Za-z]?\d?|[a-z]\d?|VGN|[GD]F[OA]|[^\w\s,./;:()\[\]&'\"+-]"
-_MOST_CERTAIN_FIRST: tuple[Level, ...] = ("contains", "removable", "may_contain", "usually")
 _ITEM_BREAK = re.compile(r"[,/·ㆍ、+&]|\band\b|\bor\b| 및 | - ", re.IGNORECASE)
 _HEALTH_WARNING = re.compile(r"(?:consum|eating)[^.]{0,200}?food.?borne[^.,]*", re.IGNORECASE)
 _CLAUSE = re.compile(r"[(\[]([^()\[\]]*)[)\]]|([^()\[\].;|\n※]+)")
@@ -61,7 +60,7 @@ class DishAttributes:
         """Add allergens at a level. If one is already there at another level, the more certain level is kept."""
         for allergen in allergens:
             if self.levels.setdefault(allergen, level) != level:
-                self.levels[allergen] = min(level, self.levels[allergen], key=_MOST_CERTAIN_FIRST.index)
+                self.levels[allergen] = min(level, self.levels[allergen], key=LEVELS.index)
 
     def add(self, other: "DishAttributes") -> None:
         for allergen, level in other.levels.items():
@@ -71,7 +70,8 @@ class DishAttributes:
         self.covers |= other.covers
         self.diets |= other.diets
         self.unsuited_diets |= other.unsuited_diets
-        self.spicy = self.spicy or (self.spicy if other.spicy is None else other.spicy)
+        if not self.spicy and other.spicy is not None:
+            self.spicy = other.spicy
         self.sold_out |= other.sold_out
 
 
@@ -146,7 +146,7 @@ def parse_allergen_list(cell: str, legend: Legend) -> DishAttributes:
     return attributes
 
 
-def _items(text: str, legend: Legend) -> Iterator[tuple[str, Level]]:
+def _items(text: str, legend: Legend) -> list[tuple[str, Level]]:
     """Return each item of a list, with its code looked up, and the level that the words around it give it."""
     found: list[tuple[str, Level]] = []
     for clause in _CLAUSE.finditer(re.sub(r"(?<=\d)\.(?= ?\d)", ",", text)):
@@ -160,8 +160,9 @@ def _items(text: str, legend: Legend) -> Iterator[tuple[str, Level]]:
         for item in items:
             own = level_in(item)
             found.append((item, own or level))
-            level = level if HANGUL.search(item) or own in (None, "removable") else own or level
-    return iter(found)
+            if own and own != "removable" and not HANGUL.search(item):
+                level = own
+    return found
 
 
 def _decoded(item: str, legend: Legend) -> list[str]:

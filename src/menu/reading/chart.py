@@ -8,10 +8,8 @@ from ...text.korean import HANGUL
 from .attributes import Legend, level_in
 from .headings import Column
 from .legend import LEVEL_MEANINGS
-from .phrases import mark_key, mark_kind, says, says_only
+from .phrases import AMBIGUOUS_MARKS, YES_MARKS, mark_key, mark_kind, says, says_only
 from .unknown_words import unknown_in
-
-_AMBIGUOUS = ("ticks", "circles", "crosses")
 
 
 class Chart:
@@ -58,7 +56,7 @@ class Chart:
             return "unknown"
         if says_only(cell, "none"):
             return "may_contain" if cell.endswith(("*", "†")) else "none"  # The footnote may be an exception.
-        if (level := level_in(cell)) or mark_kind(mark) in _AMBIGUOUS:
+        if (level := level_in(cell)) or mark_kind(mark) in AMBIGUOUS_MARKS:
             return level or ""
         if len(cell) < 3 and not HANGUL.search(cell):
             self.unexplained.add(cell)
@@ -80,10 +78,9 @@ class Chart:
         self._meanings |= dict.fromkeys(ambiguous, "contains")
 
     def _meaning_of_blank(self, cells: Sequence[str]) -> str:
-        if stated := next(
-            (self._legend[word] for word in ("blank", "empty", "빈칸", "공란") if word in self._legend), ""
-        ):
-            return stated
+        for word in ("blank", "empty", "빈칸", "공란"):
+            if word in self._legend:
+                return self._legend[word]
         meanings = set(self._meanings.values())
         if "none" not in meanings:
             return "none"
@@ -107,7 +104,7 @@ def leading_answer(cell: str) -> str:
 def answer(cell: str, column: Column, crosses_mean_no: bool) -> bool | None:
     """Return what a cell of a yes-or-no column says, or None if it says neither."""
     kind = mark_kind(cell)
-    if kind in ("yes", "ticks", "circles"):
+    if kind in YES_MARKS:
         return True
     if kind == "no" or says(cell, "negation") or mark_kind(leading_answer(cell)) == "no":
         return False

@@ -53,3 +53,7 @@ class ReadResults:
 def quoted(text: str) -> str:
     flat = " ".join(text.split())
     return f'"{flat if len(flat) <= 60 else flat[:59] + "…"}"'
+
+
+def and_more(count: int) -> str:
+    return f" and {count:,} more" if count else ""

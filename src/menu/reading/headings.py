@@ -13,7 +13,7 @@ from ...text.phrases import Phrases, replaced
 from ..allergens import ALLERGENS
 from ..model import Level
 from .attributes import allergen_names, free_of, named_in, says_no_allergens
-from .phrases import heading_words, is_heading_word, mark_kind, phrases_of, spaced, unbracketed
+from .phrases import AMBIGUOUS_MARKS, heading_words, is_heading_word, mark_kind, phrases_of, spaced, unbracketed
 from .prices import amounts_in, currency_in, is_price, without_currency
 from .sheets import Row
 
@@ -27,6 +27,7 @@ their heading, as under "Milk" and "Dairy free"."""
 
 ALLERGEN_ROLES: tuple[Role, ...] = ("allergens", "may_contain", "free_from", "allergen", "without")
 CORE_ROLES = ("name", "price", "cost", "description", "category", "allergens")
+HEADER_SEARCH_ROWS = 30
 
 
 @dataclass(frozen=True)
@@ -66,11 +67,9 @@ def column_for(heading: str) -> Column:
     if role is None:
         if heading == "#":
             return Column(heading, "id", is_known=True)
-        return (
-            Column(heading, "price", True)
-            if currency_in(heading) and not rest and not is_price(heading)
-            else Column(heading)
-        )
+        if currency_in(heading) and not rest and not is_price(heading):
+            return Column(heading, "price", is_known=True)
+        return Column(heading)
     if role in ("vegan", "vegetarian", "available", "sold_out"):
         # "Vegan option" and "Available for delivery" don't say that a dish is vegan or sold out.
         if rest or (role == "available" and not {"vegan", "vegetarian"}.isdisjoint(roles)):
@@ -88,7 +87,8 @@ def _roles_in(text: str) -> tuple[list[Role], list[str]]:
             roles.append(role)
             text = replaced(text, matches, " ")
     for group in ("our_languages", "other_languages", "sizes"):
-        text = heading_words(group).blanked(text) if group != "sizes" or "price" in roles else text
+        if group != "sizes" or "price" in roles:
+            text = heading_words(group).blanked(text)
     unknown = [word for word in text.split() if word != "명" and not is_heading_word(word, "filler")]
     return roles, [word for word in unknown if not (roles and word.isdigit() and len(word) == 1)]
 
@@ -146,7 +146,7 @@ def is_header(row: Row, first: bool) -> bool:
     if not first:
         return allergens > 3 and len({column.allergens for column in columns}) > 4 and not any("," in c for c in cells)
     if allergens > 2 or sizes > 1:
-        return "name" in core or not any(mark_kind(cell) in ("ticks", "circles", "crosses") for cell in cells)
+        return "name" in core or not any(mark_kind(cell) in AMBIGUOUS_MARKS for cell in cells)
     return "allergens" in core or (bool(core) and sum(column.is_known for column in columns) > 1)
 
 

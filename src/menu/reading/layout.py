@@ -5,13 +5,11 @@ from dataclasses import dataclass, field
 
 from ... import words
 from ...errors import MenuError
-from .headings import column_for, is_header, is_language, is_placeholder, is_size
+from .headings import HEADER_SEARCH_ROWS, column_for, is_header, is_language, is_placeholder, is_size
 from .phrases import name_key, says, spaced
 from .prices import is_price, is_price_on_request
 from .reshaping import reshaped
 from .sheets import Row, Sheet
-
-_HEADER_SEARCH_ROWS = 30
 
 
 @dataclass
@@ -42,14 +40,12 @@ def _split_at_headers(place: str, rows: Sequence[Row], named: Container[str]) ->
     tables = [MenuTable(("",) * len(rows[0].cells))]
     for position, row in enumerate(rows):
         table, has_header = tables[-1], len(tables) > 1
-        first = not has_header and position < _HEADER_SEARCH_ROWS and not _has_dishes(table.rows)
+        first = not has_header and position < HEADER_SEARCH_ROWS and not _has_dishes(table.rows)
         if all(map(is_placeholder, row.filled)) or _is_a_repeated_heading(row, table):
             continue
         if has_header and not table.rows and _is_second_line(table.headings, row):
-            table.headings, table.cell_count = (
-                _merged_headings(table.headings, row.cells),
-                max(table.cell_count, row.cell_count),
-            )
+            table.headings = _merged_headings(table.headings, row.cells)
+            table.cell_count = max(table.cell_count, row.cell_count)
         elif not (
             is_header(row, first)
             or row.cells == table.headings
@@ -64,11 +60,8 @@ def _split_at_headers(place: str, rows: Sequence[Row], named: Container[str]) ->
             tables.append(MenuTable(_under_groups(table.rows, row.cells), row.cell_count, above=table.rows))
             table.rows = []
         else:
-            titles = (
-                [table.rows.pop()]
-                if table.rows and len(table.rows[-1].filled) == 1 and table.rows[-1].number >= row.number - 2
-                else []
-            )
+            has_title = table.rows and len(table.rows[-1].filled) == 1 and table.rows[-1].number >= row.number - 2
+            titles = [table.rows.pop()] if has_title else []
             tables.append(MenuTable(row.cells, row.cell_count, above=titles))
     return tables
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from ... import words
 from .attributes import allergen_names, free_of, named_in, spelled_out
@@ -38,14 +38,16 @@ def meaning_of(text: str) -> str:
         return "contains"  # "not suitable"
     if level and named_in(text):
         return text if level != "none" else ""
-    return level or {"yes": "contains"}.get(mark_kind(text), "")
+    return level or ("contains" if mark_kind(text) == "yes" else "")
 
 
 def defined_in(text: str) -> dict[str, str]:
     """Return the marks that one cell or line defines."""
     text = spelled_out(text)
     starts = list(_DEFINED.finditer(text))
-    ends = [following.start() for _, following in pairwise(starts)] + [len(text)] * bool(starts)
+    if not starts:
+        return {}
+    ends = [*(following.start() for following in starts[1:]), len(text)]
     meanings = [
         (start, _meaning_for(start["code"] or start["bare"], text[start.end() : end]))
         for start, end in zip(starts, ends, strict=True)
@@ -92,7 +94,7 @@ def _in_cells(rows: Sequence[Row]) -> Iterator[tuple[list[int], dict[str, str]]]
             defined = defined_in(cell) if len(cell) > 4 else {}
             # In "Soup | X - contains butter" the mark is used, and not defined.
             if defined and (alone or "=" in cell or len(defined) > 1):
-                yield [row.number] * alone, defined
+                yield ([row.number] if alone else []), defined
 
 
 def _in_runs(rows: Sequence[Row]) -> Iterator[tuple[list[int], dict[str, str]]]:

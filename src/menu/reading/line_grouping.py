@@ -130,11 +130,8 @@ class _LineGrouper:
             return opening[-1]
         if self._dish and key not in self._dish and marked < 0:
             return None
-        return (
-            len(pending) - self._name_distance
-            if len(pending) - self._name_distance in below
-            else next(iter(below), None)
-        )
+        expected = len(pending) - self._name_distance
+        return expected if expected in below else next(iter(below), None)
 
     def _is_listed_dish(self, line: MenuLine) -> bool:
         """Return whether the line is a dish with no price: "- Soup (contains milk)", "김치찌개: 돼지고기, 대두"."""

@@ -23,7 +23,7 @@ from .merging import merge_entries
 from .names import are_numbered
 from .notes.ignored import ignored_notes
 from .options import Options, read_options
-from .phrases import is_heading_word, mark_kind, name_key
+from .phrases import AMBIGUOUS_MARKS, is_heading_word, mark_kind, name_key
 from .plain_sheet import HEADER, is_plain, read_plain
 from .rows import RowReader
 from .sheet_context import SheetContext, is_sentence, title_in
@@ -226,7 +226,7 @@ def _check_unused(place: str, table: MenuTable, columns: Sequence[Column], resul
             and not column.is_unknown_allergen
             and (cells := [row.cells[index] for row in table.rows if row.cells[index]])
         ):
-            marks = sum(mark_kind(cell) in ("ticks", "circles", "crosses") for cell in cells)
+            marks = sum(mark_kind(cell) in AMBIGUOUS_MARKS for cell in cells)
             if marks > len(cells) / 2 and len(column.heading) < 3:
                 raise MenuError(
                     f"{place}: column {index + 1} holds marks, and {quoted(column.heading)} doesn't say what for. "

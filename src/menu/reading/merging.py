@@ -92,9 +92,8 @@ def _copy_allergens_to_similar_names(groups: Sequence[list[RawEntry]], problems:
             for index, other in enumerate(keys)
             if min(len(key), len(other)) > 2 and (key in other or other in key)
         )
-        if (index := similar[2] if similar else next(within, None)) is None or unpriced[index][0].table == group[
-            0
-        ].table:
+        index = similar[2] if similar else next(within, None)
+        if index is None or unpriced[index][0].table == group[0].table:
             continue
         other = unpriced[index]
         allergens = sorted({allergen for entry in other for allergen in entry.attributes.levels})
@@ -163,8 +162,9 @@ def _is_sold_out(entries: Sequence[RawEntry]) -> bool:
 
 def _prices(entries: Sequence[RawEntry]) -> tuple[Price, ...]:
     priced = [entry for entry in entries if entry.prices]
-    if len(priced) == 1 == len(priced[0].prices):
-        return (priced[0].prices[0][0],)
+    if len(priced) == 1 and len(priced[0].prices) == 1:
+        [(price, _)] = priced[0].prices
+        return (price,)
     priced = [entry for entry in priced if not entry.attributes.sold_out] or priced
     found: dict[tuple[object, str], Price] = {}
     for entry, variant in zip(priced, _variants(priced), strict=True):

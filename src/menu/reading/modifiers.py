@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from statistics import median
 
-from .entries import RawEntry, quoted
+from .entries import RawEntry, and_more, quoted
 
 
 def hide_modifiers(place: str, flagged: Sequence[RawEntry], others: Sequence[RawEntry]) -> list[str]:
@@ -17,8 +17,7 @@ def hide_modifiers(place: str, flagged: Sequence[RawEntry], others: Sequence[Raw
         return []
     for entry in shown:
         entry.hidden = True
-    more = f" and {len(shown) - 1:,} more" * (len(shown) > 1)
-    return [f"{place}: skipped as modifiers: {quoted(shown[0].names[0])}{more}."]
+    return [f"{place}: skipped as modifiers: {quoted(shown[0].names[0])}{and_more(len(shown) - 1)}."]
 
 
 def _usual_price(entries: Sequence[RawEntry]) -> Decimal:

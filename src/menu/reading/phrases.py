@@ -8,6 +8,10 @@ from functools import cache, lru_cache
 from ... import words
 from ...text.phrases import WORD, Match, Phrases, spellings
 
+YES_MARKS = ("yes", "ticks", "circles")
+AMBIGUOUS_MARKS = ("ticks", "circles", "crosses")
+"""Results of `mark_kind`. In an allergen chart, an ambiguous mark may mean either "contains" or "free of"."""
+
 _PUNCTUATION = re.compile(r"[\W_](?!(?<=\d\.)\d)")
 _HUMP = re.compile(r"(?=[A-Z])(?<=[a-z])")
 _LONGEST_MARK = 12

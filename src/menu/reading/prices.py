@@ -9,11 +9,11 @@ from functools import cache
 from itertools import pairwise
 
 from ... import words
+from ...text.korean import POWERS_OF_TEN, number_value
 from ..model import Price
 
 _NUMBER = r"\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d\d?)?(?![\d.,])|\d+(?:[.,]\d+)*|(?<![\w.])\.\d\d(?!\d)"
-_DIGITS = {syllable: value for value, syllable in enumerate("일이삼사오육칠팔구", 1)}
-_POWERS = {"십": 10, "백": 100, "천": 1000, "만": 10_000}
+# [가-욿웑-힣] is every syllable except 원.
 _KOREAN_NUMBER = (
     r"(?:\d[\d.,]{0,9} ?[만천백](?: ?[1-9일이삼사오육칠팔구]?[천백십])*(?: ?\d[\d,]{0,4}(?= ?원))?(?![가-욿웑-힣])"
     r"|(?<![가-힣])(?:[일이삼사오육칠팔구]?[십백천만] ?){1,6}(?=원))"
@@ -41,7 +41,9 @@ def _currencies() -> dict[str, str]:
 
 def _any_of(texts: Iterable[str]) -> str:
     def whole(text: str) -> str:
-        return "(?<![a-z])" * text[0].isascii() * text[0].isalpha() + re.escape(text) + "(?![a-z])" * text[-1].islower()
+        start = "(?<![a-z])" if text[0].isascii() and text[0].isalpha() else ""
+        end = "(?![a-z])" if text[-1].islower() else ""
+        return start + re.escape(text) + end
 
     return "|".join(map(whole, sorted(texts, key=len, reverse=True)))
 
@@ -75,7 +77,7 @@ def amounts_in(text: str) -> list[AmountMatch]:
     amounts: list[AmountMatch] = []
     fraction_until = -1
     for found in patterns["amount"].finditer(text):
-        sign = found["before"] or found["after"] or ("원" if found["number"][-1] in _POWERS else "")
+        sign = found["before"] or found["after"] or ("원" if found["number"][-1] in POWERS_OF_TEN else "")
         if not sign and len(found["number"]) < 5:
             if unit := patterns["unit"].match(text, found.end()):
                 fraction_until = unit.end()
@@ -89,8 +91,8 @@ def amounts_in(text: str) -> list[AmountMatch]:
 
 def value_of(number: str, decimal_mark: str = "") -> Decimal:
     """Parse a number. A single point or comma before three digits marks thousands, unless it is the `decimal_mark`."""
-    if any(power in number for power in _POWERS):
-        return _korean_value(number)
+    if any(power in number for power in POWERS_OF_TEN):
+        return Decimal(int(number_value(re.findall(r"\d[\d.,]*|\S", number), value_of)))
     number = re.sub(r"[ '’]", "", number)
     if parts := re.fullmatch(r"(.*)([.,])(\d+)", number):
         whole, mark, last = parts.groups()
@@ -104,18 +106,6 @@ def _ungrouped(digits: str) -> str:
     if not re.fullmatch(r"\d{0,12}|\d{1,3}([.,])(?:\d{2,3}\1){0,2}\d{3}", digits):
         raise ValueError(f"{digits} is not a number")
     return re.sub(r"[.,]", "", digits) or "0"
-
-
-def _korean_value(number: str) -> Decimal:
-    total = group = pending = Decimal(0)
-    for token in re.findall(r"\d[\d.,]*|\S", number):
-        if token == "만":
-            total, group, pending = ((group + pending) or 1) * Decimal(10_000), Decimal(0), Decimal(0)
-        elif token in _POWERS:
-            group, pending = group + (pending or 1) * _POWERS[token], Decimal(0)
-        else:
-            pending = Decimal(_DIGITS[token]) if token in _DIGITS else value_of(token)
-    return Decimal(int(total + group + pending))
 
 
 def parse_prices(cell: str, decimal_mark: str = "") -> list[tuple[Price, str]]:
@@ -187,8 +177,10 @@ def is_price(cell: str) -> bool:
         prices = parse_prices(cell)
     except ValueError:
         return False
-    longest = 12 if len(prices) > 1 else 6 if any(currency for _, currency in prices) else 0
-    return bool(prices) and all(len(price.label) <= longest for price, _ in prices)
+    if len(prices) == 1:
+        [(price, currency)] = prices
+        return len(price.label) <= (6 if currency else 0)
+    return bool(prices) and all(len(price.label) <= 12 for price, _ in prices)
 
 
 def is_price_on_request(cell: str) -> bool:

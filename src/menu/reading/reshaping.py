@@ -4,12 +4,11 @@ import re
 from collections.abc import Sequence
 from statistics import mean
 
-from .headings import column_for, is_header
+from .headings import HEADER_SEARCH_ROWS, column_for, is_header
 from .phrases import heading_words, mark_kind, spaced
 from .prices import is_price
 from .sheets import Row
 
-_HEADER_SEARCH_ROWS = 30
 _MAX_CHART_ROWS = 60
 
 
@@ -30,7 +29,7 @@ def _by_day(rows: Sequence[Row]) -> list[Row]:
     def days_in(row: Row) -> list[int]:
         return [at for at, cell in enumerate(row.cells) if heading_words("days").is_all_of(_without_date(cell))]
 
-    header = next((row for row in rows[:_HEADER_SEARCH_ROWS] if len(days_in(row)) > 2), None)
+    header = next((row for row in rows[:HEADER_SEARCH_ROWS] if len(days_in(row)) > 2), None)
     if header is None or any(column_for(cell).role in ("name", "price") for cell in header.cells):
         return []
     days, meal = days_in(header), ""
@@ -48,16 +47,14 @@ def _by_day(rows: Sequence[Row]) -> list[Row]:
 
 
 def _without_date(cell: str) -> str:
-    return (
-        re.sub(r"\d+ ?[월일]?", "", spaced(cell)).strip()
-        if "(" not in cell[-4:]
-        else spaced(cell[cell.rfind("(") :]) or cell
-    )
+    if "(" in cell[-4:]:  # The day follows the date: 3/4(월).
+        return spaced(cell[cell.rfind("(") :]) or cell
+    return re.sub(r"\d+ ?[월일]?", "", spaced(cell)).strip()
 
 
 def _by_allergen(rows: Sequence[Row]) -> list[Row]:
     """Rearrange a sheet in which each row names an allergen and lists the dishes that contain it."""
-    header = next((row for row in rows[:_HEADER_SEARCH_ROWS] if len(row.filled) == 2), None)
+    header = next((row for row in rows[:HEADER_SEARCH_ROWS] if len(row.filled) == 2), None)
     if header is None or [column_for(cell).role for cell in header.cells] != ["allergens", "name"]:
         return []
     listed = []
@@ -87,7 +84,7 @@ def _transposed(rows: Sequence[Row]) -> list[Row]:
 def _split_side_by_side(rows: list[Row]) -> list[list[Row]]:
     """Split a sheet whose columns repeat, as in "Dish | Price | Dish | Price"."""
     width = len(rows[0].cells)
-    header = next((row for row in rows[:_HEADER_SEARCH_ROWS] if is_header(row, first=True)), None)
+    header = next((row for row in rows[:HEADER_SEARCH_ROWS] if is_header(row, first=True)), None)
     for span in range(2, min(width // 2, 12) + 1):
         if width % span == 0 and (_headings_repeat(header, span) if header else _contents_repeat(rows, span)):
             blocks = ([Row(row.number, row.cells[at : at + span]) for row in rows] for at in range(0, width, span))

@@ -16,7 +16,7 @@ from .names import ParsedName, are_numbered, parse_name
 from .note_rows import looks_like_a_dish, looks_like_a_note
 from .notes import hours_in
 from .options import Options
-from .phrases import is_heading_word, mark_kind, may_say, says
+from .phrases import YES_MARKS, is_heading_word, mark_kind, may_say, says
 from .price_cells import PriceCells
 from .prices import is_price
 from .sheet_context import SheetContext, is_sentence, is_styled_as_title, title_in
@@ -27,13 +27,8 @@ class RowReader:
     def __init__(
         self, context: SheetContext, table: MenuTable, columns: Sequence[Column], options: Options, results: ReadResults
     ) -> None:
-        self._context, self._rows, self._columns, self._options, self._results = (
-            context,
-            table.rows,
-            columns,
-            options,
-            results,
-        )
+        self._context, self._options, self._results = context, options, results
+        self._rows, self._columns = table.rows, columns
         self._table_id = len(results.entries)
         self._names, self._categories = self._columns_with("name"), self._columns_with("category")
         self._descriptions, self._details = self._columns_with("description"), self._columns_with("detail")
@@ -77,16 +72,15 @@ class RowReader:
 
     def read(self) -> None:
         for position, row in enumerate(self._rows):
+            following = self._rows[position + 1 : position + 3]
             for index in self._last_categories:
                 self._last_categories[index] = row.cells[index] or self._last_categories[index]
             if not any(map(str.isalnum, "".join(row.cells))) and not any(map(mark_kind, row.cells[1:])):
                 continue  # a divider, such as "-----"
             if self._prices.takes_labels_from(row):
-                self._context.sections = self._context.sections[-1:] and [self._context.sections[0]]
-                self._context.sections += [title_in(row.cells[index]) for index in self._names if row.cells[index]]
-            elif len(set(row.filled)) > 1 or not self._handle_title_or_note(
-                row, self._rows[position + 1 : position + 3]
-            ):
+                titles = [title_in(row.cells[index]) for index in self._names if row.cells[index]]
+                self._context.sections = self._context.sections[:1] + titles
+            elif len(set(row.filled)) > 1 or not self._handle_title_or_note(row, following):
                 self._read_dishes(row)
         self._allergens.finish(self._options.covers)
         self._results.problems += self._prices.problems + self._allergens.problems
@@ -227,7 +221,7 @@ class RowReader:
         """
         kinds = (self._context.sheet.title, *(row.cells[index] for index in self._kinds))
         return any(is_heading_word(kind, "modifiers") for kind in kinds if kind) or any(
-            mark_kind(row.cells[index]) in ("yes", "ticks", "circles") for index in self._flags
+            mark_kind(row.cells[index]) in YES_MARKS for index in self._flags
         )
 
     def _extras_in(self, cells: Sequence[str]) -> list[str]:

@@ -53,7 +53,8 @@ def _dishes_in(group: Group) -> list[Group]:
     for entry in others:
         fits = [(len(titles & _sections([entry])), bool(amounts & _amounts([entry]))) for titles, amounts in known]
         for dish, fit in zip(dishes, fits, strict=True):
-            dish += [entry] * (fit == max(fits))
+            if fit == max(fits):
+                dish.append(entry)
     return dishes
 
 
@@ -76,10 +77,10 @@ def _differ(one: Group, other: Group) -> bool:
     )
 
 
-def _allergens_and_descriptions(rows: Group) -> tuple[set[object], set[object]]:
-    """Return the allergens and the descriptions of a group."""
+def _allergens_and_descriptions(rows: Group) -> tuple[set[str], set[str]]:
     checked = [entry.attributes for entry in rows if entry.attributes.has_allergen_data]
-    allergens: set[object] = {word for attributes in checked for word in ("", *attributes.levels, *attributes.unknown)}
+    # The "" tells a dish with no allergens from one with no data.
+    allergens = {word for attributes in checked for word in ("", *attributes.levels, *attributes.unknown)}
     return allergens, {name_key(text) for entry in rows for text in entry.descriptions}
 
 

@@ -31,7 +31,7 @@ def text_sheets(name: str, text: str, is_csv: bool) -> list[Sheet]:
     aligned = [(number, re.split(r" {2,}|\t", line.strip())) for number, line in enumerate(lines, 1)]
     widths = [len(cells) for _, cells in aligned if len(cells) > 1]
     # Spaces can't show where an empty cell is, so they make columns only if every row is full.
-    if len(set(widths)) == 1 < len(widths) and _has_header(sheet := Sheet(name, rows_from(name, aligned))):
+    if len(widths) > 1 and len(set(widths)) == 1 and _has_header(sheet := Sheet(name, rows_from(name, aligned))):
         return [sheet]
     return [sheet_from_lines(name, list(enumerate(lines, 1)))]
 

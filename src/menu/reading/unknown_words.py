@@ -56,4 +56,5 @@ def is_list(clause: str) -> bool:
     """Return whether a clause is a list, like "Contains: milk, egg" or "밀, 대두 함유", and not prose."""
     items = re.split(r"[,/·&]|\b(?:and|or)\b", clause.lower())
     bare = [cell_words("declaration", "contains").blanked(spaced(item)).split() for item in items]
-    return bool(re.match(r"\W*[\w ]{2,25}:", clause)) or all(len(item) < 3 - is_hangul("".join(item)) for item in bare)
+    are_short = all(len(item) <= (1 if is_hangul("".join(item)) else 2) for item in bare)
+    return bool(re.match(r"\W*[\w ]{2,25}:", clause)) or are_short

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from ...errors import MenuError
 from .attributes import named_in
-from .entries import RawEntry, quoted
-from .headings import ALLERGEN_ROLES, Column, column_for, is_header
+from .entries import RawEntry, and_more, quoted
+from .headings import ALLERGEN_ROLES, HEADER_SEARCH_ROWS, Column, column_for, is_header
 from .layout import MenuTable
 from .note_rows import looks_like_a_dish
 from .phrases import says
@@ -43,7 +43,7 @@ def _is_only_a_title(sheet: Sheet) -> bool:
 
 
 def _check_below_header(sheet: Sheet, problems: list[str]) -> None:
-    wide = [at for at, row in enumerate(sheet.rows[:30]) if len(row.filled) > 1]
+    wide = [at for at, row in enumerate(sheet.rows[:HEADER_SEARCH_ROWS]) if len(row.filled) > 1]
     at = next((at for at in wide if is_header(sheet.rows[at], first=True)), None)
     if at is None or at != wide[0]:
         return
@@ -98,7 +98,7 @@ def unknown_allergens(entries: Sequence[RawEntry]) -> Iterator[str]:
         for word in dict.fromkeys(entry.attributes.unknown):
             entries_by_word[word].append(entry)
     for word, (first, *others) in entries_by_word.items():
-        dishes = quoted(first.names[0] if first.names else first.id) + f" and {len(others):,} more" * bool(others)
+        dishes = quoted(first.names[0] if first.names else first.id) + and_more(len(others))
         if word == "?":
             yield (
                 f"{first.place}: because of a ?, no guest with an allergy is offered {dishes}. Delete the ? once the "

@@ -20,8 +20,9 @@ def workbook_sheets(name: str, data: bytes) -> Iterator[Sheet]:
             yield Sheet(place, _rows(place, source, hidden_columns=True), title, hidden=True)
             continue
         parts, unsaved = source.hidden_parts(), source.unsaved_warning()
-        problems = [f"{place} has {unsaved}"] * bool(unsaved)
-        problems += [f"{place}: of {parts}, hidden or filtered out, only the allergens count."] * bool(parts)
+        problems = [f"{place} has {unsaved}"] if unsaved else []
+        if parts:
+            problems.append(f"{place}: of {parts}, hidden or filtered out, only the allergens count.")
         # Hidden rows stay in, since the rows below may depend on them for a section, a ditto or a header.
         shown = _rows(place, source, hidden_columns=False)
         whole = _rows(place, source, hidden_columns=True) if source.hidden_columns else shown

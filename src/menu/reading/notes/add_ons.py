@@ -114,7 +114,8 @@ def _names(clause: str, surcharge: Surcharge, prices: Sequence[Price], in_list: 
     if surcharge.is_bare and "+ ¤" in short:
         return [], 0  # a set: "Burger + 2"
     # The most that each kind of form may add, as a share of the dish's price.
-    for kind, most in (("plain_forms", 4), ("unsure_forms", 1 if in_list else 0.6), ("listed_forms", in_list * 0.99)):
+    limits = {"plain_forms": 4, "unsure_forms": 1 if in_list else 0.6, "listed_forms": 0.99 if in_list else 0}
+    for kind, most in limits.items():
         for form in forms("add_ons", kind) if _is_plausible(surcharge, prices, most) else ():
             if (found := form.fullmatch(short)) and (names := _named_by(found, prices)):
                 verb = pattern("add_ons", "add").search(clause) if "start" in found.groupdict() else None

@@ -44,7 +44,9 @@ def _possible_minutes(clock: str) -> list[int]:
     numbers = re.findall(r"\d+", clock)
     if not numbers:
         return [_NOON if says("noon") else 0]
-    hour, minute = int(numbers[0]), int(numbers[1]) if numbers[1:] else 30 * says("half_past")
+    hour, minute = int(numbers[0]), 30 if says("half_past") else 0
+    if len(numbers) > 1:
+        minute = int(numbers[1])
     if hour > 24:
         return []
     if hour > 12 or (numbers[0].startswith("0") and not says("pm")):

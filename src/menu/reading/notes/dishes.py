@@ -7,7 +7,7 @@ from typing import Any
 from ...model import AddOn, Dish
 from ...note_patterns import hints_at, pattern, whole_clauses
 from ..phrases import may_say, name_key, says_only
-from .add_ons import offers_in, without_offers
+from .add_ons import AddOnMatch, offers_in, without_offers
 from .hours import Hours, hours_in
 from .minimum import minimum_in
 
@@ -15,7 +15,7 @@ from .minimum import minimum_in
 def with_parsed_notes(dish: Dish, currency: str, section_notes: Sequence[str] = ()) -> Dish:
     """Return the dish with its notes applied. Add-ons move to `extras`, so that they don't count as ingredients."""
     own = [dish.description, dish.extras]
-    shared = [*section_notes, *[dish.category] * (not dish.category_aliases)]
+    shared = section_notes if dish.category_aliases else [*section_notes, dish.category]
     changes = _add_ons(dish, currency, [*section_notes, dish.category]) | _diets(dish)
     titles = [dish.name, *(price.label for price in dish.prices)]
     if (minimum := minimum_in([*own, *shared], titles)) > 1:
@@ -48,11 +48,9 @@ def _add_ons(dish: Dish, currency: str, section_notes: Sequence[str]) -> dict[st
         rest = without_offers(line, found) if found else line
         description.append(rest)
         extras += [line[offer.start : offer.end] for offer in found] if rest else [line]
-    section_offers = (offer for note in section_notes for offer in offers_in(note, dish.prices, currency))
+    section_offers = [offer for note in section_notes for offer in offers_in(note, dish.prices, currency)]
     # A price in the dish's own note overrides one in its section's note.
-    add_ons = _by_name(a for offer in section_offers for a in offer.add_ons) | _by_name(
-        a for o in offers for a in o.add_ons
-    )
+    add_ons = _by_name(section_offers) | _by_name(offers)
     if not add_ons:
         return {}
     return {
@@ -62,10 +60,10 @@ def _add_ons(dish: Dish, currency: str, section_notes: Sequence[str]) -> dict[st
     }
 
 
-def _by_name(add_ons: Iterable[AddOn]) -> dict[str, AddOn | None]:
+def _by_name(offers: Iterable[AddOnMatch]) -> dict[str, AddOn | None]:
     """Return the add-ons by name. An add-on with two different prices maps to None."""
     named: dict[str, AddOn | None] = {}
-    for add_on in add_ons:
+    for add_on in (add_on for offer in offers for add_on in offer.add_ons):
         first = named.setdefault(name_key(add_on.name), add_on)
         if first and first.prices != add_on.prices:
             named[name_key(add_on.name)] = None
@@ -87,7 +85,8 @@ def _hours(dish: Dish, section_notes: Sequence[str]) -> Hours:
     if len(labels) > 1 and not {*sections, *dish.description.splitlines()}.isdisjoint(filter(None, labels)):
         return Hours()  # one row of it is for lunch and another for dinner
     in_brackets = re.findall(r"[(\[]([^()\[\]]*)", dish.name)
-    for notes in ([dish.description, dish.extras, *in_brackets, *labels[: len(labels) == 1]], section_notes):
+    only_label = labels if len(labels) == 1 else []
+    for notes in ([dish.description, dish.extras, *in_brackets, *only_label], section_notes):
         if (hours := hours_in("\n".join(notes))).periods:
             return hours
     if all(hours_in(section).periods and _limits_hours(section) for section in sections):

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from ...model import Dish
 from ...note_patterns import hints_at, pattern, whole_clauses
-from ..entries import quoted
+from ..entries import and_more, quoted
 from ..prices import amounts_in
 from .add_ons import offers_in
 from .hours import hours_in
@@ -24,13 +24,15 @@ def ignored_notes(dishes: Sequence[Dish], menu_notes: Iterable[str], currency: s
             if not _is_applied(note, [dish]):
                 dishes_by_note[note].append(dish)
     found = [
-        f"{quoted(note)}, on {quoted(first.name)}" + f" and {len(others):,} more" * bool(others)
+        f"{quoted(note)}, on {quoted(first.name)}{and_more(len(others))}"
         for note, (first, *others) in dishes_by_note.items()
     ]
     for note in (note for text in menu_notes for note in _conditions_in(text)):
         if not (_is_applied(note, dishes) or pattern("ignored", "of_the_restaurant").search(note)):
             found.append(f"{quoted(note)}, a note of the menu")
-    return (*found[:_MOST_NOTES], *[f"And {len(found) - _MOST_NOTES:,} more"] * (len(found) > _MOST_NOTES))
+    if len(found) > _MOST_NOTES:
+        found[_MOST_NOTES:] = [f"And {len(found) - _MOST_NOTES:,} more"]
+    return tuple(found)
 
 
 def _conditions_in(text: str) -> Iterator[str]:

@@ -70,9 +70,8 @@ def _is_a_count(one: Surcharge, text: str, sizes: Sequence[str]) -> bool:
 def _by_size(text: str, found: list[Surcharge], sizes: Sequence[str]) -> list[Surcharge]:
     merged: list[Surcharge] = []
     while found:
-        run = _leading_with_sizes(text, found, sizes, size_leads=True) or _leading_with_sizes(
-            text, found, sizes, size_leads=False
-        )
+        run = _leading_with_sizes(text, found, sizes, size_leads=True)
+        run = run or _leading_with_sizes(text, found, sizes, size_leads=False)
         if not run:
             merged.append(found.pop(0))
             continue
@@ -80,7 +79,9 @@ def _by_size(text: str, found: list[Surcharge], sizes: Sequence[str]) -> list[Su
         is_whole = len(amounts) == len(run) and amounts.keys() == set(sizes)
         prices = tuple(Price(amount=amounts[size], label=size) for size in sizes) if is_whole else ()
         start, end = run[0][1].start, run[-1][1].end
-        merged.append(Surcharge(start, end + (text[start] in "([" and text[end : end + 1] in (")", "]")), prices))
+        if text[start] in "([" and text.startswith((")", "]"), end):
+            end += 1
+        merged.append(Surcharge(start, end, prices))
         found = found[len(run) :]
     return merged
 
