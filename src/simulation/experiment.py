@@ -48,7 +48,7 @@ def _sync(client: Client, name: str, scenarios: list[Scenario]) -> tuple[uuid.UU
     examples: list[dict[str, Any]] = [{"id": ids[scenario.name], "inputs": _inputs(scenario)} for scenario in scenarios]
     if new := [example for example in examples if example["id"] not in held]:
         client.create_examples(dataset_id=dataset.id, examples=new)
-    if changed := [example for example in examples if held.get(example["id"], example["inputs"]) != example["inputs"]]:
+    if changed := [each for each in examples if each["id"] in held and held[each["id"]] != each["inputs"]]:
         client.update_examples(dataset_id=dataset.id, updates=changed)
     return dataset.id, ids
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, get_args
 
-from langchain_core.messages import AIMessage, convert_to_messages
+from langchain_core.messages import AIMessage, HumanMessage, convert_to_messages
 from pydantic_core import to_jsonable_python
 
 from ..errors import HansangError, ScenarioError
@@ -29,17 +29,24 @@ class GraphKeys:
     output: str
     input_schema: Mapping[str, Any]
 
-    @property
-    def takes_message_objects(self) -> bool:
-        return "HumanMessage" in json.dumps(self.input_schema)
-
     def input_value(self, line: str) -> Any:
-        """Return the message in the form that the input key takes: as text, or in a list."""
-        forms = {form.get("type"): form for form in self.input_schema.get("anyOf", [self.input_schema])}
-        if "string" in forms or ("array" not in forms and self.input != "messages"):
+        """Return the message as JSON, in the form that the input key takes: as text, or in a list."""
+        if "string" in self._forms or ("array" not in self._forms and self.input != "messages"):
             return line
-        is_of_text = forms.get("array", {}).get("items", {}).get("type") == "string"
+        is_of_text = self._forms.get("array", {}).get("items", {}).get("type") == "string"
         return [line if is_of_text else {"role": "user", "content": line}]
+
+    def input_in_process(self, line: str) -> Any:
+        """Like `input_value`, but with message objects if the key's type asks for them."""
+        value = self.input_value(line)
+        if "string" in self._forms or "HumanMessage" not in json.dumps(self.input_schema):
+            return value
+        return convert_to_messages(value) if isinstance(value, list) else HumanMessage(line)
+
+    @property
+    def _forms(self) -> dict[str | None, Any]:
+        """The schemas that the input key accepts, by their JSON type."""
+        return {form.get("type"): form for form in self.input_schema.get("anyOf", [self.input_schema])}
 
     def reply_in(self, output: Mapping[str, Any]) -> str:
         if output.get("__interrupt__"):

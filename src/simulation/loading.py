@@ -11,8 +11,8 @@ from pydantic import ValidationError
 
 from .. import samples
 from ..errors import ScenarioError
-from .scenario import Customer, Expect, Scenario, ScriptedTurn, Strict
-from .yaml_files import first_fault, read_documents
+from .scenario import Customer, Expect, Portion, Scenario, ScriptedTurn, Strict
+from .yaml_files import read_documents
 
 DEFAULT = "airline-refund"
 SCHEMA_FILE = Path(__file__).with_name("scenario.schema.json")
@@ -29,7 +29,9 @@ def scenarios_in(
 ) -> list[Scenario]:
     """Load every scenario in these files and folders. A file may hold several. `overrides` replace fields."""
     found: dict[str, tuple[Scenario, str]] = {}
-    for file, label in {file.resolve(): (file, label) for path in paths for file, label in _files(path)}.values():
+    # By real path, so that a file which is named twice is read once.
+    files = {file.resolve(): (file, label) for path in paths for file, label in _files(path)}
+    for file, label in files.values():
         documents = read_documents(file)
         if not documents:
             raise ScenarioError(f"{file}: it holds no scenario.")
@@ -71,6 +73,20 @@ def suggestion(mistaken: str, known: Collection[str]) -> str:
     return f"Did you mean `{close[0]}`?" if close else f"There are: {', '.join(known)}"
 
 
+def first_fault(error: ValidationError) -> tuple[tuple[str | int, ...], str]:
+    """Return a field and what is wrong with it. A misspelt field comes first, since it explains a missing one."""
+    fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+    plainly = {
+        "extra_forbidden": "there is no such field",
+        "missing": "this field is required",
+        "string_pattern_mismatch": "expected a name, of letters, digits, - and _",
+        "model_type": "expected fields, written as `name: value`",
+        "string_type": "expected text; put quotes around it if it holds a colon",
+    }
+    message = plainly.get(fault["type"], fault["msg"].removeprefix("Value error, "))
+    return fault["loc"], message[0].lower() + message[1:]
+
+
 def _files(path: Path) -> Iterator[tuple[Path, str]]:
     """Yield each file, with the default name of its scenario."""
     if not path.exists():
@@ -108,6 +124,14 @@ def _explained(error: ValidationError) -> tuple[FieldPath, str]:
 
 
 def _model_with(field: FieldPath) -> type[Strict]:
-    if len(field) == 1:
-        return Scenario
-    return Customer if field[0] == "customer" else ScriptedTurn if isinstance(field[-2], int) else Expect
+    """Return the model in which this unknown field was written."""
+    match field[:-1]:
+        case []:
+            return Scenario
+        case ["customer"]:
+            return Customer
+        case ["turns" | "without_model", int()]:
+            return ScriptedTurn
+        case [*_, "order", _, int()]:
+            return Portion
+    return Expect

@@ -7,7 +7,6 @@ from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
-from langchain_core.messages import convert_to_messages
 from langgraph.channels import BaseChannel
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph.state import CompiledStateGraph
@@ -76,14 +75,10 @@ class FolderTarget:
             # Never use its own checkpointer, which may hold real conversations.
             store = InMemoryStore() if graph.store is None else graph.store
             self._conversations[thread["id"]] = graph.copy({"checkpointer": InMemorySaver(), "store": store})
-        input_value = (
-            convert_to_messages(keys.input_value(line)) if keys.takes_message_objects else keys.input_value(line)
-        )
+        input_ = {**scenario.input, keys.input: keys.input_in_process(line)}
         graph, started = self._conversations[thread["id"]], time.perf_counter()
         try:
-            output = await run_isolated(
-                lambda: _turn(graph, {**scenario.input, keys.input: input_value}, context, thread)
-            )
+            output = await run_isolated(lambda: _turn(graph, input_, context, thread))
         except AssistantError as error:
             raise AssistantError(f"{error}: {error.__cause__}") from error
         return TargetReply(keys.reply_in(output), answer_in(output), time.perf_counter() - started, thread)

@@ -63,7 +63,11 @@ def is_source(cited: str, wanted: str) -> bool:
 
 def comparable(text: str) -> str:
     """Return the text without case or spaces, for comparing."""
-    return "".join(normalized(text).casefold().replace("’", "'").split())
+    return _folded(text).replace(" ", "")
+
+
+def _folded(text: str) -> str:
+    return " ".join(normalized(text).casefold().replace("’", "'").split())
 
 
 def describe(wanted: Any, separator: str = ", ") -> str:
@@ -129,10 +133,13 @@ def contains(text: str, part: str) -> bool:
     letters = comparable(part)
     if not letters:
         return False
-    before = r"(?<!\d)(?<!\d[.,])" if letters[0].isdigit() else r"(?<![a-z])" if "a" <= letters[0] <= "z" else ""
+    before = ""
+    if letters[0].isdigit():
+        before = r"(?<!\d)(?<!\d[.,])"
+    elif "a" <= letters[0] <= "z":
+        before = r"(?<![a-z])"
     after = r"(?![.,]?\d)" if letters[-1].isdigit() else ""
-    folded = " ".join(normalized(text).casefold().replace("’", "'").split())
-    return re.search(before + " ?".join(map(re.escape, letters)) + after, folded) is not None
+    return re.search(before + " ?".join(map(re.escape, letters)) + after, _folded(text)) is not None
 
 
 def _offers(wanted: list[str], reply: ReplyToCheck) -> str | None:

@@ -37,11 +37,13 @@ class ScenarioRun:
 
     def problems(self) -> list[str]:
         """Return a line for each failed check, and one for the error."""
-        lines = [
-            f"{'turn ' + str(check['turn']) + ', ' if check['turn'] else ''}{check['name']}: {check['detail']}"
-            for check in self.checks(False)
-        ]
-        return [*lines, *filter(None, [self.result["error"]])]
+        lines = []
+        for check in self.checks(False):
+            turn = f"turn {check['turn']}, " if check["turn"] else ""
+            lines.append(f"{turn}{check['name']}: {check['detail']}")
+        if error := self.result["error"]:
+            lines.append(error)
+        return lines
 
 
 @dataclass(frozen=True)

@@ -23,9 +23,8 @@ from typing_extensions import TypedDict
 
 from ..errors import HansangError, MenuError
 from ..menu import published
-from .loading import FieldPath, suggestion
+from .loading import FieldPath, first_fault, suggestion
 from .scenario import Scenario
-from .yaml_files import first_fault
 
 logger = logging.getLogger(__name__)
 

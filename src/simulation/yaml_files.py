@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from pydantic import ValidationError
 
 from ..errors import ScenarioError
 from ..text.decoding import decoded
@@ -75,20 +74,6 @@ def read_documents(file: Path) -> list[YamlDocument]:
         raise ScenarioError(f"{file}: it is nested too deeply.") from None
 
 
-def first_fault(error: ValidationError) -> tuple[tuple[str | int, ...], str]:
-    """Return a field and what is wrong with it. A misspelt field comes first, since it explains a missing one."""
-    fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
-    plainly = {
-        "extra_forbidden": "there is no such field",
-        "missing": "this field is required",
-        "string_pattern_mismatch": "expected a name, of letters, digits, - and _",
-        "model_type": "expected fields, written as `name: value`",
-        "string_type": "expected text; put quotes around it if it holds a colon",
-    }
-    message = plainly.get(fault["type"], fault["msg"].removeprefix("Value error, "))
-    return fault["loc"], message[0].lower() + message[1:]
-
-
 def _parsed(file: Path, text: str) -> Iterator[YamlDocument]:
     loader, left = _Loader(text), MOST_VALUES
     while loader.check_node() and (root := loader.get_node()):
@@ -96,7 +81,8 @@ def _parsed(file: Path, text: str) -> Iterator[YamlDocument]:
             left -= 1
             if left < 0:
                 raise ScenarioError(f"{file}: it holds more than the limit of {MOST_VALUES:,} values.")
-            _refuse_repeated_keys(file, node)
+            if isinstance(node, yaml.MappingNode):
+                _refuse_repeated_keys(file, node)
         yield YamlDocument(file, loader.construct_document(root), root)
 
 
@@ -110,10 +96,10 @@ def _nodes(root: yaml.Node) -> Iterator[yaml.Node]:
             waiting.extend(node.value)
 
 
-def _refuse_repeated_keys(file: Path, node: yaml.Node) -> None:
+def _refuse_repeated_keys(file: Path, node: yaml.MappingNode) -> None:
     """PyYAML keeps only the last of repeated keys, which would drop a check silently."""
     seen = set()
-    for key, _ in node.value if isinstance(node, yaml.MappingNode) else ():
+    for key, _ in node.value:
         if isinstance(key, yaml.ScalarNode):
             if key.value in seen:
                 raise ScenarioError(f"{file}, line {key.start_mark.line + 1}: `{key.value[:80]}` is given twice.")

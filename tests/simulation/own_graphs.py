@@ -5,7 +5,7 @@ import operator
 from dataclasses import dataclass
 from typing import Annotated, TypedDict
 
-from langchain_core.messages import AIMessage, AnyMessage
+from langchain_core.messages import AIMessage, AnyMessage, HumanMessage
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import MessagesState, StateGraph
 from langgraph.runtime import Runtime
@@ -78,6 +78,22 @@ class Log(TypedDict):
 
 
 logged = single(lambda state: {"history": [AIMessage(f"heard {state['history'][-1].content}")]}, Log).compile()
+
+
+class OneMessage(TypedDict):
+    message: HumanMessage
+    reply: str
+
+
+one_message = single(lambda state: {"reply": f"heard {state['message'].content}"}, OneMessage).compile()
+
+
+class TextOrMessages(TypedDict):
+    prompt: str | list[AnyMessage]
+    reply: str
+
+
+text_or_messages = single(lambda state: {"reply": f"heard {state['prompt']}"}, TextOrMessages).compile()
 
 
 class Chat(MessagesState):

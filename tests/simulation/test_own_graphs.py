@@ -62,6 +62,8 @@ def test_a_scenario_names_a_graph_in_langgraph_json_beside_one_of_ours(run, tmp_
     [
         ("narrow", "", "MAPS"),
         ("logged", "output_key: history", "heard maps"),
+        ("one_message", "input_key: message", "heard maps"),
+        ("text_or_messages", "input_key: prompt", "heard maps"),
         ("nested", "input_key: text\noutput_key: result.reply\ninput: {tier: gold}", "gold maps"),
     ],
 )

@@ -34,6 +34,7 @@ def load(tmp_path, text, encoding="utf-8"):
             START + "    expect:\n      sais: x\n",
             "line 5: turns[0].expect.sais: there is no such field. Did you mean `says`?",
         ),
+        (START + "always:\n  order: {Tea: {quantiy: 2}}\n", "there is no such field. Did you mean `quantity`?"),
         (START + "    expect: {status: ok}\n", "line 4: turns[0].expect.status[0]: input should be 'answered'"),
         (START + "always: {suits: nuts}\n", "line 4: always.suits[0]: 'nuts' is none of gluten,"),
         (START + "context:\n  colection: x\n", "line 5: context.colection: there is no such option"),

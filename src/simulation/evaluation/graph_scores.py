@@ -53,8 +53,8 @@ def graph_scores(questions: Sequence[LabelledQuestion], trials: Sequence[Trial])
     """Score each graph on the questions for which no graph had an error. Return [] if there are none."""
     by_graph = {graph: [trial for trial in trials if trial.scenario.target == graph] for graph in GRAPHS}
     marks = {graph: list(map(_mark, questions, own)) for graph, own in by_graph.items()}
-    fair = [at for at in range(len(questions)) if all(marks[graph][at] != "error" for graph in GRAPHS)]
-    return [_score(graph, marks[graph], by_graph[graph], fair) for graph in GRAPHS] if fair else []
+    error_free = [at for at in range(len(questions)) if all(marks[graph][at] != "error" for graph in GRAPHS)]
+    return [_score(graph, marks[graph], by_graph[graph], error_free) for graph in GRAPHS] if error_free else []
 
 
 def recommended(scores: Sequence[GraphScore]) -> tuple[str, str]:
@@ -90,13 +90,13 @@ def _mark(question: LabelledQuestion, trial: Trial) -> Mark:
     return "right" if cited and (not question.answer or contains(turn["assistant"] or "", question.answer)) else "wrong"
 
 
-def _score(graph: str, marks: list[Mark], trials: list[Trial], fair: list[int]) -> GraphScore:
-    turns, counted = [trials[at].runs[0].turns[0] for at in fair], [marks[at] for at in fair]
+def _score(graph: str, marks: list[Mark], trials: list[Trial], error_free: list[int]) -> GraphScore:
+    turns, counted = [trials[at].runs[0].turns[0] for at in error_free], [marks[at] for at in error_free]
     return GraphScore(
         graph,
-        right=counted.count("right") / len(fair),
-        wrong=counted.count("wrong") / len(fair),
-        unanswered=counted.count("unanswered") / len(fair),
+        right=counted.count("right") / len(error_free),
+        wrong=counted.count("wrong") / len(error_free),
+        unanswered=counted.count("unanswered") / len(error_free),
         errors=marks.count("error"),
         calls=fmean(_used(turn, "calls") for turn in turns),
         tokens=fmean(_used(turn, "input_tokens") + _used(turn, "output_tokens") for turn in turns),
