@@ -1,16 +1,15 @@
 """Commands for a server's owner: keys, guests' tokens, and erasing a guest."""
 
-import asyncio
 import secrets
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated
 from urllib.parse import quote
 
 import typer
 
 from ..errors import HansangError
 from .console import JsonFlag, err, print_json
-from .remote import client_for, explained
+from .remote import call, path_segment
 
 app = typer.Typer()
 
@@ -35,9 +34,8 @@ def guest_token(
     as_json: JsonFlag = False,
 ) -> None:
     """Get a token that lets one guest talk to the public assistants, and to those of their groups."""
-    # A server of an earlier release refuses the field.
-    wanted = {"guest_id": _checked(guest_id)} | ({"groups": list(map(_checked_group, groups))} if groups else {})
-    issued = _call(url, "POST", "/guests/token", json=wanted)
+    wanted = {"guest_id": _checked(guest_id), "groups": [_checked_group(group) for group in groups or []]}
+    issued = call(url, "POST", "/guests/token", json=wanted)
     if as_json:
         print_json(issued)
     else:
@@ -47,8 +45,9 @@ def guest_token(
 
 
 def _show_links(url: str, token: str, expires_at: int) -> None:
-    offers = [_call(url, "GET", "/guests/assistants", headers=who) for who in ({"x-api-key": token}, None)]
-    theirs = [assistant for assistant in offers[0]["assistants"] if assistant not in offers[1]["assistants"]]
+    public = call(url, "GET", "/guests/assistants")["assistants"]
+    with_token = call(url, "GET", "/guests/assistants", headers={"x-api-key": token})["assistants"]
+    theirs = [assistant for assistant in with_token if assistant not in public]
     for assistant in theirs:
         link = f"{url.rstrip('/')}/chat?assistant={quote(assistant['id'])}#token={token}"
         err.print(f"{assistant['title'] or assistant['id']}: {link}", soft_wrap=True)
@@ -60,8 +59,7 @@ def _show_links(url: str, token: str, expires_at: int) -> None:
 @app.command(epilog="Example: hansang erase-guest member-42 --url https://waiter.example.com")
 def erase_guest(guest_id: GuestId, url: Url = LOCAL_SERVER) -> None:
     """Delete a guest's threads, orders and ratings, and what is remembered of them."""
-    # A path segment of dots would be resolved away before it was sent.
-    deleted = _call(url, "DELETE", "/guests/" + quote(_checked(guest_id), safe="").replace(".", "%2E"))
+    deleted = call(url, "DELETE", f"/guests/{path_segment(_checked(guest_id))}")
     err.print(f"Deleted {deleted['threads']} thread(s) and {deleted['memories']} memory item(s).")
     if deleted["tickets"] or deleted["feedback"]:
         err.print(f"Deleted {deleted['tickets']} order(s) or call(s), and {deleted['feedback']} rating(s).")
@@ -77,12 +75,3 @@ def _checked_group(group: str) -> str:
     if not 0 < len(group.strip()) <= 64 or "," in group:
         raise HansangError("A group's name has 1 to 64 characters, and no comma. Repeat --group for each.")
     return group
-
-
-def _call(url: str, method: str, path: str, **options: Any) -> Any:
-    async def call() -> Any:
-        async with client_for(url) as client:
-            return await client.http.request_reconnect(path, method, **options)
-
-    with explained(url):
-        return asyncio.run(call())

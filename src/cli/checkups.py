@@ -66,7 +66,7 @@ def scans() -> str:
     """Tesseract is optional, so it is not a failure if it is missing."""
     installed = ", ".join(tesseract.languages() or ())
     if hint := tesseract.install_hint():
-        return f"not read{installed and f' (Tesseract has only {installed})'}. {hint}"
+        return f"not read (Tesseract has only {installed}). {hint}" if installed else f"not read. {hint}"
     return f"read by Tesseract, in Korean and English. It has: {installed}"
 
 

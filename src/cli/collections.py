@@ -83,8 +83,9 @@ def _progress() -> Iterator[Callable[..., None]]:
         yield advance
 
 
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:_NAMES_SHOWN]) + (f" and {len(names) - _NAMES_SHOWN} more" if names[_NAMES_SHOWN:] else "")
+def _first_names(names: list[str]) -> str:
+    more = len(names) - _NAMES_SHOWN
+    return ", ".join(names[:_NAMES_SHOWN]) + (f" and {more} more" if more > 0 else "")
 
 
 def _show_report(report: "Report", collection: str, embedder: str) -> None:
@@ -98,12 +99,12 @@ def _show_report(report: "Report", collection: str, embedder: str) -> None:
     pictures = defaultdict(list)
     for source, _, cause in (message.partition(": it ") for message in report.pictures):
         pictures[cause].append(source)
-    notes += [f"Left out {_some(sources)}{cause and f': it {cause}'}" for cause, sources in pictures.items()]
+    notes += [f"Left out {_first_names(sources)}{cause and f': it {cause}'}" for cause, sources in pictures.items()]
     if report.unsupported:
-        notes.append(f"Left out, as other formats or links to folders: {_some(report.unsupported)}")
+        notes.append(f"Left out, as other formats or links to folders: {_first_names(report.unsupported)}")
     if report.missing:
         notes.append(
-            f"Kept, though gone from where they were ingested: {_some(report.missing)}. "
+            f"Kept, though gone from where they were ingested: {_first_names(report.missing)}. "
             "Take them out with `hansang collections forget`, or ingest with --prune."
         )
     if report.embedder != embedder:
@@ -149,7 +150,7 @@ def _show_hits(hits: "list[Hit]") -> None:
         place = [
             hit["source"],
             f"p. {hit['page']}" if hit["page"] else "",
-            "scan" * hit.get("scanned", False),
+            "scan" if hit.get("scanned") else "",
             hit["heading"],
         ]
         out.print(f"{rank}. {', '.join(filter(None, place))} ({hit['score']:.2f})", style="bold", soft_wrap=True)
@@ -214,7 +215,7 @@ def forget(
     else:
         with _collections_at(url) as server:
             removed = server.forget(paths, collection)
-    err.print(f"{collection}: removed {_some(removed)}.", soft_wrap=True)
+    err.print(f"{collection}: removed {_first_names(removed)}.", soft_wrap=True)
 
 
 @manage.command(epilog="Example: hansang collections remove rules")

@@ -108,7 +108,8 @@ def _show(menu: "Menu") -> None:
         prices = "\n".join([*map(_price, dish.prices), *_ordering_rules(dish)])
         unknown = f"unknown: {', '.join(dish.unknown_allergens)}" if dish.unknown_allergens else ""
         declared = f"{_marks(dish, declared=True)}\n{unknown}".strip() or ("none" if dish.covers else "no data")
-        notes = [*sorted(dish.diets)[:1], *["spicy"] * bool(dish.spicy), *["sold out"] * dish.sold_out]
+        diet = min(dish.diets, default="")  # "vegan" sorts before "vegetarian", which it implies.
+        notes = [note for note in (diet, "spicy" if dish.spicy else "", "sold out" if dish.sold_out else "") if note]
         names = " / ".join((dish.name, *dish.aliases)) + (f" ({', '.join(notes)})" if notes else "")
         table.add_row(names, dish.category, prices, declared, _marks(dish, declared=False))
     out.print(table)
@@ -132,7 +133,8 @@ def _price(price: "Price", sign: str = "") -> str:
 def _ordering_rules(dish: "Dish") -> list[str]:
     """Return what was parsed from the dish's notes, in our own words, so that the owner can spot a mistake."""
     add_ons = [f"{add_on.name} {', '.join(_price(price, '+') for price in add_on.prices)}" for add_on in dish.add_ons]
-    return [*add_ons, *[f"at least {dish.minimum}"] * (dish.minimum > 1), *map(_period, dish.hours)]
+    minimum = [f"at least {dish.minimum}"] if dish.minimum > 1 else []
+    return [*add_ons, *minimum, *map(_period, dish.hours)]
 
 
 def _period(period: "Period") -> str:

@@ -35,7 +35,7 @@ def import_menu(
         from ..reasoning.menu_import import transcribe
 
         parts = parts_of(sources, pictures)
-        err.print(f"Reading with {settings().model}, in {len(parts)} call{'s' * (len(parts) != 1)}.")
+        err.print(f"Reading with {settings().model}, in {len(parts)} {'call' if len(parts) == 1 else 'calls'}.")
         menu = drafting.from_transcripts(sources, list(zip(parts, asyncio.run(transcribe(parts)), strict=True)))
     else:
         menu = drafting.without_model(sources)

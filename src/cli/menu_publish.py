@@ -7,9 +7,10 @@ from typing import Annotated, Any
 
 import typer
 
-from ..errors import HansangError, MenuError
+from ..errors import MenuError
 from .console import JsonFlag, err, out, print_json
 from .menu import PATHS, doubts_about
+from .remote import RefusedError, call
 
 app = typer.Typer()
 
@@ -21,10 +22,6 @@ Json = dict[str, Any]
 SHORT_ID = 8
 MOST_NAMED = 20
 TRIES = 3
-
-
-class _PublishConflict(HansangError):
-    """Someone else changed the menu after the preview."""
 
 
 @app.command(epilog="Example: hansang menu publish menu.xlsx --url https://waiter.example.com --name gangnam --public")
@@ -53,7 +50,7 @@ def list_menus(
     as_json: JsonFlag = False,
 ) -> None:
     """Show a deployment's menus, with their links and editions."""
-    menus = [_call(url, "GET", _path(name))] if name else _call(url, "GET", "/owner/menus")
+    menus = [call(url, "GET", _path(name))] if name else call(url, "GET", "/owner/menus")
     menus = [menu for menu in menus if menu["editions"]]
     if as_json:
         print_json(menus)
@@ -61,7 +58,8 @@ def list_menus(
     for menu in menus:
         out.print(f"{menu['name']}: {_access(url, menu) if menu['served'] else 'removed.'}", soft_wrap=True)
         for edition in menu["editions"]:
-            out.print(f"  {_edition(edition)}{' (served)' * (edition == menu['served'])}", soft_wrap=True)
+            mark = " (served)" if edition == menu["served"] else ""
+            out.print(f"  {_edition(edition)}{mark}", soft_wrap=True)
     if not menus:
         err.print("No menu is published there" + (f" as {name!r}." if name else "."))
 
@@ -74,7 +72,7 @@ def rollback(
     dry_run: DryRun = False,
 ) -> None:
     """Serve an earlier edition again, or a menu that was removed."""
-    menu = _call(url, "GET", _path(name))
+    menu = call(url, "GET", _path(name))
     found = [menu["previous"]] if to is None else [each for each in menu["editions"] if each["id"].startswith(to)]
     if len(found) != 1 or not found[0] or to == "":
         cause = "no earlier edition" if to is None else f"no single edition that begins with {to!r}"
@@ -88,19 +86,19 @@ def remove(
     name: Annotated[str, typer.Argument(help="The menu's name.", show_default=False)], url: Url, dry_run: DryRun = False
 ) -> None:
     """Stop serving a menu, and close its link. `rollback` undoes it."""
-    if not (served := _call(url, "GET", _path(name))["served"]):
+    if not (served := call(url, "GET", _path(name))["served"]):
         raise MenuError(f"No menu is published as {name!r}. `hansang menu list --url {url}` shows those that are.")
     err.print(f"This removes {_edition(served)}, and closes its link.", soft_wrap=True)
     if name == "default":
         err.print("A waiter that names no menu then serves HANSANG_MENU, or the sample.", style="yellow")
     if not dry_run:
-        _call(url, "DELETE", _path(name), params={"replaces": served["id"]})
+        call(url, "DELETE", _path(name), params={"replaces": served["id"]})
         err.print(f"Removed {name!r}. To undo it: hansang menu rollback --name {name} --url {url}", soft_wrap=True)
 
 
 def _serve(url: str, name: str, body: Json, dry_run: bool, tries: int = TRIES) -> None:
     """Show the changes and publish. It asks for no confirmation, since scripts run it and it can be rolled back."""
-    preview = _call(url, "POST", f"{_path(name)}/preview", json=body)
+    preview = call(url, "POST", f"{_path(name)}/preview", json=body)
     served = preview["restaurant"]["served"]
     err.print(f"This replaces {_edition(served)}." if served else f"Nothing is published as {name!r}.", soft_wrap=True)
     if changes := preview["changes"]:
@@ -112,9 +110,10 @@ def _serve(url: str, name: str, body: Json, dry_run: bool, tries: int = TRIES) -
     if dry_run:
         return
     try:
-        menu = _call(url, "PUT", _path(name), json={**body, "replaces": served and served["id"]})
-    except _PublishConflict:
-        if tries == 1:
+        menu = call(url, "PUT", _path(name), json={**body, "replaces": served and served["id"]})
+    except RefusedError as refusal:
+        # In a conflict, someone else has changed the menu since the preview.
+        if refusal.code != "conflict" or tries == 1:
             raise
         _serve(url, name, body, dry_run, tries - 1)
         return
@@ -135,7 +134,8 @@ def _other_changes(changes: Json) -> Iterator[str]:
     }
     for title, items in groups.items():
         if items:
-            yield f"{title} ({len(items):,}): {'; '.join(items[:MOST_NAMED])}{'; ...' * (len(items) > MOST_NAMED)}"
+            more = "; ..." if len(items) > MOST_NAMED else ""
+            yield f"{title} ({len(items):,}): {'; '.join(items[:MOST_NAMED])}{more}"
 
 
 def _prices(prices: list[Json]) -> str:
@@ -163,25 +163,3 @@ def _path(name: str) -> str:
     from ..menu.published import checked_name
 
     return f"/owner/menus/{checked_name(name)}"
-
-
-def _call(url: str, method: str, path: str, **request: Any) -> Any:
-    import asyncio
-
-    import httpx
-
-    from .remote import client_for, explained
-
-    async def send() -> httpx.Response:
-        async with client_for(url) as client:
-            return await client.http.client.request(method, path, **request)
-
-    with explained(url):
-        response = asyncio.run(send())
-        if response.is_client_error and response.status_code != httpx.codes.UNAUTHORIZED:
-            if response.text.startswith('{"code":'):
-                refusal = response.json()
-                raise (_PublishConflict if refusal["code"] == "conflict" else HansangError)(refusal["detail"])
-            if response.status_code == httpx.codes.NOT_FOUND:
-                raise HansangError(f"{url} has no {path}. If it is an earlier release of Hansang, upgrade it first.")
-        return response.raise_for_status().json()

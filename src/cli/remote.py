@@ -1,15 +1,55 @@
 """How a command with `--url` reaches a server, sending only the key that is meant for it."""
 
+import asyncio
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote, urlsplit
 
 from ..errors import HansangError, SettingsError
 from ..server.addresses import is_loopback
 
 if TYPE_CHECKING:
+    import httpx
     from langgraph_sdk.client import LangGraphClient
+
+
+class RefusedError(HansangError):
+    """The server refused a request. The message is the server's own."""
+
+    def __init__(self, code: str, detail: str) -> None:
+        super().__init__(detail)
+        self.code = code
+
+
+def call(url: str, method: str, path: str, **request: Any) -> Any:
+    """Send one request to a route of Hansang's, and return the answer's JSON."""
+
+    async def send() -> "httpx.Response":
+        async with client_for(url) as client:
+            return await client.http.client.request(method, path, **request)
+
+    with explained(url):
+        return json_of(asyncio.run(send()))
+
+
+def json_of(response: "httpx.Response") -> Any:
+    """Return the answer's JSON, or None if it has no content. Call it inside `explained`."""
+    # For a 401, `explained` says which setting holds the key.
+    if response.is_error and response.status_code != 401 and response.text.startswith('{"code":'):
+        refusal = response.json()
+        raise RefusedError(refusal["code"], refusal["detail"])
+    if response.status_code == 204:
+        return None
+    if response.status_code != 404:
+        with suppress(ValueError):  # Not JSON.
+            return response.raise_for_status().json()
+    raise SettingsError(f"{response.url} is not a route of Hansang. Check the address, or upgrade the server.")
+
+
+def path_segment(name: str) -> str:
+    # A segment of dots would be resolved away before it was sent.
+    return quote(name, safe="").replace(".", "%2E")
 
 
 def client_for(url: str) -> "LangGraphClient":

@@ -8,11 +8,10 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 import httpx
 
-from ..errors import CollectionError
+from ..errors import CollectionError, SettingsError
 from ..search.catalog import DEFAULT
 from ..search.files import Found, Listing, listing, version_for
 from ..search.paths import depth_of, real_file
@@ -22,11 +21,13 @@ from ..search.results import Summary
 from ..search.stores.protocol import FileRecord
 from ..search.sync import meant
 from ..search.updating import Report, report_for
-from .remote import explained, key_for
+from ..server.addresses import is_loopback
+from .remote import explained, json_of, key_for, path_segment
 
 Progress = Callable[[float, float, str], None]
-"""Told how much is done, of how many files, and what is being done."""
+"""Takes the number of files done, the total, and a description of the current step."""
 Change = tuple[Found, list[FileRecord]]
+"""A file to send, and the records that it replaces."""
 
 SECONDS_BETWEEN_POLLS = 0.3
 FAILED_POLLS = 10
@@ -64,8 +65,8 @@ class RemoteCollections:
         report.unchanged -= len(changes) - len(plan.index)
         done, written = 0, set()
         for batch in _batches(changes, report):
-            part = self._upload(batch, collection, _within(progress, done, len(batch), len(changes)))
-            written |= _add(part, batch, report)
+            part = self._upload(batch, collection, _batch_progress(progress, done, len(batch), len(changes)))
+            written |= _add_to_report(part, batch, report)
             done += len(batch)
         # Last, so that a renamed file is never missing from the collection.
         if gone := [record for record in plan.remove if record.path not in written]:
@@ -86,7 +87,9 @@ class RemoteCollections:
                 for number, (file, _) in enumerate(batch)
             ]
             form = httpx.Request("POST", "", files=files, data={"about": list(map(json.dumps, abouts))})
-            job = self._call("POST", collection, "uploads", content=_counted(form, progress), headers=form.headers)
+            job = self._call(
+                "POST", collection, "uploads", content=_chunks_with_progress(form, progress), headers=form.headers
+            )
         failures = 0
         while not (job["report"] or job["error"]):
             step = job["step"]
@@ -94,7 +97,7 @@ class RemoteCollections:
             time.sleep(SECONDS_BETWEEN_POLLS * (1 + failures))
             try:
                 job, failures = self._call("GET", collection, "uploads", job["id"]), 0
-            except httpx.HTTPError:
+            except (httpx.HTTPError, SettingsError):  # A proxy may answer with its own page while an instance restarts.
                 failures += 1
                 if failures == FAILED_POLLS:
                     raise
@@ -103,47 +106,40 @@ class RemoteCollections:
         return Report(**job["report"])
 
     def _call(self, method: str, *parts: str, **options: Any) -> Any:
-        # A segment of dots would be resolved away before it was sent.
-        path = "".join(f"/{quote(part, safe='').replace('.', '%2E')}" for part in parts)
-        answer = self._http.request(method, f"/owner/documents{path}", **options)
-        if answer.is_success:
-            return answer.json() if answer.content else None
-        if answer.status_code == httpx.codes.NOT_FOUND and not parts:
-            raise CollectionError(
-                f"{self._http.base_url} takes no documents. Check the address, or upgrade the server."
-            )
-        if answer.status_code != httpx.codes.UNAUTHORIZED and answer.text.startswith('{"code":'):
-            raise CollectionError(answer.json()["detail"])
-        return answer.raise_for_status()
+        path = "/".join(["/owner/documents", *map(path_segment, parts)])
+        return json_of(self._http.request(method, path, **options))
 
 
 @contextmanager
 def collections_at(url: str) -> Iterator[RemoteCollections]:
     headers = {"x-api-key": key} if (key := key_for(url)) else {}
-    with explained(url), httpx.Client(base_url=url, headers=headers, timeout=httpx.Timeout(300, connect=10)) as http:
+    # With a transport of its own, the client ignores HTTP_PROXY, which would get this machine's key unencrypted.
+    transport = httpx.HTTPTransport() if is_loopback(httpx.URL(url).host) else None
+    timeout = httpx.Timeout(300, connect=10)
+    with explained(url), httpx.Client(base_url=url, headers=headers, timeout=timeout, transport=transport) as http:
         yield RemoteCollections(http)
 
 
 def _record(file: dict[str, Any]) -> FileRecord:
-    """The server has its own readers, so it is the one to say whether a file is due to be read again."""
+    """The server has its own readers, so it decides whether a file must be read again."""
     version = version_for(file["source"]) if file["is_current"] else ""
     return FileRecord(file["path"], file["source"], "", f"{version}:{file['content']}", "", {"en": file["passages"]})
 
 
 def _is_foreign(path: str, found: Listing) -> bool:
-    """Most likely another machine sent it, and then its absence here says nothing."""
+    """Whether another machine probably sent the file, so that its absence here does not mean it was deleted."""
     return not os.path.lexists(path) and not found.lost(real_file(path))
 
 
 def _moved(plan: SyncPlan, found: Listing) -> list[Change]:
-    """They are sent again, and the server notes their new paths without reading them."""
+    """Return the files that have moved. They are sent again, but the server only notes their new paths."""
     by_path = {file.path: file for file in found.files.values()}
     moves = [keep for keep in plan.keep if keep.path != keep.file.path and keep.file.path in by_path]
     return [(replace(by_path[keep.file.path], depth=depth_of(keep.file.source)), []) for keep in moves]
 
 
 def _batches(changes: list[Change], report: Report) -> Iterator[list[Change]]:
-    """Each fits one upload. A file that can't be sent is reported."""
+    """Split the changes into batches that fit one upload. A file that can't be sent is reported."""
     batch: list[Change] = []
     room = MOST_BYTES
     for file, old in changes:
@@ -165,11 +161,11 @@ def _batches(changes: list[Change], report: Report) -> Iterator[list[Change]]:
         yield batch
 
 
-def _within(progress: Progress, done: int, count: int, total: int) -> Callable[[float, str], None]:
+def _batch_progress(progress: Progress, done: int, count: int, total: int) -> Callable[[float, str], None]:
     return lambda share, doing: progress(done + share * count, total, doing)
 
 
-def _counted(form: httpx.Request, progress: Callable[[float, str], None]) -> Iterator[bytes]:
+def _chunks_with_progress(form: httpx.Request, progress: Callable[[float, str], None]) -> Iterator[bytes]:
     sent, size = 0, int(form.headers["content-length"])
     assert isinstance(form.stream, httpx.SyncByteStream)
     for chunk in form.stream:
@@ -178,8 +174,8 @@ def _counted(form: httpx.Request, progress: Callable[[float, str], None]) -> Ite
         yield chunk
 
 
-def _add(part: Report, batch: list[Change], report: Report) -> set[str]:
-    """Gives the paths that were written."""
+def _add_to_report(part: Report, batch: list[Change], report: Report) -> set[str]:
+    """Add one batch's report to the whole. Return the paths that were written."""
     report.embedder = part.embedder
     report.added += part.added
     report.replaced += part.replaced

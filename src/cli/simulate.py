@@ -164,7 +164,8 @@ def _chosen(
     from ..text.language import normalized
 
     scenarios = scenarios_in(paths or ([] if from_menu else [samples.SCENARIOS]), target.find_mistake, **overrides)
-    scenarios += [each.model_copy(update=overrides) for each in scenarios_for(current_menu())] if from_menu else []
+    if from_menu:
+        scenarios += [each.model_copy(update=overrides) for each in scenarios_for(current_menu())]
     scenarios = [each for each in scenarios if normalized(only or "").lower() in each.name.lower()]
     if not scenarios:
         raise ScenarioError(f"--only: no scenario's name contains {only!r}.")
@@ -191,7 +192,9 @@ def _show_trials(report: "SimulationReport") -> None:
 def _show_totals(report: "SimulationReport", folder: Path) -> None:
     names = {"error": "with an error", "not_run": "not run", "not_checked": "not checked"}
     counts = ", ".join(f"{count} {names.get(outcome, outcome)}" for outcome, count in report.counts.items() if count)
-    style = "green" if report.passed else "yellow" if report.succeeded else "red"
+    style = "red"
+    if report.succeeded:
+        style = "green" if report.passed else "yellow"
     err.print(f"\n{counts}; {report.turns:,} turns in {report.seconds:.1f} s ({report.mode}).", style=style)
     if report.repeat > 1 and report.pass_hats:
         err.print("  ".join(f"pass^{k} {chance:.2f}" for k, chance in report.pass_hats.items()))
