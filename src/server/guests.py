@@ -65,8 +65,8 @@ async def token(request: Request, response: Response, wanted: TokenRequest | Non
             raise Refusal("bad_input", "A token with groups needs a guest_id.")
         guest_id, renewal = wanted.guest_id, None
     else:
-        is_welcome = current.anonymous_guests and await public_assistants(engine.own_client(request.app), current)
-        if not (is_owner or is_welcome):
+        is_allowed = current.anonymous_guests and await public_assistants(engine.own_client(request.app), current)
+        if not (is_owner or is_allowed):
             raise Refusal("no_anonymous_guests", "This server takes only guests who have a token from its owner.")
         guest_id = tokens.claims_of(wanted.renewal, "renewal")["sub"] if wanted.renewal else tokens.new_anonymous_id()
         renewal, _ = tokens.for_guest(
@@ -82,7 +82,7 @@ async def token(request: Request, response: Response, wanted: TokenRequest | Non
 
 
 async def _table(code: str) -> tables.Table:
-    table = await tables.table_with(await engine.store(), tables.id_of(code))
+    table = await tables.by_code_id(await engine.store(), tables.code_id_of(code))
     if table is None:
         raise Refusal("bad_table_code", "This table's code has been replaced. Scan the one on the table.")
     return table

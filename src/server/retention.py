@@ -19,7 +19,7 @@ from pydantic import BaseModel
 
 from ..graphs.waiter.memory import namespace_of
 from ..service import feedback, table_allergies, tickets
-from ..service.records import items_in
+from ..service.records import delete_items, items_in
 from ..settings import Settings, settings
 from . import engine
 
@@ -28,7 +28,6 @@ logger = logging.getLogger(__name__)
 DAY = 24 * 60 * 60
 LONGEST_PAUSE = 60 * 60
 PAGE = 100
-END_OF_TIME = datetime.max.replace(tzinfo=UTC)
 
 
 class Deleted(BaseModel):
@@ -50,7 +49,7 @@ async def erase(guest_id: str, client: LangGraphClient) -> Deleted:
     await table_allergies.erase(store, guest_id)
     return Deleted(
         threads=len(deleted),
-        memories=await _delete_items(store, namespace_of(guest_id), END_OF_TIME),
+        memories=await delete_items(store, await items_in(store, namespace_of(guest_id))),
         tickets=await tickets.erase(store, guest_id, deleted),
         feedback=await feedback.erase(store, guest_id),
     )
@@ -65,16 +64,16 @@ async def expire(client: LangGraphClient, store: BaseStore, current: Settings, n
         days = current.thread_days if "guest" in (thread["metadata"] or {}) else current.owner_thread_days
         if days and unused > timedelta(days):
             due.add(thread["thread_id"])
-    all_guests = namespace_of("any")[:1]
+    all_guests = namespace_of("any")[:1]  # The prefix, without the part that names a guest.
     oldest = now - timedelta(current.thread_days)
     for short_lived in (tickets.QUEUES, table_allergies.ALL):
-        await _delete_items(store, short_lived, max(oldest, now - tickets.LONGEST_IN_QUEUE))
-    await _delete_items(store, tickets.OUTBOX, oldest)
+        await _delete_older(store, short_lived, max(oldest, now - tickets.LONGEST_IN_QUEUE))
+    await _delete_older(store, tickets.OUTBOX, oldest)
     return Deleted(
         threads=await _delete_threads(due, client),
-        memories=await _delete_items(store, all_guests, now - timedelta(current.memory_days)),
-        tickets=await _delete_items(store, tickets.TICKETS, oldest),
-        feedback=await _delete_items(store, feedback.FEEDBACK, oldest),
+        memories=await _delete_older(store, all_guests, now - timedelta(current.memory_days)),
+        tickets=await _delete_older(store, tickets.TICKETS, oldest),
+        feedback=await _delete_older(store, feedback.FEEDBACK, oldest),
     )
 
 
@@ -88,7 +87,7 @@ async def keep_expiring(client: LangGraphClient) -> None:
             deleted = await expire(client, await engine.store(), current, datetime.now(UTC))
             if any(number for _, number in deleted):
                 logger.info("Expired: %s", deleted)
-        except Exception as error:
+        except Exception as error:  # Each engine's database has errors of its own.
             logger.warning("Expiry failed, and will be tried again in %d s: %s", pause, type(error).__name__)
         await asyncio.sleep(pause)
 
@@ -116,8 +115,6 @@ def _last_used(thread: Thread) -> datetime:
     return datetime.fromisoformat(str(thread["updated_at"]))
 
 
-async def _delete_items(store: BaseStore, prefix: tuple[str, ...], written_before: datetime) -> int:
-    due = [item for item in await items_in(store, prefix) if item.updated_at < written_before]
-    for item in due:
-        await store.adelete(item.namespace, item.key)
-    return len(due)
+async def _delete_older(store: BaseStore, prefix: tuple[str, ...], written_before: datetime) -> int:
+    items = await items_in(store, prefix)
+    return await delete_items(store, [item for item in items if item.updated_at < written_before])

@@ -20,7 +20,7 @@ from ..service.tickets import Ticket
 from ..settings import Settings
 from . import engine
 from .addresses import is_loopback
-from .claims import claim, release
+from .locks import try_lock, unlock
 from .ticket_json import ticket_json
 
 logger = logging.getLogger(__name__)
@@ -61,7 +61,7 @@ def _checked_url(given: str) -> httpx.URL:
 
 
 def _decoded(secret: str) -> bytes:
-    """The library skips what isn't base64, and so would sign with a key that other libraries don't arrive at."""
+    """Decode strictly. The library skips what isn't base64, so its key would differ from the receiver's."""
     text = secret.removeprefix("whsec_")
     try:
         key = base64.b64decode(text + "=" * (-len(text) % 4), validate=True)
@@ -107,8 +107,8 @@ def pause_after(age: timedelta) -> float:
 async def _handle(ticket: Ticket, receiver: Receiver, transport: httpx.AsyncHTTPTransport, store: BaseStore) -> None:
     age = datetime.now(UTC) - ticket.at
     pause = pause_after(age)
-    # After a delivery the claim is left to run out: another instance may have just read the ticket from the outbox.
-    if not await claim("webhook", ticket.id, seconds=int(TIMEOUT + pause) + 2):
+    # After a delivery the lock is left to expire: another instance may have just read the ticket from the outbox.
+    if not await try_lock("webhook", ticket.id, seconds=int(TIMEOUT + pause) + 2):
         return
     try:
         if age > TOO_OLD:
@@ -126,7 +126,7 @@ async def _handle(ticket: Ticket, receiver: Receiver, transport: httpx.AsyncHTTP
         cause = type(error).__name__
     logger.warning("The webhook failed for %s %s, and tries again in %d s: %s", ticket.kind, ticket.id, pause, cause)
     await asyncio.sleep(pause)
-    await release("webhook", ticket.id)
+    await unlock("webhook", ticket.id)
 
 
 async def _post(ticket: Ticket, receiver: Receiver, transport: httpx.AsyncHTTPTransport) -> int:

@@ -7,7 +7,7 @@ from typing import Literal
 from langgraph.store.base import BaseStore, GetOp, Item
 from pydantic import Field
 
-from .records import Record, digest, items_in
+from .records import Record, delete_items, digest, items_in
 
 FEEDBACK = ("service", "feedback")
 
@@ -48,7 +48,4 @@ async def rate(
 
 async def erase(store: BaseStore, guest_id: str) -> int:
     """Delete this guest's feedback, also that on threads which are gone. Return how many records were deleted."""
-    due = await items_in(store, FEEDBACK, guest=digest(guest_id))
-    for item in due:
-        await store.adelete(FEEDBACK, item.key)
-    return len(due)
+    return await delete_items(store, await items_in(store, FEEDBACK, guest=digest(guest_id)))

@@ -44,3 +44,9 @@ async def items_in(store: BaseStore, prefix: tuple[str, ...], **where: Any) -> l
         if len(page) < PAGE:
             break
     return list(found.values())
+
+
+async def delete_items(store: BaseStore, items: list[SearchItem]) -> int:
+    for item in items:
+        await store.adelete(item.namespace, item.key)
+    return len(items)

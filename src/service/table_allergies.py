@@ -5,7 +5,7 @@ from datetime import datetime
 
 from langgraph.store.base import BaseStore
 
-from .records import Record, digest, items_in
+from .records import Record, delete_items, digest, items_in
 
 ALL = ("service", "table_allergies")
 
@@ -35,5 +35,4 @@ async def of_others(store: BaseStore, restaurant: str, table: str, guest_id: str
 
 
 async def erase(store: BaseStore, guest_id: str) -> None:
-    for item in await items_in(store, ALL, guest=digest(guest_id)):
-        await store.adelete(item.namespace, item.key)
+    await delete_items(store, await items_in(store, ALL, guest=digest(guest_id)))

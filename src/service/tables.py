@@ -31,7 +31,7 @@ async def tables_of(store: BaseStore, restaurant: str) -> list[Table]:
 async def give_new_code(store: BaseStore, restaurant: str, name: str) -> Table:
     """Give a table a new code, and create the table if it does not exist."""
     code = secrets.token_urlsafe(16)
-    table = Table(restaurant=restaurant, name=name, code=code, code_id=id_of(code))
+    table = Table(restaurant=restaurant, name=name, code=code, code_id=code_id_of(code))
     await store.aput(TABLES, digest(restaurant, name), table.stored(), index=False)
     return table
 
@@ -40,18 +40,18 @@ async def remove(store: BaseStore, restaurant: str, name: str) -> None:
     await store.adelete(TABLES, digest(restaurant, name))
 
 
-def id_of(code: str) -> str:
+def code_id_of(code: str) -> str:
     return digest(code)
 
 
-async def table_with(store: BaseStore, code_id: str) -> Table | None:
+async def by_code_id(store: BaseStore, code_id: str) -> Table | None:
     found = await items_in(store, TABLES, code_id=code_id)
     return Table.model_validate(found[0].value) if found else None
 
 
 async def name_at(store: BaseStore, restaurant: str, code_id: str | None) -> str | None:
     """Return the name of the table with that code, or None if it is not this restaurant's."""
-    table = await table_with(store, code_id) if code_id else None
+    table = await by_code_id(store, code_id) if code_id else None
     return table.name if table and table.restaurant == restaurant else None
 
 

@@ -66,7 +66,7 @@ class Ticket(Record):
 
     @property
     def allergies(self) -> tuple[str, ...]:
-        return (*self.needs.allergies, *[UNNAMED] * self.has_unnamed_allergy)
+        return (*self.needs.allergies, UNNAMED) if self.has_unnamed_allergy else self.needs.allergies
 
     def is_late_allergy_for(self, order: "Ticket") -> bool:
         """Whether this allergy was told at that order's table after it was sent, from any phone."""
@@ -81,8 +81,11 @@ async def add(store: BaseStore, ticket: Ticket, *, for_webhook: bool) -> Ticket:
     """Store a ticket, unless it is there already. Return the stored ticket."""
     if stored := await get(store, ticket.restaurant, [ticket.id]):
         return stored[0]
+    places: list[tuple[tuple[str, ...], Record]] = [(_queue(ticket.restaurant), QueueEntry())]
+    if for_webhook:
+        places.append((OUTBOX, Record()))
     # The ticket comes last, so it is never stored where no screen would find it.
-    places = [(_queue(ticket.restaurant), QueueEntry()), *[(OUTBOX, Record())] * for_webhook, (TICKETS, ticket)]
+    places.append((TICKETS, ticket))
     await store.abatch([PutOp(namespace, ticket.id, record.stored(), index=False) for namespace, record in places])
     return ticket
 

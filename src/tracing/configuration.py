@@ -53,7 +53,7 @@ def tracing_is_on() -> bool:
 
 
 def configure_tracing() -> None:
-    """For the whole process, so only its owner calls it: our server, our commands, or a program that wants to."""
+    """Turn tracing on or off for the whole process. Only a program's entry point should call this."""
     is_on = tracing_is_on()
     if not is_on and os.environ.get("LANGCHAIN_TRACING"):
         # LangChain fails every run if this one is on while tracing is off.
@@ -64,7 +64,7 @@ def configure_tracing() -> None:
 
 
 def hide_text_if_set() -> None:
-    """It turns no tracing on or off. The top run of a trace is sent before any node could hide it."""
+    """Hide text from traces, if the settings say so. Call it before a run: the top run is sent before any node."""
     if not settings().hide_trace_text:
         return
     # For clients that other code makes.
@@ -81,7 +81,7 @@ def tag_trace(**metadata: str) -> None:
 
 
 def current_trace() -> Trace | None:
-    """From inside a node."""
+    """Return the trace that the calling node runs in, or None if it is not traced."""
     top = _top_run()
     return Trace(id=str(top.id), start=top.start_time.isoformat()) if top else None
 

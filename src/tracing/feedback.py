@@ -49,7 +49,8 @@ def _waiting() -> Queue[Score]:
 
 def _keep_sending(waiting: Queue[Score]) -> None:
     client = langsmith.Client(auto_batch_tracing=False)
-    while score := waiting.get():
+    while True:
+        score = waiting.get()
         try:
             _send(score, client)
         except LangSmithError as error:

@@ -10,7 +10,7 @@ from limits.errors import StorageError
 
 from hansang.errors import SettingsError
 from hansang.menu.guest import Guest
-from hansang.server import claims, engine, webhook
+from hansang.server import engine, locks, webhook
 from hansang.service import tickets
 from hansang.settings import Settings
 from tests.support.deployment import deployment
@@ -109,7 +109,7 @@ async def test_tickets_are_delivered_while_redis_is_down(store, monkeypatch):
     def down():
         raise StorageError(ConnectionError())
 
-    monkeypatch.setattr(claims, "counter", down)
+    monkeypatch.setattr(locks, "counter", down)
     sent = await send(store)
     await until_outbox_holds(store)
     assert await is_received(store, sent)

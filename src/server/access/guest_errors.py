@@ -26,20 +26,21 @@ class WithoutCauses:
 
     def __init__(self, send: Send, route: str, client: LangGraphClient) -> None:
         self._send, self._route, self._client = send, route, client
-        self._kind, self._unsent = "", b""
+        self._media_type, self._unsent = "", b""
 
     async def __call__(self, message: Message) -> None:
         if message["type"] == "http.response.start":
             headers = MutableHeaders(scope=message)
-            self._kind = headers.get("content-type", "").partition(";")[0]
+            self._media_type = headers.get("content-type", "").partition(";")[0]
             del headers["content-length"]
         elif message["type"] == "http.response.body":
             self._unsent += message.get("body", b"")
-            message = {**message, "body": await self._ready(is_last=not message.get("more_body"))}
+            message = {**message, "body": await self._take_complete(is_last=not message.get("more_body"))}
         await self._send(message)
 
-    async def _ready(self, is_last: bool) -> bytes:
-        if self._kind == "text/event-stream":
+    async def _take_complete(self, is_last: bool) -> bytes:
+        """Return the part of the body that has arrived whole, with its causes replaced."""
+        if self._media_type == "text/event-stream":
             events = _EVENT_END.split(self._unsent)
             self._unsent = b"" if is_last else events.pop()
             return b"".join([await self._event(event) for event in events])
@@ -47,17 +48,17 @@ class WithoutCauses:
         if not is_last and self._unsent.strip():
             return b""
         body, self._unsent = self._unsent, b""
-        if self._kind == "application/json" and _HOLDS_AN_ERROR.search(body):
-            return json.dumps(_hidden(json.loads(body), await self._sentence())).encode()
+        if self._media_type == "application/json" and _HOLDS_AN_ERROR.search(body):
+            return json.dumps(_without_causes(json.loads(body), await self._failure_message())).encode()
         return body
 
     async def _event(self, event: bytes) -> bytes:
         if not _ERROR_EVENT.search(event):
             return event
-        data = json.dumps(_plain({}, await self._sentence())).encode()
+        data = json.dumps(_replacement({}, await self._failure_message())).encode()
         return _DATA_LINES.sub(lambda _: b"data: %s\n" % data, event)
 
-    async def _sentence(self) -> str:
+    async def _failure_message(self) -> str:
         """Return the failure message, in the language of the thread's latest message or tap."""
         language: Language = "en"
         thread = re.search(THREAD, self._route)
@@ -69,17 +70,17 @@ class WithoutCauses:
         return str(words.load("turn")["failed"][language])
 
 
-def _hidden(record: Any, sentence: str) -> Any:
+def _without_causes(record: Any, message: str) -> Any:
     """Engines put a cause on a run's result, a run, a thread, and the tasks of a thread's state."""
     if isinstance(record, list):
-        return [_hidden(item, sentence) for item in record]
+        return [_without_causes(item, message) for item in record]
     if not isinstance(record, dict):
         return record
-    is_engines = "thread_id" in record or "interrupts" in record
-    causes = ("__error__", "error", "error_message") if is_engines else ("__error__",)
-    inner = {key: _hidden(record[key], sentence) for key in ("tasks", "output") if key in record}
-    return record | inner | {key: _plain(record[key], sentence) for key in causes if record.get(key)}
+    is_an_engine_record = "thread_id" in record or "interrupts" in record
+    causes = ("__error__", "error", "error_message") if is_an_engine_record else ("__error__",)
+    inner = {key: _without_causes(record[key], message) for key in ("tasks", "output") if key in record}
+    return record | inner | {key: _replacement(record[key], message) for key in causes if record.get(key)}
 
 
-def _plain(cause: object, sentence: str) -> object:
-    return {"error": "TurnFailed", "message": sentence} if isinstance(cause, dict) else sentence
+def _replacement(cause: object, message: str) -> object:
+    return {"error": "TurnFailed", "message": message} if isinstance(cause, dict) else message

@@ -25,7 +25,9 @@ _ID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 StreamMode = Literal["values", "updates", "messages", "messages-tuple", "custom"]
 
 
-class GuestRequest(BaseModel):
+class AllowedFields(BaseModel):
+    """The base of all that a guest may send. Any other field is refused."""
+
     model_config = ConfigDict(extra="forbid")
     counts_as: ClassVar[Counted | None] = None
 
@@ -41,14 +43,14 @@ class GuestRequest(BaseModel):
         return self.model_dump(exclude_none=True)
 
 
-class NewThread(GuestRequest):
+class NewThread(AllowedFields):
     counts_as = "threads"
 
     def for_engine(self, guest_id: str) -> dict[str, Any]:
         return {"metadata": {"guest": guest_id}}
 
 
-class ThreadSearch(GuestRequest):
+class ThreadSearch(AllowedFields):
     limit: int = Field(10, ge=1, le=100)
     offset: int = Field(0, ge=0, le=100_000)
     status: Literal["idle", "busy", "interrupted", "error"] | None = None
@@ -59,16 +61,16 @@ class ThreadSearch(GuestRequest):
         return {**super().for_engine(guest_id), "metadata": {"guest": guest_id}}
 
 
-class HistoryRequest(GuestRequest):
+class HistoryRequest(AllowedFields):
     limit: int = Field(10, ge=1, le=100)
 
 
-class TextBlock(GuestRequest):
+class TextBlock(AllowedFields):
     type: Literal["text"]
     text: str = ""
 
 
-class GuestMessage(GuestRequest):
+class InputMessage(AllowedFields):
     role: Literal["user", "human"] | None = None
     type: Literal["user", "human"] | None = None
     content: str | list[TextBlock] = ""
@@ -78,8 +80,8 @@ class GuestMessage(GuestRequest):
         return self.content if isinstance(self.content, str) else "\n".join(block.text for block in self.content)
 
 
-class TurnInput(GuestRequest):
-    messages: tuple[GuestMessage] | None = None
+class TurnInput(AllowedFields):
+    messages: tuple[InputMessage] | None = None
     commands: Annotated[list[Command], Field(max_length=MOST_COMMANDS)] | None = None
     language: Language | None = None
     tap_id: str | None = Field(None, pattern=r"^[0-9A-Za-z_-]{1,64}$")
@@ -105,7 +107,7 @@ class TurnInput(GuestRequest):
         return {**sent, "messages": [{"type": "human", "content": text, "id": str(uuid.uuid4())}]}
 
 
-class ToAnAssistant(GuestRequest):
+class ToAnAssistant(AllowedFields):
     """The gate admits these only if the assistant is open to the guest."""
 
     assistant_id: str = Field(max_length=200)
@@ -134,7 +136,7 @@ class TicketsRequest(ToAnAssistant):
     language: Language = "en"
 
 
-class FeedbackRequest(GuestRequest):
+class FeedbackRequest(AllowedFields):
     counts_as = "ratings"
 
     thread_id: str = Field(pattern=f"^{_ID}$")
@@ -148,7 +150,7 @@ class WelcomeRequest(ToAnAssistant):
     language: Language = "en"
 
 
-class QueryOptions(GuestRequest):
+class QueryOptions(AllowedFields):
     limit: int | None = Field(None, ge=1, le=100)
     offset: int | None = Field(None, ge=0, le=100_000)
     status: str | None = None
@@ -163,7 +165,7 @@ THREAD = f"/threads/(?P<thread>{_ID})"
 _RUN = f"{THREAD}/runs/(?P<run>{_ID})"
 STARTS_A_RUN = f"POST {THREAD}/runs(/stream|/wait)?"
 
-ROUTES: dict[str, type[GuestRequest] | None] = {
+ROUTES: dict[str, type[AllowedFields] | None] = {
     "POST /chat/table": TableRequest,
     "POST /chat/tickets": TicketsRequest,
     "POST /chat/feedback": FeedbackRequest,
@@ -178,10 +180,10 @@ ROUTES: dict[str, type[GuestRequest] | None] = {
     f"POST {_RUN}/cancel": None,
 }
 
-Model = TypeVar("Model", bound=GuestRequest)
+Model = TypeVar("Model", bound=AllowedFields)
 
 
-def route_of(method: str, path: str) -> tuple[type[GuestRequest] | None, str | None, str | None]:
+def route_of(method: str, path: str) -> tuple[type[AllowedFields] | None, str | None, str | None]:
     """The model of the route's body, and the thread and run that it is about."""
     for pattern, model in ROUTES.items():
         if match := re.fullmatch(pattern, f"{method} {path}"):

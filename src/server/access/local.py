@@ -39,11 +39,11 @@ def check_local(request: HTTPConnection, current: Settings) -> None:
 
     if origin := headers.get("origin"):
         allowed = (f"http://{host}", f"https://{host}", *STUDIO, *current.allowed_origins)
-        is_welcome = origin in (name.rstrip("/").lower() for name in allowed)
+        is_allowed = origin in (name.rstrip("/").lower() for name in allowed)
     else:
         # Browsers send no origin for an image, a script or a link, but they do say where it came from.
-        is_welcome = headers.get("sec-fetch-site", "none") in ("none", "same-origin")
-    if not is_welcome:
+        is_allowed = headers.get("sec-fetch-site", "none") in ("none", "same-origin")
+    if not is_allowed:
         raise Refusal("other_site", "Other sites can't call this server. List yours in HANSANG_ALLOWED_ORIGINS.")
 
 

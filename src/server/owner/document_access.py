@@ -47,9 +47,11 @@ async def assistants_of(collection: str, client: LangGraphClient) -> list[Collec
     for assistant in await all_assistants(client):
         if _collection_of(assistant) != collection:
             continue
-        is_bare = (assistant["metadata"] or {}).get("created_by") == "system"
-        id_, groups = assistant["graph_id" if is_bare else "assistant_id"], groups_of(assistant)
-        audience: Audience = "everyone" if id_ in open_to_all else "groups" if groups else "nobody"
+        is_graphs_default = (assistant["metadata"] or {}).get("created_by") == "system"
+        id_, groups = assistant["graph_id" if is_graphs_default else "assistant_id"], groups_of(assistant)
+        audience: Audience = "groups" if groups else "nobody"
+        if id_ in open_to_all:
+            audience = "everyone"
         is_own = id_ == _own_id(collection)
         if is_own or audience != "nobody":
             found.append(
@@ -60,9 +62,9 @@ async def assistants_of(collection: str, client: LangGraphClient) -> list[Collec
 
 async def set_access(collection: str, access: Access, client: LangGraphClient) -> None:
     """Set who may use the collection's assistant, and create it if needed."""
-    # No groups at all closes it even where the settings would open it.
+    # An empty list of groups closes it, even where the settings would open it.
     groups = None if access.audience == "everyone" else list(dict.fromkeys(access.groups))
-    # Aegra takes two assistants with the same options for one, so the tag tells this from any of the owner's making.
+    # Aegra allows one assistant for each configuration. The tag keeps this one apart from any that the owner made.
     made = await client.assistants.create(
         GRAPH,
         {"tags": ["owner-page"]},
@@ -98,5 +100,6 @@ def _collection_of(assistant: Assistant) -> str | None:
     """Return the collection that an assistant searches. For the owner's own graphs, only the context can tell."""
     if assistant["graph_id"] in ("waiter", "user_simulator"):
         return None
-    named = _context_of(assistant).get("collection")
-    return folded(str(named)) if named else DEFAULT if assistant["graph_id"] in DOCUMENT_GRAPHS else None
+    if named := _context_of(assistant).get("collection"):
+        return folded(str(named))
+    return DEFAULT if assistant["graph_id"] in DOCUMENT_GRAPHS else None

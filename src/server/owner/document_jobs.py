@@ -19,8 +19,8 @@ logger = logging.getLogger(__name__)
 
 NAMESPACE = ("document_uploads",)
 SECONDS_BETWEEN_SAVES = 0.5
-SILENCE = 30
-"""Seconds after which a silent job or write lock is assumed to have died with its instance."""
+SECONDS_UNTIL_DEAD = 30
+"""A job or a write lock that is not renewed for this long is assumed to have died with its instance."""
 KEPT_SECONDS = 24 * 3600
 STOPPED = "The server stopped while it was reading the files. Upload them again: those that are in will be passed over."
 FAILED = "The upload failed on the server. Its log has the cause."
@@ -57,7 +57,7 @@ async def start(files: list[Sent], collection: str, folder: AsyncExitStack) -> J
     return job
 
 
-async def job_with(id_: str) -> Job | None:
+async def get(id_: str) -> Job | None:
     item = await (await engine.store()).aget(NAMESPACE, id_)
     return _failed_if_silent(Job.model_validate(item.value)) if item else None
 
@@ -76,19 +76,19 @@ async def write_lock(collection: str) -> AsyncIterator[None]:
     from redis.asyncio import Redis
     from redis.exceptions import LockError
 
-    async def keep() -> None:
+    async def renew() -> None:
         while True:
-            await asyncio.sleep(SILENCE / 5)
+            await asyncio.sleep(SECONDS_UNTIL_DEAD / 5)
             await lock.reacquire()
 
     async with Redis.from_url(url, socket_timeout=5, socket_connect_timeout=5) as redis:
-        lock = redis.lock(f"hansang:writing:{collection}", timeout=SILENCE)
+        lock = redis.lock(f"hansang:writing:{collection}", timeout=SECONDS_UNTIL_DEAD)
         await lock.acquire()
-        keeping = asyncio.create_task(keep())
+        renewing = asyncio.create_task(renew())
         try:
             yield
         finally:
-            keeping.cancel()
+            renewing.cancel()
             with suppress(LockError):  # It has run out.
                 await lock.release()
 
@@ -124,5 +124,5 @@ async def _all() -> list[Job]:
 
 
 def _failed_if_silent(job: Job) -> Job:
-    has_died = job.is_running and time.time() - job.saved_at > SILENCE
+    has_died = job.is_running and time.time() - job.saved_at > SECONDS_UNTIL_DEAD
     return job.model_copy(update={"error": STOPPED}) if has_died else job

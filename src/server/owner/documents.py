@@ -73,7 +73,7 @@ class Paths(BaseModel):
     paths: list[str] = Field(min_length=1)
 
 
-def _refusal() -> str | None:
+def _why_read_only() -> str | None:
     is_kept = catalog.is_in_pinecone() or engine.is_development() or settings().home_is_shared
     return None if is_kept else WOULD_BE_LOST
 
@@ -83,7 +83,7 @@ def _name(collection: str) -> str:
 
 
 def _name_to_write(collection: str) -> str:
-    if cause := _refusal():
+    if cause := _why_read_only():
         raise Refusal("no_storage", cause)
     return sync.own(collection).store.name
 
@@ -98,7 +98,7 @@ def overview() -> Overview:
     current = settings()
     return Overview(
         collections=catalog.collections(),
-        refusal=_refusal(),
+        refusal=_why_read_only(),
         has_a_key=bool(current.api_key),
         embedder=current.embeddings,
     )
@@ -127,7 +127,7 @@ async def upload(name: NameToWrite, request: Request) -> Job:
 @router.get("/{collection}/uploads/{job_id}")
 async def upload_job(name: CollectionName, job_id: str) -> Job:
     """Return an upload's job. It has ended once it has a report or an error."""
-    job = await document_jobs.job_with(job_id) if job_id.isalnum() else None
+    job = await document_jobs.get(job_id) if job_id.isalnum() else None
     if not job or job.collection != name:
         raise Refusal("not_found", "There is no such upload. The collection's files show what has arrived.")
     return job
@@ -143,7 +143,7 @@ async def forget(name: NameToWrite, chosen: Paths) -> list[str]:
 
 @router.delete("/{collection}", status_code=204)
 async def remove(name: NameToWrite, request: Request) -> None:
-    """Remove a collection, and close its assistant. `default` stays, empty, so that the sample doesn't stand in."""
+    """Remove a collection, and close its assistant. `default` stays, empty, so the sample isn't used instead."""
     async with _between_uploads(name):
         await document_access.close(name, engine.own_client(request.app))
         await asyncio.to_thread(sync.start_over if name == catalog.DEFAULT else sync.remove, name)

@@ -45,7 +45,7 @@ async def serve(client: LangGraphClient, name: str, title: str, *, public: bool)
             context={"menu": name},
             metadata={GIVEN_TITLE: title, **opening},
         )
-    elif assistant["name"] == _metadata(assistant).get(GIVEN_TITLE) != title:
+    elif assistant["name"] != title and not _was_renamed(assistant):
         await client.assistants.update(assistant_id(name), name=title, metadata={GIVEN_TITLE: title, **opening})
     elif opening:
         await client.assistants.update(assistant_id(name), metadata=opening)
@@ -60,10 +60,15 @@ async def close(client: LangGraphClient, name: str) -> None:
             )
 
 
+def _was_renamed(assistant: Assistant) -> bool:
+    return assistant["name"] != _metadata(assistant).get(GIVEN_TITLE)
+
+
 def _reopening(assistant: Assistant) -> dict[str, Any]:
+    """Return the metadata that undoes `close`, or {} if it did not close this assistant."""
     match _metadata(assistant):
         case {"groups": groups, **others} if isinstance(closed := others.get(CLOSED), Mapping):
-            # Groups that the owner has given it since then stand.
+            # If the owner has given it groups since then, they are kept.
             return {"groups": closed.get("groups") if groups == [] else groups, CLOSED: None}
     return {}
 

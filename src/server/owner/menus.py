@@ -18,7 +18,7 @@ from ...service.editions import Edition, StoredMenu
 from .. import engine
 from ..access.assistants import Audience
 from ..access.refusal import Refusal
-from ..claims import exclusive
+from ..locks import exclusive
 from . import menu_assistants, menu_drafts
 from .menu_drafts import Labels, draft_of, json_response, labels_of, parse_body
 
@@ -83,7 +83,7 @@ async def restaurant(name: MenuName, request: Request) -> MenuState:
 @router.get("/menus/{name}/editions/{edition}")
 async def open_edition(name: MenuName, edition: str) -> Response:
     """Open an edition as a draft that can be corrected."""
-    _, menu = await _opened(await engine.store(), name, edition)
+    _, menu = await _load_edition(await engine.store(), name, edition)
     return await json_response(lambda: draft_of(menu))
 
 
@@ -99,7 +99,7 @@ async def read_upload(name: MenuName, request: Request, model: bool = False) -> 
 async def preview(name: MenuName, request: Request) -> Preview:
     """Show what a PUT with the same body would replace and change."""
     store, wanted = await engine.store(), await parse_body(request, Publication)
-    _, menu = await _wanted(store, name, wanted)
+    _, menu = await _menu_to_publish(store, name, wanted)
     state = await restaurant(name, request)
     old = await _served_menu(store, name, state.served)
     changes = await asyncio.to_thread(changes_between, old, menu) if old else None
@@ -111,7 +111,7 @@ async def preview(name: MenuName, request: Request) -> Preview:
 async def publish(name: MenuName, request: Request) -> MenuState:
     """Serve a menu or an earlier edition from the next turn, and create its assistant."""
     store, wanted = await engine.store(), await parse_body(request, Publication)
-    contents, menu = await _wanted(store, name, wanted)
+    contents, menu = await _menu_to_publish(store, name, wanted)
     async with exclusive("menu", name):
         await _check_unchanged(store, name, wanted.replaces)
         await editions.publish(store, name, contents, is_rollback=wanted.menu is None)
@@ -140,10 +140,10 @@ async def _check_unchanged(store: BaseStore, name: str, expected: str | None) ->
         raise Refusal("conflict", f"The menu {name!r} is not at the edition that this replaces. Look at it again.")
 
 
-async def _wanted(store: BaseStore, name: str, wanted: Publication) -> tuple[StoredMenu, Menu]:
+async def _menu_to_publish(store: BaseStore, name: str, wanted: Publication) -> tuple[StoredMenu, Menu]:
     match wanted:
         case Publication(menu=None, edition=str(edition)):
-            return await _opened(store, name, edition)
+            return await _load_edition(store, name, edition)
         case Publication(menu=Menu(dishes=()), edition=None):
             raise MenuError("A menu needs at least one dish.")
         case Publication(menu=Menu() as menu, edition=None):
@@ -152,7 +152,7 @@ async def _wanted(store: BaseStore, name: str, wanted: Publication) -> tuple[Sto
     raise MenuError("Send either `menu` or `edition`.")
 
 
-async def _opened(store: BaseStore, name: str, edition: str) -> tuple[StoredMenu, Menu]:
+async def _load_edition(store: BaseStore, name: str, edition: str) -> tuple[StoredMenu, Menu]:
     if not (contents := await editions.contents_of(store, name, edition)):
         raise Refusal("not_found", f"The menu {name!r} has no such edition.")
     return contents, await asyncio.to_thread(_menu_in, name, contents)

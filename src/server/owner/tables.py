@@ -20,7 +20,7 @@ from .. import engine
 from ..access import tokens
 from ..access.assistants import WAITER, graph_and_context, public_assistants
 from ..access.refusal import Refusal
-from ..claims import exclusive
+from ..locks import exclusive
 from ..parameters import RestaurantName
 
 router = APIRouter()

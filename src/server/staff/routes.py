@@ -20,7 +20,7 @@ from ...service.records import digest
 from ...service.tickets import TicketState
 from .. import engine
 from ..access.refusal import Refusal, unavailable
-from ..claims import exclusive
+from ..locks import exclusive
 from ..pages import page_routes
 from ..parameters import RestaurantName
 from .views import DishView, TicketView, dish_views, ticket_views

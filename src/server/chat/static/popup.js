@@ -26,7 +26,7 @@ export function popup(title, content, descriptionId) {
   return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.remove())));
 }
 
-/** Do something that is hard to undo, if the guest agrees. The focus starts on the way out. */
+/** Do something that is hard to undo, if the guest agrees. The focus starts on the button that cancels. */
 export function confirmFirst({ title, text, yes, no }, action) {
   const content = (close) => [
     el("p", { id: "warning" }, text),

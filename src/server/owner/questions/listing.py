@@ -1,4 +1,4 @@
-"""A day's questions in groups of alike wordings, with those that need the owner first."""
+"""A day's questions grouped by similar wording, with those that need the owner first."""
 
 import re
 import unicodedata
@@ -65,5 +65,5 @@ def _letters(question: str) -> str:
 
 
 def _topic(question: str) -> frozenset[object]:
-    # Search passes over words of one syllable, but they tell water from wine: 물, 술.
+    # Search ignores words of one syllable, but they can be the whole difference: 물 (water), 술 (alcohol).
     return frozenset([*(keyword.terms for keyword in keywords(question)), *re.findall(r"\b[가-힣]\b", question)])

@@ -72,40 +72,47 @@ def _remembered(turns: Sequence[LoggedTurn]) -> Iterator[tuple[str, dict[str, An
 def _steps(turns: Sequence[LoggedTurn]) -> Iterator[tuple[str, dict[str, Any]]]:
     is_same_order = True
     for before, turn in zip([None, *turns], turns, strict=False):
-        is_sending = _state(turn) != "open" and not (before and _state(before) == _state(turn) == "sent")
+        state = _order_state(turn)
+        is_sending = state != "open" and not (state == "sent" and before and _order_state(before) == "sent")
         # A replay sends no order, and may answer a turn that had no reply. Its order differs from there on.
         is_same_order = is_same_order and not is_sending and turn.reply is not None
-        why = "marked down" if turn.rating == "down" else turn.problem if turn.problem != "emergency" else None
+        why = _why_to_fix(turn)
         if why:
-            expect = _better(turn)
+            expect = _expect_a_change(turn)
         else:
             # A tap is replayed as its label, which may get other words in reply.
-            expect = {} if turn.is_tap or is_sending else _as_good(turn)
-            if order := _order(turn, before):
-                # What it wrote is the order's total.
+            expect = {} if turn.is_tap or is_sending else _expect_same_facts(turn)
+            if order := _expect_order(turn, before):
+                # The amount in such a reply is the order's total, not a dish's price.
                 expect.pop("prices", None)
                 expect |= order if is_same_order else {}
-        step = {"say": _line(turn, before)[:LONGEST_LINE]} | ({"expect": expect} if expect else {})
-        yield TO_FIX.format(why=why.replace("_", " ")) if why else "", step
+        step = {"say": _customer_line(turn, before)[:LONGEST_LINE]} | ({"expect": expect} if expect else {})
+        yield TO_FIX.format(why=why) if why else "", step
 
 
-def _line(turn: LoggedTurn, before: LoggedTurn | None) -> str:
-    """A need is taken back only by plain words, which the label of that tap is not."""
+def _why_to_fix(turn: LoggedTurn) -> str | None:
+    if turn.rating == "down":
+        return "marked down"
+    return turn.problem.replace("_", " ") if turn.problem and turn.problem != "emergency" else None
+
+
+def _customer_line(turn: LoggedTurn, before: LoggedTurn | None) -> str:
+    """Return what the replay says. A tap that removed a need becomes a sentence, since its label would remove none."""
     removed = (turn.answer.get("guest") or {}).get("removed", []) if turn.is_tap else []
     lines = [chip["remove"] for chip in (_chips(before) if before else []) if chip["id"] in removed]
     return " ".join(lines) or turn.question
 
 
-def _better(turn: LoggedTurn) -> dict[str, Any]:
+def _expect_a_change(turn: LoggedTurn) -> dict[str, Any]:
     if turn.problem not in (None, "closest", "emergency"):
         return {"status": "answered"}
     return {"never_says": turn.reply[:QUOTED]} if turn.reply else {}
 
 
-def _as_good(turn: LoggedTurn) -> dict[str, Any]:
+def _expect_same_facts(turn: LoggedTurn) -> dict[str, Any]:
     """Expect the same facts as in the answer. Its wording is left out, since a model changes that from run to run."""
     reply = ReplyToCheck(turn.reply or "", turn.answer, 0, GroundTruth())
-    return _that_hold(
+    return _passing_checks(
         reply,
         status=turn.answer.get("status"),
         cites=list(dict.fromkeys(citation["source"] for citation in reply.citations)),
@@ -115,26 +122,26 @@ def _as_good(turn: LoggedTurn) -> dict[str, Any]:
     )
 
 
-def _that_hold(reply: ReplyToCheck, **checks: Any) -> dict[str, Any]:
+def _passing_checks(reply: ReplyToCheck, **checks: Any) -> dict[str, Any]:
     given = {rule: wanted for rule, wanted in checks.items() if wanted}
     return {rule: given[rule] for rule, wanted in Expect(**given).rules() if RULES[rule](wanted, reply) is None}
 
 
-def _order(turn: LoggedTurn, before: LoggedTurn | None) -> dict[str, Any]:
+def _expect_order(turn: LoggedTurn, before: LoggedTurn | None) -> dict[str, Any]:
     """Expect this turn's order, if the turn changed it."""
-    if _ordered(turn) == (_ordered(before) if before else []):
+    if _order_lines(turn) == (_order_lines(before) if before else []):
         return {}
     portions: dict[str, list[Any]] = {}
-    for name, quantity, options in _ordered(turn):
+    for name, quantity, options in _order_lines(turn):
         portions.setdefault(name, []).append({"quantity": quantity, "options": options} if options else quantity)
     return {"order": {name: each[0] if len(each) == 1 else each for name, each in portions.items()}}
 
 
-def _state(turn: LoggedTurn) -> str:
+def _order_state(turn: LoggedTurn) -> str:
     return str((turn.answer.get("order") or {}).get("state", "open"))
 
 
-def _ordered(turn: LoggedTurn) -> list[tuple[str, int, list[str]]]:
+def _order_lines(turn: LoggedTurn) -> list[tuple[str, int, list[str]]]:
     lines = (turn.answer.get("order") or {}).get("lines", [])
     return [(line["name"], line["quantity"], line["options"]) for line in lines]
 

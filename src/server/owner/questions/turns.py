@@ -37,7 +37,7 @@ class LoggedTurn(BaseModel):
 
 def needs_runs(messages: Sequence[MessageDict]) -> bool:
     """Only its run tells the time of a question with no reply, or with one that keeps no record of its turn."""
-    return not all(_kept(reply, "turn") for _, reply in _pairs(messages))
+    return not all(_metadata(reply, "turn") for _, reply in _pairs(messages))
 
 
 def turns_in(messages: Sequence[MessageDict], runs: Sequence[Run], last_used: datetime) -> list[LoggedTurn]:
@@ -46,7 +46,7 @@ def turns_in(messages: Sequence[MessageDict], runs: Sequence[Run], last_used: da
     run_of = {id_: run for run in newest_first for id_, _ in said_in(run)}
     turns = []
     for question, reply in _pairs(messages):
-        run, record, answer = run_of.get(question["id"]), _kept(reply, "turn"), _kept(reply, "answer")
+        run, record, answer = run_of.get(question["id"]), _metadata(reply, "turn"), _metadata(reply, "answer")
         has_failed = reply is None and run is not None and run["status"] in ("error", "timeout")
         turns.append(
             LoggedTurn(
@@ -81,9 +81,9 @@ def _problem(answer: Mapping[str, Any], heard: object) -> Problem | None:
     return "closest" if answer.get("closest") else _BY_STATUS.get(answer.get("status"))
 
 
-def _kept(reply: MessageDict | None, name: str) -> dict[str, Any]:
-    kept = ((reply or {}).get("response_metadata") or {}).get(name)
-    return kept if isinstance(kept, dict) else {}
+def _metadata(reply: MessageDict | None, name: str) -> dict[str, Any]:
+    value = ((reply or {}).get("response_metadata") or {}).get(name)
+    return value if isinstance(value, dict) else {}
 
 
 def _text(message: MessageDict) -> str:

@@ -50,8 +50,20 @@ export const button = (label, work, { kind = "", ...attributes } = {}) =>
 
 export const field = (label, control) => el("label", { class: "field" }, el("span", {}, label), control);
 
-/** Resolves to whether the answer was yes. The focus starts on the way out. */
-export function agreed({ title, text, yes }) {
+/** Shows a dialog, removes it when it closes, and resolves to its return value. */
+export function showDialog(dialog) {
+  document.body.append(dialog);
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.onclose = () => {
+      dialog.remove();
+      resolve(dialog.returnValue);
+    };
+  });
+}
+
+/** Resolves to whether the answer was yes. The focus starts on Cancel. */
+export async function agreed({ title, text, yes }) {
   const answer = (value) => () => dialog.close(value);
   const dialog = el(
     "dialog",
@@ -65,9 +77,7 @@ export function agreed({ title, text, yes }) {
       el("button", { type: "button", class: "pill solid", autofocus: "", onclick: answer("") }, strings().cancel),
     ),
   );
-  document.body.append(dialog);
-  dialog.showModal();
-  return new Promise((resolve) => (dialog.onclose = () => (dialog.remove(), resolve(dialog.returnValue === "yes"))));
+  return (await showDialog(dialog)) === "yes";
 }
 
 export function download(blob, name) {

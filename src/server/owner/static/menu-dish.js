@@ -2,8 +2,7 @@
 
 import { el, fill } from "../../chat/dom.js";
 import { language, strings } from "../../chat/strings.js";
-import { agreed, failureText, field, once } from "./controls.js";
-import { opened } from "./menu-publish.js";
+import { agreed, failureText, field, once, showDialog } from "./controls.js";
 import { coveredBy, declared, foods, LEVELS, say, unknownText, words } from "./menu-text.js";
 
 const NEW_DISH = { name: "", aliases: [], category: "", description: "", extras: "", prices: [], marks: [], covers: [], unknown_allergens: [], diets: [], sold_out: false };
@@ -92,10 +91,10 @@ export function correctDish({ draft, place, choices, remarks, save }) {
     ),
   );
   const dialog = el("dialog", { class: "menu-dialog", "aria-label": title, oncancel: leave }, form);
-  return opened(dialog);
+  return showDialog(dialog);
 }
 
-/** A list whose rows can be added and taken out. Each row has a `value()`. */
+/** A list whose rows can be added and taken out. `value` is the function that reads a row. */
 function rows() {
   const element = el("ul", { class: "stack", tabindex: "-1" });
   const add = (label, value, ...controls) => {

@@ -3,19 +3,12 @@
 import { el } from "../../chat/dom.js";
 import { strings } from "../../chat/strings.js";
 import { api } from "./api.js";
-import { notify } from "./controls.js";
+import { notify, showDialog } from "./controls.js";
 import { count, editionText, foods, pricesText, say, words } from "./menu-text.js";
 
 const MOST_OPEN = 5;
 
 export const pathOf = (name) => `owner/menus/${encodeURIComponent(name)}`;
-
-/** Shows a dialog that removes itself, and resolves to its return value. */
-export function opened(dialog) {
-  document.body.append(dialog);
-  dialog.showModal();
-  return new Promise((resolve) => (dialog.onclose = () => (dialog.remove(), resolve(dialog.returnValue))));
-}
 
 /**
  * `wanted` has a `menu` or an `edition`. `base` is the edition that was served when the owner began, if any.
@@ -44,7 +37,7 @@ export async function publish(name, wanted, { base, doubted = 0, isImported = fa
     ),
   );
   const dialog = el("dialog", { class: "menu-dialog", "aria-label": words().publish }, form);
-  if ((await opened(dialog)) !== "yes") return false;
+  if ((await showDialog(dialog)) !== "yes") return false;
   await api(pathOf(name), { method: "PUT", body: { ...wanted, replaces: served?.id ?? null, public: !audience } });
   notify(words().published);
   return true;

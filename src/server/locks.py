@@ -13,7 +13,7 @@ LONGEST_CHANGE = 5
 PAUSE = 0.05
 
 
-async def claim(*what: str, seconds: int) -> bool:
+async def try_lock(*what: str, seconds: int) -> bool:
     """Try to take a lock, and return whether it worked. It expires, so a crash leaves nothing locked."""
     try:
         return await counter().storage.incr(digest("claim", *what), seconds) == 1
@@ -22,7 +22,7 @@ async def claim(*what: str, seconds: int) -> bool:
         return True
 
 
-async def release(*what: str) -> None:
+async def unlock(*what: str) -> None:
     with suppress(StorageError):
         await counter().storage.clear(digest("claim", *what))
 
@@ -30,9 +30,9 @@ async def release(*what: str) -> None:
 @asynccontextmanager
 async def exclusive(*what: str) -> AsyncIterator[None]:
     """Hold a lock across instances, for reading a record and writing it back."""
-    while not await claim(*what, seconds=LONGEST_CHANGE):  # noqa: ASYNC110
+    while not await try_lock(*what, seconds=LONGEST_CHANGE):  # noqa: ASYNC110
         await asyncio.sleep(PAUSE)
     try:
         yield
     finally:
-        await release(*what)
+        await unlock(*what)
