@@ -11,23 +11,12 @@ pytestmark = pytest.mark.integration
 
 
 @pytest.fixture
-def url(locked):
-    return locked.urls[0]
-
-
-@pytest.fixture
 def name(locked):
     name = f"인사-{uuid.uuid4().hex[:8]}"
     yield name
     for assistant in locked.http(KEY).get(f"/owner/documents/{name}").json()["assistants"]:
         locked.sdk().assistants.delete(assistant["id"])
     locked.http(KEY).delete(f"/owner/documents/{name}")
-
-
-async def sign_in(owner, url):
-    await owner.page.goto(f"{url}/owner#documents")
-    await owner.page.locator("input[type=password]").fill(KEY)
-    await owner.page.keyboard.press("Enter")
 
 
 async def choose(owner, label, files):
@@ -40,7 +29,7 @@ def file(name, text):
     return {"name": name, "mimeType": "application/octet-stream", "buffer": text.encode()}
 
 
-async def test_an_owner_goes_from_a_folder_to_a_members_answer(visit, locked, url, name, tmp_path):
+async def test_an_owner_goes_from_a_folder_to_a_members_answer(sign_in, visit, locked, url, name, tmp_path):
     texts = {
         "pay/bonus.txt": "The bonus is 900 dollars.",
         "<b>.txt": "Bold.",
@@ -51,12 +40,10 @@ async def test_an_owner_goes_from_a_folder_to_a_members_answer(visit, locked, ur
     for source, text in texts.items():
         (tmp_path / source).parent.mkdir(exist_ok=True)
         (tmp_path / source).write_text(text, "utf-8")
-    owner = await visit(device=DESKTOP)
-    page, rows, report = owner.page, owner.page.locator(".held li"), owner.page.locator(".upload")
     # The tab opens on another test's collection, if there is one.
     empty = locked.http(KEY).get("/owner/documents").json() | {"collections": []}
-    await page.route("**/owner/documents", lambda route: route.fulfill(json=empty), times=1)
-    await sign_in(owner, url)
+    owner = await sign_in("documents", DESKTOP, overview=empty)
+    page, rows, report = owner.page, owner.page.locator(".held li"), owner.page.locator(".upload")
     await expect(page.locator(".documents")).to_contain_text("also open through router_rag")
 
     await owner.button("New collection").click()
@@ -102,12 +89,10 @@ async def test_an_owner_goes_from_a_folder_to_a_members_answer(visit, locked, ur
     await expect(page.locator("#notice")).to_contain_text(f"Removed {name}")
 
 
-async def test_where_documents_would_be_lost_the_page_says_so_in_place_of_the_picker(visit, url, locked):
-    owner = await visit(locale="ko-KR")
+async def test_where_documents_would_be_lost_the_page_says_so_in_place_of_the_picker(sign_in, locked):
     overview = locked.http(KEY).get("/owner/documents").json() | {"refusal": WOULD_BE_LOST}
-    await owner.page.route("**/owner/documents", lambda route: route.fulfill(json=overview))
 
-    await sign_in(owner, url)
+    owner = await sign_in("documents", locale="ko-KR", overview=overview)
 
     await expect(owner.page.locator(".documents li")).to_contain_text(["PINECONE_API_KEY", "HANSANG_HOME_IS_SHARED"])
     await expect(owner.button("파일 올리기")).to_have_count(0)

@@ -5,8 +5,7 @@ import pytest
 from playwright.async_api import expect
 
 from hansang.menu import published
-from tests.support.browser import DESKTOP, PHONE, Chat
-from tests.support.deployment import KEY
+from tests.support.browser import DESKTOP, PHONE
 from tests.support.menu_files import summary
 from tests.support.published_menus import menu_name, put_menu, served_menu, state_of
 
@@ -26,28 +25,18 @@ def name(locked):
 
 
 @pytest.fixture
-async def owner(browser, locked, name):
-    """Signs in, and goes to the test's own restaurant. The test fails if a script throws or breaks the policy."""
-    contexts, faults = [], []
+def owner(sign_in, name):
+    """Signs in, and goes to the test's own restaurant."""
 
     async def owner(device, **options):
-        contexts.append(await browser.new_context(**device, locale="en-US", **options))
-        page = await contexts[-1].new_page()
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
-        await page.goto(f"{locked.urls[0]}/owner")
-        await page.get_by_label("Owner's key").fill(KEY)
-        await page.keyboard.press("Enter")
-        await page.get_by_text("Add another restaurant").click()
-        await page.get_by_label("Short name").fill(name)
-        await page.keyboard.press("Enter")
-        await expect(page.get_by_role("heading", name=name)).to_be_visible()
-        return Chat(page)
+        screen = await sign_in("menu", device, **options)
+        await screen.page.get_by_text("Add another restaurant").click()
+        await screen.page.get_by_label("Short name").fill(name)
+        await screen.page.keyboard.press("Enter")
+        await expect(screen.page.get_by_role("heading", name=name)).to_be_visible()
+        return screen
 
-    yield owner
-    for context in contexts:
-        await context.close()
-    assert faults == []
+    return owner
 
 
 async def upload(screen, name, text):

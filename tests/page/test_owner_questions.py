@@ -8,7 +8,6 @@ from playwright.async_api import expect
 
 from tests.support.browser import DESKTOP, PHONE, Chat
 from tests.support.cli import hansang
-from tests.support.deployment import KEY
 from tests.support.questions import Visit, own_assistant
 
 pytestmark = pytest.mark.integration
@@ -28,27 +27,16 @@ def assistant(locked):
 
 
 @pytest.fixture
-async def open_tab(browser, locked, assistant):
-    contexts, faults = [], []
-
+def open_tab(sign_in, assistant):
     async def open_tab(device, **options):
         # Where it is about noon, so that the day can't end during the test.
         zone = f"Etc/GMT{datetime.now(UTC).hour - 12:+}"
-        contexts.append(await browser.new_context(**device, timezone_id=zone, **options))
-        page = await contexts[-1].new_page()
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
-        await page.goto(f"{locked.urls[0]}/owner#questions")
-        await page.locator("[type=password]").fill(KEY)
-        await page.keyboard.press("Enter")
+        page = (await sign_in("questions", device, timezone_id=zone, **options)).page
         await page.locator("#tab select").select_option(assistant)
         await expect(page.locator(".questions")).to_have_count(4)
         return page
 
-    yield open_tab
-    for context in contexts:
-        await context.close()
-    assert faults == []
+    return open_tab
 
 
 async def saved(page, label, folder):
