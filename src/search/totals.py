@@ -8,6 +8,7 @@ from itertools import takewhile
 
 from .. import words
 from ..documents.sentences import CELL_SEPARATOR
+from ..documents.text_styles import SUPERSCRIPT_DIGITS
 from ..text.language import Language
 from .results import Hit, Searchable
 from .stores.protocol import number_of
@@ -78,7 +79,11 @@ def _table(section: list[Hit], columns: set[str]) -> list[Row]:
     if any(at not in rows and lines[at] not in above for at in range(min(rows), max(rows))):
         return []
     totals_words = set(words.load("documents")["total_rows"])
-    labelled = [(next(filter(_is_label, row.values()), "").casefold().split(), row) for row in rows.values()]
+    labelled = [(_label_words(row), row) for row in rows.values()]
+    *earlier_labels, last_label = (label for label, _ in labelled)
+    # People often add up the columns in a last row, and give it no name.
+    if earlier_labels and all(earlier_labels) and not last_label:
+        return []
     data = [(label, row) for label, row in labelled if "".join(label) not in totals_words]
     # "Total revenue" may be a total, and "Total Care" a product.
     return [] if any(totals_words.intersection(label) for label, _ in data) else [row for _, row in data]
@@ -89,6 +94,12 @@ def _row(line: str) -> Row:
     cells = (cell.partition(": ") for cell in line.split(CELL_SEPARATOR))
     row = {name if value else "": value or name for name, _, value in cells}
     return row if CELL_SEPARATOR in line and row.keys() - {""} else {}
+
+
+def _label_words(row: Row) -> list[str]:
+    """Return the words that name the row, without punctuation or footnote marks."""
+    label = next(filter(_is_label, row.values()), "")
+    return re.sub(rf"[^\w-]|[{SUPERSCRIPT_DIGITS}]", " ", label).casefold().split()
 
 
 def _is_label(cell: str) -> bool:

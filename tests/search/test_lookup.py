@@ -104,6 +104,11 @@ def test_the_reranker_puts_the_answer_before_a_passage_that_only_shares_its_word
         ("Odd,packed as follows:,1", "sum 61;"),
         ("Odd,Average,1", "sum 61;"),
         ("합 계,,60", "sum 60;"),
+        ("Total:,,60", "sum 60;"),
+        ("[합계],,60", "sum 60;"),
+        ("Total¹,,60", "sum 60;"),
+        ("Dim-sum,fine,1", "sum 61;"),
+        ("합계(원),,60", None),
         ("Total revenue,,60", None),
         ("Odd,fine,▲1", None),
         pytest.param(f"Odd,{'A long remark. ' * 130},1", None, id="a row cut in pieces"),
@@ -113,6 +118,10 @@ def test_an_odd_row_gives_the_right_sum_or_none(shelf, row, total):
     rows = [f"Item {n},fine,1" for n in range(60)]
     found = totals_of(shelf, "\n".join(["name,note,price", *rows[:20], row, *rows[20:]]))
     assert total in found if total else found is None
+
+
+def test_a_last_row_with_no_name_is_not_added_to_the_rows_that_it_may_sum_up(shelf):
+    assert totals_of(shelf, "name,weight,price\nA,1,10\nB,2,20\n,3,30") is None
 
 
 def test_two_tables_under_one_heading_are_not_added_together(shelf):
