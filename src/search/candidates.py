@@ -63,7 +63,7 @@ def _downloaded(remote: Remote, wanted: CandidateRequest) -> Candidates:
     for shortlist, parts, bonus in _ways_to_score(wanted, size):
         for id_, score in remote.scores(probe, shortlist, parts).items():
             estimates[id_] = max(score + bonus, estimates.get(id_, -inf))
-    passages = remote.read(sorted(estimates, key=estimates.__getitem__, reverse=True)[: size + _SPARE_DOWNLOADS])
+    passages = remote.read(sorted(estimates, key=lambda id_: -estimates[id_])[: size + _SPARE_DOWNLOADS])
     cosines = [remote.cosines(query.probe.vector, list(passages)) for query in wanted.queries]
     # An ingest may have deleted some meanwhile.
     found = [Candidate(id_, one, passage_terms(one)) for id_, one in passages.items() if all(id_ in c for c in cosines)]

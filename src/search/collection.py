@@ -42,7 +42,7 @@ class Collection:
     def summary(self) -> Summary:
         header = self.header()
         files = list(self._records(header.revision).values())
-        passages = sum(sum(file.passages.values()) for file in files)
+        passages = sum(file.passage_count for file in files)
         return Summary(self.store.name, _descriptions(files), header.embedder, len(files), passages)
 
     def files(self) -> list[File]:
@@ -80,7 +80,7 @@ class Collection:
 
     def read(self, source: str, numbers: Sequence[int]) -> list[Hit]:
         file = self._records(self.header().revision).get(source)
-        found = self.store.passages(file.path, [n for n in numbers if 0 <= n < _size(file)]) if file else {}
+        found = self.store.passages(file.path, [n for n in numbers if 0 <= n < file.passage_count]) if file else {}
         return [hit_of(passage, id_) for id_, passage in found.items()]
 
     def rarity(self, terms: list[str]) -> dict[str, float]:
@@ -100,10 +100,11 @@ class Collection:
         earlier: Earlier | None,
         rerank: bool,
     ) -> list[Hit]:
-        queries = [self._query(header, one, method) for one in [text, *([earlier.joined(text)] if earlier else [])]]
+        texts = [text, earlier.joined(text)] if earlier else [text]
+        queries = [self._query(header, one, method) for one in texts]
         wanted = CandidateRequest(queries, k, language, self._sources, earlier.source if earlier else "")
         found, cosines = candidates(self.store, wanted)
-        rankings = [ranked(query, found, its) for query, its in zip(queries, cosines, strict=True)]
+        rankings = [ranked(query, found, dense) for query, dense in zip(queries, cosines, strict=True)]
         hits = ranked_as_follow_up(rankings[0], rankings[1], earlier.source) if earlier else rankings[0]
         return (reranked(text, hits, earlier) if rerank and hits else hits)[:k]
 
@@ -114,13 +115,13 @@ class Collection:
 
     def _list_files(self, revision: str) -> list[File]:
         return [
-            File(file.source, _title(file), max(file.passages, key=file.passages.__getitem__), _size(file), file.digest)
+            File(file.source, _title(file), _main_language(file), file.passage_count, file.digest)
             for file in self._records(revision).values()
         ]
 
     def _read_records(self, revision: str) -> dict[str, FileRecord]:
         """Return the files' records by source, with the longest file first."""
-        files = sorted(self.store.files().values(), key=lambda file: (-_size(file), file.source))
+        files = sorted(self.store.files().values(), key=lambda file: (-file.passage_count, file.source))
         return {file.source: file for file in files if not self._sources or file.source in self._sources}
 
 
@@ -152,9 +153,9 @@ def _label(file: FileRecord) -> str:
     return f"{name} ({title})" if title else name
 
 
+def _main_language(file: FileRecord) -> Language:
+    return max(file.passages, key=lambda language: file.passages[language])
+
+
 def _title(file: FileRecord) -> str:
     return " ".join(file.title.split())[:_TITLE_LENGTH]
-
-
-def _size(file: FileRecord) -> int:
-    return sum(file.passages.values())

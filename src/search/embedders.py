@@ -71,6 +71,10 @@ def query_vector(name: str, query: str) -> Vectors:
         raise _explained(name, error) from None
 
 
+def dimension_of(name: str) -> int:
+    return len(query_vector(name, "dimension"))
+
+
 def _explained(name: str, error: Exception) -> HansangError:
     if isinstance(error, HansangError):
         return error

@@ -87,6 +87,10 @@ class Listing:
     """Files of other formats, and links to folders, which are not followed."""
     problems: list[str] = field(default_factory=list)
 
+    def add_unreadable(self, path: Path, error: OSError) -> None:
+        self.unreadable.add(real_folder(path_key(path)))
+        self.problems.append(f"{path_key(path)}: {error.strerror}. Nothing was removed for it.")
+
     def lost(self, real_path: str) -> bool:
         """Whether a file that was once there is known to have left one of the folders."""
         if real_path in self.files:
@@ -108,19 +112,15 @@ def listing(paths: list[Path]) -> Listing:
                 path.stat()
                 found.files.setdefault(real_file(path_key(path)), Found(path, path_key(path), 1))
         except OSError as error:
-            found.unreadable.add(real_folder(path_key(path)))
-            found.problems.append(f"{path_key(path)}: {error.strerror}. Nothing was removed for it.")
+            found.add_unreadable(path, error)
     return found
 
 
 def _walk(root: Path, found: Listing) -> None:
-    def unreadable(error: OSError) -> None:
-        found.unreadable.add(real_folder(path_key(Path(error.filename))))
-        found.problems.append(f"{path_key(Path(error.filename))}: {error.strerror}. Nothing was removed for it.")
-
     # Links are followed once, here, so that one that is repointed meanwhile can't mix two folders.
     real_root = root.resolve()
-    for folder, folders, names in os.walk(real_root, onerror=unreadable):
+    walk = os.walk(real_root, onerror=lambda error: found.add_unreadable(Path(error.filename), error))
+    for folder, folders, names in walk:
         folders[:] = sorted(name for name in folders if not name.startswith(_HIDDEN))
         names = sorted(name for name in names if not name.startswith(_HIDDEN))
         relative = PurePath(folder).relative_to(real_root)

@@ -52,8 +52,9 @@ def look_up(collection: Searchable, search: Search, k: int) -> list[Hit]:
         sources = search.files or (hits[0]["source"],)
         read = [hit for source in sources for hit in _overview(collection, source, OVERVIEW_PASSAGES // len(sources))]
     scored = [_scored_as(hits[0], passage) for passage in read]
-    others = [hit for hit in hits if not any(hit["text"] in passage["text"] for passage in read)]
-    return scored + others if search.want == "opening" else scored or hits
+    if search.want == "overview":
+        return scored or hits
+    return scored + [hit for hit in hits if not any(hit["text"] in passage["text"] for passage in read)]
 
 
 def _overview(collection: Searchable, source: str, count: int) -> list[Hit]:
@@ -66,11 +67,13 @@ def _overview(collection: Searchable, source: str, count: int) -> list[Hit]:
 def _opening(collection: Searchable, source: str) -> list[Hit]:
     """Return the top of the first page as one passage, since a title, author and date are often in several."""
     passages = collection.read(source, range(OPENING_PASSAGES))
-    lines = [line for one in passages if one["page"] == passages[0]["page"] for line in one["text"].splitlines()]
+    if not passages:
+        return []
+    first = passages[0]
+    lines = [line for one in passages if one["page"] == first["page"] for line in one["text"].splitlines()]
     top = lines[:1] + list(takewhile(lambda line: len(line) <= LONGEST_TITLE_LINE, lines[1:OPENING_LINES]))
-    for first in passages[:1]:
-        first.update({"heading": "", "text": "\n".join(top)})
-    return passages[:1]
+    first.update({"heading": "", "text": "\n".join(top)})
+    return [first]
 
 
 def _scored_as(match: Hit, passage: Hit) -> Hit:

@@ -26,15 +26,17 @@ def after_moves(known: dict[str, FileRecord], found: Listing) -> dict[str, FileR
     moves, known = _likely_moves(gone, known, found), dict(known)
     for (old, new), names in moves:
         names = [name for name in names if str(old / name) in known and str(new / name) not in known]
+        if not names:
+            continue
         copies = [name for name in names if _is_copy(found.files[str(new / name)], known[str(old / name)])]
-        for name in _moved(old, held[old], names, copies) if names else ():
+        for name in _moved(old, held[old], names, copies):
             if str(old / name) in known and str(new / name) not in known:
                 known[str(new / name)] = known.pop(str(old / name))
     return known
 
 
 def _moved(old: PurePath, held: list[PurePath], names: list[PurePath], copies: list[PurePath]) -> list[PurePath]:
-    """Of the files that `old` held, `names` are in the new folder, and `copies` are there unchanged."""
+    """Return the files that moved. Of those `old` held, `names` are in the new folder, and `copies` are unchanged."""
     # A folder that is still there may only be unmounted, and then equal names show nothing.
     alike = copies if os.path.lexists(old) else names
     if copies and 2 * len(alike) >= len(held):

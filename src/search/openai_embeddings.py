@@ -10,6 +10,7 @@ from pydantic import SecretStr
 from ..errors import ModelError, SettingsError
 from ..providers.errors import to_model_error
 from ..settings import settings
+from .batching import batches
 
 # A token is at least one byte, so these keep an input under 8,192 tokens and a request under 300,000.
 _INPUT_BYTES, _REQUEST_BYTES, _REQUEST_TEXTS = 8_000, 290_000, 100
@@ -40,7 +41,9 @@ class _WithinLimits(OpenAIEmbeddings):
         try:
             vectors = [
                 vector
-                for batch in _batches(texts)
+                for batch in batches(
+                    map(_shortened, texts), lambda text: len(text.encode()), _REQUEST_TEXTS, _REQUEST_BYTES
+                )
                 for vector in super(_WithinLimits, self).embed_documents(batch, chunk_size, **kwargs)
             ]
         except Exception as error:
@@ -50,14 +53,5 @@ class _WithinLimits(OpenAIEmbeddings):
         return vectors
 
 
-def _batches(texts: list[str]) -> list[list[str]]:
-    batches: list[list[str]] = []
-    size = 0
-    for text in texts:
-        encoded = text.encode(errors="replace")[:_INPUT_BYTES]
-        if not batches or len(batches[-1]) == _REQUEST_TEXTS or size + len(encoded) > _REQUEST_BYTES:
-            batches.append([])
-            size = 0
-        batches[-1].append(encoded.decode(errors="ignore") or " ")
-        size += len(encoded)
-    return batches
+def _shortened(text: str) -> str:
+    return text.encode(errors="replace")[:_INPUT_BYTES].decode(errors="ignore") or " "

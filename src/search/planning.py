@@ -34,7 +34,8 @@ def planned(
     found: Listing, records: Iterable[FileRecord], prune: bool, is_foreign: Callable[[str], bool] = lambda path: False
 ) -> SyncPlan:
     """Plan a sync. Uploads, and files with another machine's paths, are identified by their sources alone."""
-    plan, (same_file, by_source) = SyncPlan(), _identified(records, is_foreign)
+    plan = SyncPlan()
+    same_file, by_source = _identified(records, is_foreign)
     known = after_moves({path: first for path, (first, *_) in same_file.items()}, found)
     gone = {path for path in known if found.lost(path)}
     # A new picture may have no text, and so doesn't show that a folder is the one that was meant.
@@ -51,7 +52,7 @@ def planned(
         same_source = by_source.pop(file.source, None)
         old = [record for record in (known.get(path), same_source) if record]
         try:
-            if _compare(file, old, plan) and path in known and _was_emptied(file, prune):
+            if _add_to_plan(file, old, plan) and path in known and _was_emptied(file, prune):
                 # A failed copy leaves no bytes at all. White space was saved on purpose.
                 (blank if file.size() else gone).add(path)
         except OSError as error:
@@ -112,7 +113,7 @@ def _as_known(real_path: str, file: Found, record: FileRecord | None) -> Found:
     return replace(file, path=record.path if is_linked else file.path, depth=max(file.depth, depth_of(record.source)))
 
 
-def _compare(file: Found, old: list[FileRecord], plan: SyncPlan) -> bool:
+def _add_to_plan(file: Found, old: list[FileRecord], plan: SyncPlan) -> bool:
     """Add the file to the plan, and say whether it must be indexed."""
     stamp, record = file.stamp(), old[0] if len(old) == 1 else None
     if not record or record.source != file.source or (record.stamp != stamp and not file.was_read_as(record.digest)):

@@ -35,7 +35,8 @@ def ranked_as_follow_up(own: list[Hit], joined: list[Hit], source: str) -> list[
     alone = {hit["id"]: hit["score"] for hit in own}
     for hit in joined:
         mean = (hit["score"] + alone.get(hit["id"], 0)) / 2
-        hit["score"] = round(mean + SAME_FILE_BONUS * (hit["source"] == source), 4)
+        bonus = SAME_FILE_BONUS if hit["source"] == source else 0
+        hit["score"] = round(mean + bonus, 4)
     return _in_order(joined)
 
 

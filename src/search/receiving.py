@@ -14,7 +14,7 @@ from .paths import UPLOAD
 from .planning import SyncPlan
 from .stores.protocol import FileRecord, Keep
 from .sync import own
-from .updating import Progress, Reading, Report, carry_out, quiet, report_for
+from .updating import Progress, Reading, Report, apply_plan, ignore_progress, report_for
 
 MOST_FILES, MOST_BYTES = 100, MAX_FILE_BYTES
 """In one upload."""
@@ -22,10 +22,10 @@ LONGEST_SOURCE = 500
 
 
 @dataclass(frozen=True)
-class Sent:
+class IncomingFile:
     location: Path
     name: str
-    """Its source to be, with any folders. It is a label, and nothing is opened by it."""
+    """The source to give it, with any folders. It is a label, and nothing is opened by it."""
     path: str = ""
     """Where the sender has it, by which the sender's next sync knows it."""
     replaces: str = ""
@@ -42,14 +42,17 @@ class _Labelled(Found):
 
 
 def receive(
-    files: Sequence[Sent], collection: str, progress: Progress = quiet, reading: Reading = lambda source: None
+    files: Sequence[IncomingFile],
+    collection: str,
+    progress: Progress = ignore_progress,
+    reading: Reading = lambda source: None,
 ) -> Report:
     store = own(collection).store
     with store.locked():
         header = store.header(fresh=True)
         plan = _planned(files, store.files() if header else {})
         report = report_for(plan, Listing(), header.embedder if header else settings().embeddings)
-        carry_out(plan, store, report, progress, reading)
+        apply_plan(plan, store, report, progress, reading)
     return report
 
 
@@ -61,29 +64,29 @@ def source_from(name: str) -> str:
     return source
 
 
-def _planned(files: Sequence[Sent], held: dict[str, FileRecord]) -> SyncPlan:
+def _planned(files: Sequence[IncomingFile], held: dict[str, FileRecord]) -> SyncPlan:
     plan, sources, paths = SyncPlan(), set(), set()
     by_source = {record.source: record for record in held.values()}
-    for sent in files:
+    for incoming in files:
         try:
-            source = source_from(sent.name)
+            source = source_from(incoming.name)
         except DocumentError as error:
             plan.problems.append(str(error))
             continue
-        namesake = by_source.get(source)
+        same_source = by_source.get(source)
         # A file from a folder stays that folder's, so that the next sync doesn't add it a second time.
-        path = sent.path or (namesake.path if namesake else UPLOAD + source)
+        path = incoming.path or (same_source.path if same_source else UPLOAD + source)
         if source in sources or path in paths:
             plan.problems.append(f"{source}: it was sent twice, and only the first was taken.")
             continue
         sources.add(source)
         paths.add(path)
-        file = _Labelled(sent.location, path, 0, source)
-        old = [record for record in (namesake, held.get(path), held.get(sent.replaces)) if record]
-        if namesake and all(record is namesake for record in old) and file.was_read_as(namesake.digest):
+        file = _Labelled(incoming.location, path, 0, source)
+        old = [record for record in (same_source, held.get(path), held.get(incoming.replaces)) if record]
+        if same_source and all(record is same_source for record in old) and file.was_read_as(same_source.digest):
             plan.unchanged += 1
-            if path != namesake.path:
-                plan.keep.append(Keep(namesake.path, replace(namesake, path=path)))
+            if path != same_source.path:
+                plan.keep.append(Keep(same_source.path, replace(same_source, path=path)))
         else:
             plan.index.append((file, old))
     return plan

@@ -18,7 +18,7 @@ from pydantic import TypeAdapter
 
 from ..errors import CollectionError, DocumentError, HansangError
 from ..settings import settings
-from .receiving import Sent, receive, source_from
+from .receiving import IncomingFile, receive, source_from
 from .updating import Report
 
 LOW_PRIORITY = 10
@@ -40,11 +40,11 @@ class _State:
     error: str = ""
 
 
-_ORDER, _STATE = TypeAdapter(tuple[list[Sent], str]), TypeAdapter(_State)
+_REQUEST, _STATE = TypeAdapter(tuple[list[IncomingFile], str]), TypeAdapter(_State)
 
 
-def receive_apart(files: list[Sent], collection: str, on_step: Callable[[Step], object]) -> Report:
-    """As `receive`. Blocks."""
+def receive_apart(files: list[IncomingFile], collection: str, on_step: Callable[[Step], object]) -> Report:
+    """Run `receive` in a new process, and wait for it. A file that crashes the process is skipped."""
     crashes: list[str] = []
     state = _State()
     while files:
@@ -63,21 +63,21 @@ def receive_apart(files: list[Sent], collection: str, on_step: Callable[[Step], 
     return report
 
 
-def _has_source(file: Sent, source: str) -> bool:
+def _has_source(file: IncomingFile, source: str) -> bool:
     try:
         return source_from(file.name) == source
     except DocumentError:
         return False
 
 
-def _run(files: list[Sent], collection: str, on_step: Callable[[Step], object]) -> _State:
+def _run(files: list[IncomingFile], collection: str, on_step: Callable[[Step], object]) -> _State:
     # With this process's import path, where a `python:` embedder may be.
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
     state, command = _State(), [sys.executable, "-P", "-m", __name__]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment) as process:
         assert process.stdin and process.stdout
         with process.stdin:
-            process.stdin.write(_ORDER.dump_json((files, collection)))
+            process.stdin.write(_REQUEST.dump_json((files, collection)))
         for line in process.stdout:
             state = _STATE.validate_json(line)
             on_step(state.step)
@@ -89,27 +89,27 @@ def _run(files: list[Sent], collection: str, on_step: Callable[[Step], object]) 
 def _main() -> None:
     state, parent = _State(), sys.stdout
 
-    def tell() -> None:
+    def send_state() -> None:
         print(json.dumps(asdict(state)), file=parent, flush=True)
 
     def reading(source: str) -> None:
         state.step = Step("reading", source, state.step.share)
-        tell()
+        send_state()
 
     def progress(done: float, total: float) -> None:
         state.step = Step("indexing", state.step.file, done / total if total else 1)
-        tell()
+        send_state()
 
     if hasattr(os, "nice"):
         os.nice(LOW_PRIORITY)
-    files, collection = _ORDER.validate_json(sys.stdin.buffer.read())
-    # What a library prints must not pass for a state.
+    files, collection = _REQUEST.validate_json(sys.stdin.buffer.read())
+    # The parent would parse anything that a library prints as a state.
     with redirect_stdout(sys.stderr):
         try:
             state.report = receive(files, collection, progress, reading)
         except HansangError as error:
             state.error = str(error)
-    tell()
+    send_state()
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ SCORE_WEIGHT = 12
 _EXCERPT_BYTES = (900,) * 3 + (300,) * (CANDIDATES - 3)
 
 _SCORED_ALONE = 3
-# This is used when the reranker is off.
+# For a hit that the reranker has not scored.
 _USUAL_RELEVANCE = -2.5
 
 _loading = threading.Lock()

@@ -36,8 +36,9 @@ def part_bonus(passage: Passage, parts: Set[str]) -> float:
     """Return the bonus for being in a named part. Only titles count, since other articles mention its number too."""
     if not parts:
         return 0
-    in_line = any(_titled(line) & parts for line in passage["text"].splitlines())
-    return IN_PART * bool(parts_of(passage) & parts) + _AT_START * in_line
+    if any(_titled(line) & parts for line in passage["text"].splitlines()):
+        return IN_PART + _AT_START
+    return IN_PART if parts_of(passage) & parts else 0
 
 
 def parts_of(passage: Passage) -> set[str]:

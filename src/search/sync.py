@@ -8,15 +8,15 @@ from ..settings import settings
 from ..text.language import normalized
 from .catalog import DEFAULT, SAMPLE, named
 from .collection import Collection
-from .embedders import query_vector
+from .embedders import dimension_of
 from .files import listing
 from .paths import UPLOAD, as_named, path_key, real_file, real_folder
 from .stores.protocol import FileRecord, RemoveFile
-from .updating import Progress, Report, quiet, update
+from .updating import Progress, Report, ignore_progress, update
 
 
 def sync(
-    paths: Iterable[Path | str], collection: str = DEFAULT, progress: Progress = quiet, prune: bool = False
+    paths: Iterable[Path | str], collection: str = DEFAULT, progress: Progress = ignore_progress, prune: bool = False
 ) -> Report:
     """Index what is new or changed under `paths`, and forget the files that have left those folders.
 
@@ -52,7 +52,7 @@ def remove(collection: str) -> None:
 def start_over(collection: str) -> None:
     """As `remove`, but an empty collection is left in its place."""
     store, embedder = own(collection).store, settings().embeddings
-    dimension = len(query_vector(embedder, "dimension"))
+    dimension = dimension_of(embedder)
     with store.locked():
         store.drop()
         with store.writing(embedder, dimension) as write:

@@ -49,19 +49,26 @@ def totals(collection: Searchable, hit: Hit, question: str, language: Language) 
 
 def _section(collection: Searchable, hit: Hit) -> list[Hit]:
     """The passages around the hit that have its heading. Empty if there are too many."""
-    at, section = number_of(hit["id"]), [hit]
-    for step in (-1, 1):
-        read, size = 0, 2
-        while True:
-            batch = collection.read(hit["source"], [at + step * (read + n + 1) for n in range(size)])[::step]
-            run = list(takewhile(lambda passage: passage["heading"] == hit["heading"], batch))
-            section = section + run if step > 0 else run[::-1] + section
-            if len(run) < size:
-                break
-            read, size = read + size, size * 4
-            if read > MOST_PASSAGES:
-                return []
-    return section
+    before = _neighbours(collection, hit, -1)
+    if before is None:
+        return []
+    after = _neighbours(collection, hit, 1)
+    return [] if after is None else [*reversed(before), hit, *after]
+
+
+def _neighbours(collection: Searchable, hit: Hit, step: int) -> list[Hit] | None:
+    """The section's passages before (-1) or after (1) the hit, nearest first. `None` if there are too many."""
+    found: list[Hit] = []
+    at, size = number_of(hit["id"]), 2
+    while len(found) <= MOST_PASSAGES:
+        batch = collection.read(hit["source"], [at + step * (len(found) + n + 1) for n in range(size)])
+        batch.sort(key=lambda passage: abs(number_of(passage["id"]) - at))
+        run = list(takewhile(lambda passage: passage["heading"] == hit["heading"], batch))
+        found += run
+        if len(run) < size:
+            return found
+        size *= 4
+    return None
 
 
 def _table(section: list[Hit], columns: set[str]) -> list[Row]:
@@ -121,7 +128,11 @@ def _amounts(rows: list[Row], column: str) -> list[tuple[Decimal, Row]]:
 def _groups(rows: list[Row], asked: set[str], language: Language) -> Iterator[tuple[str, list[Row]]]:
     """The rows that share a value which the question names, such as a region."""
     shared = Counter(cell for row in rows for cell in row.items() if cell[0] and _is_label(cell[1]))
-    named = [cell for cell, count in shared.items() if 1 < count < len(rows) and set() < set(terms(cell[1])) <= asked]
+    named = [
+        (column, value)
+        for (column, value), count in shared.items()
+        if 1 < count < len(rows) and terms(value) and asked.issuperset(terms(value))
+    ]
     for column, value in named[:2]:
         among = words.load("citations")["among"][language].format(column=column, value=value)
         yield among, [row for row in rows if row.get(column) == value]
@@ -134,11 +145,13 @@ def _line(rows: list[Row], column: str, among: str, language: Language) -> str:
     assert written
 
     def shown(value: Decimal) -> str:
-        return f"{'-' * (value < 0)}{written['sign']}{abs(value):,f}{written['unit']}"
+        return f"{'-' if value < 0 else ''}{written['sign']}{abs(value):,f}{written['unit']}"
 
     def with_rows(value: Decimal) -> str:
         tied = [row for amount, row in amounts if amount == value]
-        names = [_name(row, column) for row in tied[:MOST_TIES]] + ["…"] * (len(tied) > MOST_TIES)
+        names = [_name(row, column) for row in tied[:MOST_TIES]]
+        if len(tied) > MOST_TIES:
+            names.append("…")
         return f"{tied[0][column]} ({' / '.join(names)})"
 
     phrases, total = words.load("citations"), sum(values, Decimal())

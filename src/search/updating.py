@@ -8,7 +8,7 @@ from functools import partial
 from ..documents import read_passages
 from ..errors import DocumentError
 from .collection import check_dimension
-from .embedders import query_vector
+from .embedders import dimension_of
 from .files import Found, Listing
 from .indexing import BATCH, ReadFile, indexed
 from .planning import SyncPlan, planned
@@ -43,17 +43,17 @@ class Report:
     """A message for each new picture that gave no text."""
 
 
-def quiet(done: float, total: float) -> None:
+def ignore_progress(done: float, total: float) -> None:
     pass
 
 
-def update(store: Store, found: Listing, embedder: str, prune: bool, progress: Progress = quiet) -> Report:
+def update(store: Store, found: Listing, embedder: str, prune: bool, progress: Progress = ignore_progress) -> Report:
     """`embedder` is for a new collection. With `prune`, files that are not in the listing leave, wherever they are."""
     with store.locked():
         header = store.header(fresh=True)
         plan = planned(found, store.files().values() if header else (), prune)
         report = report_for(plan, found, header.embedder if header else embedder)
-        carry_out(plan, store, report, progress)
+        apply_plan(plan, store, report, progress)
     return report
 
 
@@ -69,14 +69,14 @@ def report_for(plan: SyncPlan, found: Listing, embedder: str) -> Report:
     )
 
 
-def carry_out(
+def apply_plan(
     plan: SyncPlan, store: Store, report: Report, progress: Progress, reading: Reading = lambda source: None
 ) -> None:
     """Apply the plan. The caller must have held the store's lock since before it made the plan."""
     header = store.header()
     if not header and not plan.index:
         return
-    dimension = header.dimension if header and not plan.index else len(query_vector(report.embedder, "dimension"))
+    dimension = header.dimension if header and not plan.index else dimension_of(report.embedder)
     if header:
         check_dimension(store.name, header, dimension)
     with store.writing(report.embedder, dimension) as write:
@@ -106,8 +106,8 @@ def _index(
             (report.pictures if file.is_picture and not old else report.skipped).append(message)
         passages = sum(len(read.passages) for read in batch)
         if batch and (passages >= BATCH or number == len(files)):
-            advance = partial(_advance, progress, number, len(batch), len(files))
-            write([*old_paths, *indexed(batch, report.embedder, advance)])
+            on_embedded = partial(_report_progress, progress, number, len(batch), len(files))
+            write([*old_paths, *indexed(batch, report.embedder, on_embedded)])
             report.passages += passages
             written |= {read.path for read in batch}
             batch, old_paths = [], []
@@ -124,5 +124,5 @@ def _read(file: Found, report: Report) -> ReadFile:
     return ReadFile(file.path, file.source, stamp, digest if file.stamp() == stamp else "", passages)
 
 
-def _advance(progress: Progress, read: int, in_batch: int, files: int, embedded: int, passages: int) -> None:
+def _report_progress(progress: Progress, read: int, in_batch: int, files: int, embedded: int, passages: int) -> None:
     progress(read - in_batch * (1 - embedded / passages), files)

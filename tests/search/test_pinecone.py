@@ -94,7 +94,7 @@ def test_listing_creates_no_index(shelf, pinecone):
 
 def test_a_write_that_never_shows_is_an_error(shelf, pinecone, monkeypatch):
     shelf.sync(FRUIT)
-    monkeypatch.setattr(client, "PATIENCE", 0.1)
+    monkeypatch.setattr(client, "WAIT_SECONDS", 0.1)
     pinecone.lag = 60
     with pytest.raises(CollectionError, match="doesn't show"):
         shelf.sync({"a.txt": "Figs are soft."})

@@ -9,7 +9,7 @@ from hansang.reasoning.documents.welcome import example_questions
 from hansang.search import sync
 from hansang.search.catalog import name_in_use, open_collection
 from hansang.search.project_folder import apply_changes
-from hansang.search.receiving import Sent, receive, source_from
+from hansang.search.receiving import IncomingFile, receive, source_from
 from hansang.search.receiving_process import receive_apart
 
 
@@ -18,7 +18,7 @@ def sent(tmp_path_factory):
     def sent(name, text, **more):
         location = tmp_path_factory.mktemp("received") / f"0{PurePosixPath(name).suffix}"
         location.write_text(text, "utf-8")
-        return Sent(location, name, **more)
+        return IncomingFile(location, name, **more)
 
     return sent
 

@@ -41,6 +41,7 @@ class IndexBlock:
 
     def keyword_scores(self, probe: Probe, average_length: float) -> NDArray[np.float32]:
         starts, ends = self._postings(probe.terms)
+        # The empty slice is for a query with no terms, since `concatenate` needs at least one array.
         runs = [slice(0), *map(slice, starts.tolist(), ends.tolist())]
         places = np.concatenate([self._places[run] for run in runs], dtype=np.intp)
         counts = np.concatenate([self._counts[run] for run in runs], dtype=np.float32)

@@ -63,6 +63,10 @@ class FileRecord:
     title: str
     passages: dict[Language, int]
 
+    @property
+    def passage_count(self) -> int:
+        return sum(self.passages.values())
+
 
 @dataclass(frozen=True)
 class Candidate:

@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 from ...errors import HansangError
-from ...search.receiving import Sent
+from ...search.receiving import IncomingFile
 from ...search.receiving_process import Step, receive_apart
 from ...search.threads import OwnThreads
 from ...search.updating import Report
@@ -43,7 +43,7 @@ class Job(Record):
         return not (self.report or self.error)
 
 
-async def start(files: list[Sent], collection: str, folder: AsyncExitStack) -> Job:
+async def start(files: list[IncomingFile], collection: str, folder: AsyncExitStack) -> Job:
     """Start a job, which closes `folder` when it ends. It continues if the sender disconnects."""
     store = await engine.store()
     for old in await _all():
@@ -93,7 +93,7 @@ async def write_lock(collection: str) -> AsyncIterator[None]:
                 await lock.release()
 
 
-async def _run(job: Job, files: list[Sent], folder: AsyncExitStack) -> None:
+async def _run(job: Job, files: list[IncomingFile], folder: AsyncExitStack) -> None:
     latest = {"step": job.step}
 
     async def work() -> Report:

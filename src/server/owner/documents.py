@@ -13,7 +13,7 @@ from ...documents import SUFFIXES, WITH_OCR
 from ...search import catalog, sync
 from ...search.files import version_for
 from ...search.moves import content_of
-from ...search.receiving import MOST_BYTES, MOST_FILES, Sent
+from ...search.receiving import MOST_BYTES, MOST_FILES, IncomingFile
 from ...search.results import Summary
 from ...search.stores.protocol import FileRecord
 from ...settings import settings
@@ -165,13 +165,13 @@ async def _between_uploads(name: str) -> AsyncIterator[None]:
         yield
 
 
-def _sent(file: Upload) -> Sent:
+def _sent(file: Upload) -> IncomingFile:
     try:
         about = FileDetails.model_validate_json(file.about or "{}")
     except ValidationError:
         cause = "`about` is a JSON object that may have `source`, `replaces` and an absolute `path`."
         raise Refusal("bad_input", f"{file.name[:80]}: {cause}") from None
-    return Sent(file.path, about.source or file.name, about.path, about.replaces)
+    return IncomingFile(file.path, about.source or file.name, about.path, about.replaces)
 
 
 def _embedder_and_files(name: str) -> tuple[str | None, list[FileView]]:

@@ -15,6 +15,7 @@ from pinecone.exceptions import NotFoundException, PineconeApiException, Pinecon
 from pinecone.utils.error_handling import ProtocolError
 
 from ....errors import CollectionError
+from ...batching import batches
 
 Record = dict[str, Any]
 Metadata = dict[str, Any]
@@ -31,7 +32,7 @@ RETRIES = urllib3.Retry(
     retry_after_max=10,
     raise_on_status=False,
 )
-PATIENCE = 180
+WAIT_SECONDS = 180
 """Seconds to wait for a new index to be ready, or for a write to show."""
 
 _UPSERT_RECORDS, _UPSERT_BYTES = 1000, 1_900_000
@@ -46,7 +47,7 @@ class Client:
         self._key, self._name = key, name
         self._place = ServerlessSpec(cloud, region)
         self._control = Pinecone(key, host)
-        _bound(self._control.db.index._index_api.api_client)
+        _set_timeout_and_retries(self._control.db.index._index_api.api_client)
         self._host = ""
         self._dimension = 0
 
@@ -71,7 +72,7 @@ class Client:
 
     def upsert(self, namespace: str, records: list[Record]) -> None:
         with self._explained():
-            for batch in _batches(records):
+            for batch in batches(records, lambda record: len(json.dumps(record)), _UPSERT_RECORDS, _UPSERT_BYTES):
                 self._vectors.index.upsert(batch, namespace, _check_type=False)
 
     def fetch(self, namespace: str, ids: list[str]) -> dict[str, Metadata]:
@@ -130,7 +131,7 @@ class Client:
     @cached_property
     def _vectors(self) -> PineconeVectorStore:
         index = self._control.Index(host=self._host, connection_pool_maxsize=32)
-        _bound(index._api_client)
+        _set_timeout_and_retries(index._api_client)
         # It insists on an embedder, but is only ever given vectors.
         return PineconeVectorStore(index, FakeEmbeddings(size=0))
 
@@ -177,31 +178,17 @@ def any_vector(dimension: int) -> list[float]:
     return [1.0] + [0.0] * (dimension - 1)
 
 
-def wait_until(done: Callable[[], object], complaint: str) -> None:
-    deadline, pause = time.monotonic() + PATIENCE, 0.05
+def wait_until(done: Callable[[], object], message: str) -> None:
+    deadline, pause = time.monotonic() + WAIT_SECONDS, 0.05
     while not done():
         if time.monotonic() > deadline:
-            raise CollectionError(f"{complaint}, after {PATIENCE} seconds. Run the command again later.")
+            raise CollectionError(f"{message}, after {WAIT_SECONDS} seconds. Run the command again later.")
         time.sleep(pause)
         pause = min(pause * 2, 2)
 
 
-def _bound(api_client: Any) -> None:
+def _set_timeout_and_retries(api_client: Any) -> None:
     """The client waits for ever and gives up at a 429, and has no setting for either that covers every call."""
     pool = api_client.rest_client.pool_manager
     send = pool.request
     pool.request = lambda *args, **options: send(*args, **options | {"timeout": TIMEOUT, "retries": RETRIES})
-
-
-def _batches(records: list[Record]) -> Iterator[list[Record]]:
-    batch: list[Record] = []
-    total = 0
-    for record in records:
-        size = len(json.dumps(record))
-        if batch and (len(batch) == _UPSERT_RECORDS or total + size > _UPSERT_BYTES):
-            yield batch
-            batch, total = [], 0
-        batch.append(record)
-        total += size
-    if batch:
-        yield batch

@@ -69,4 +69,5 @@ class Searcher:
 
 
 def _best_of_each(windows: dict[str, float]) -> dict[str, float]:
-    return {records.owner(id_): windows[id_] for id_ in sorted(windows, key=windows.__getitem__)}
+    """Return each passage's highest score. In rising order, a better window overwrites a worse one."""
+    return {records.owner(id_): score for id_, score in sorted(windows.items(), key=lambda item: item[1])}

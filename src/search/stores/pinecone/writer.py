@@ -39,14 +39,14 @@ class Writer:
         self._unpublished_since = self._unpublished_since or time.monotonic()
         files, versions = self._contents.files, self._contents.versions
         puts = [change for change in changes if isinstance(change, Put)]
-        self._take_out(
+        self._remove_files(
             [put.file.path for put in puts] + [gone.path for gone in changes if isinstance(gone, RemoveFile)]
         )
         for change in changes:
             if isinstance(change, Keep) and change.path in files:
                 del files[change.path]
                 files[change.file.path], versions[change.file.path] = change.file, versions.pop(change.path)
-        self._put_in(puts)
+        self._add_files(puts)
         if time.monotonic() - self._unpublished_since >= CHECKPOINT_SECONDS:
             self._publish()
 
@@ -85,14 +85,14 @@ class Writer:
             records.PREFIX + entry_id(versions[path], number)
             for path in paths
             if path in files
-            for number in range(sum(files[path].passages.values()))
+            for number in range(files[path].passage_count)
         ]
 
     def _entries(self, ids: list[str]) -> list[StoredPassage]:
         found = self._client.fetch(self._namespace, ids)
         return [records.entry(id_, metadata, self._dimension) for id_, metadata in found.items()]
 
-    def _take_out(self, paths: list[str]) -> None:
+    def _remove_files(self, paths: list[str]) -> None:
         files, versions = self._contents.files, self._contents.versions
         ids = self._ids(paths)
         for entry in self._entries(ids):
@@ -103,7 +103,7 @@ class Writer:
             files.pop(path, None)
             versions.pop(path, None)
 
-    def _put_in(self, puts: list[Put]) -> None:
+    def _add_files(self, puts: list[Put]) -> None:
         entries = [entry for put in puts for entry in put.entries]
         for entry in entries:
             self._contents.count(records.kept_terms(entry), 1)
