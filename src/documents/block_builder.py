@@ -56,7 +56,7 @@ class BlockBuilder:
         if not marked:
             before, text_style = self._pieces[-1] if self._pieces else ("", PLAIN)
             touches = text_style.height > 0 or (before[-1:].isdigit() and not before[-1].isdecimal())
-            self.add(" " * touches + shown, TextStyle(bold=True))
+            self.add(f" {shown}" if touches else shown, TextStyle(bold=True))
         for number, block in enumerate(blocks):
             text = block.text if number else f"{shown} {block.text.removeprefix(shown).lstrip()}"
             self._attached.append(NoteBlock(text, self.page))

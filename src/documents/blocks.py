@@ -30,8 +30,7 @@ class Unread:
     def pictures(cls, unit: str, numbers: list[int], fix: str = "Any words in pictures are not read.") -> "Unread":
         """Build a warning that lists the pages or slides that are pictures, as in `pages 2, 5-9`."""
         runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
-        listed = ", ".join(f"{run[0]}-{run[-1]}" if run[2:] else ", ".join(map(str, run)) for run in runs)
-        subject = (
-            f"{unit}s {listed} are scanned or pictures" if numbers[1:] else f"{unit} {listed} is scanned or a picture"
-        )
-        return cls(f"{subject}. {fix}")
+        listed = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs)
+        if len(numbers) > 1:
+            return cls(f"{unit}s {listed} are scanned or pictures. {fix}")
+        return cls(f"{unit} {listed} is scanned or a picture. {fix}")

@@ -25,8 +25,10 @@ def _fraction(top: str, bottom: str) -> str:
 
 def _scripts(base: str, below: str = "", above: str = "") -> str:
     below, above = below.strip(), above.strip()
-    if below:
-        base += subscript_digits(below) if below.isdecimal() else f"_{_term(below)}" + " " * (not above)
+    if below.isdecimal():
+        base += subscript_digits(below)
+    elif below:
+        base += f"_{_term(below)}" if above else f"_{_term(below)} "
     if above:
         base += superscript_digits(above) if re.fullmatch(r"[-−+]?\d+", above) else f"^{_term(above)} "
     return base
@@ -96,7 +98,7 @@ def mathml(tag: str, parts: list[str]) -> str:
         "mtr": lambda: ", ".join(parts),
         "mtable": lambda: "; ".join(parts),
         "semantics": lambda: first,
-        "mphantom": str,
+        "mphantom": lambda: "",
         "mspace": lambda: " ",
     }
     # The invisible operators, such as the one between sin and x.

@@ -38,4 +38,9 @@ def _marker_kind(line: str) -> str:
     """Return the kind of bullet or number that the line begins with, or "" if it is not a list item."""
     if not starts_item(line):
         return ""
-    return "①" if "①" <= line[0] <= "⑳" else "1" if line[0].isdigit() else "a" if line[0].isalpha() else line[0]
+    first = line[0]
+    if "①" <= first <= "⑳":
+        return "①"
+    if first.isdigit():
+        return "1"
+    return "a" if first.isalpha() else first

@@ -50,7 +50,7 @@ class ListCounter:
             return format_number(numbers.get(at, shown.start), "decimal" if level.all_digits else shown.style)
 
         label = re.sub(r"%(10|[1-9])", number, level.template).strip()
-        return label and f"{label} "
+        return f"{label} " if label else ""
 
 
 def bullet_label(bullet: str) -> str:
@@ -108,13 +108,15 @@ def _columns(number: int) -> str:
 
 
 def _ordinal(number: int) -> str:
-    return f"{number}{'th' if number // 10 % 10 == 1 else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
+    ending = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{ending}"
 
 
 def _in_tens(digits: str, number: int) -> str:
-    tens, ones = divmod(number, 10)
-    if len(digits) > 10 and tens < 10:
-        return digits[tens] * (tens > 1) + digits[10] * (tens > 0) + digits[ones] * (ones > 0)
+    """Write 23 as 이십삼 if `digits` ends with a word for ten, or else as 이삼."""
+    if len(digits) > 10 and 10 <= number < 100:
+        tens, ones = divmod(number, 10)
+        return (digits[tens] if tens > 1 else "") + digits[10] + (digits[ones] if ones else "")
     return "".join(digits[int(digit)] for digit in str(number))
 
 

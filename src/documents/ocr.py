@@ -139,8 +139,10 @@ def _read_mixed(crops: list[Image.Image], is_line: bool) -> list[list[OcrToken]]
 
     korean = {at for at, tokens in enumerate(read) if _KOREAN_WORD.search(_text(tokens))}
     for at, tokens in again("eng", [at for at in range(len(read)) if at not in korean]):
-        # A lone syllable is a misreading on a page with no Korean word, and a word on any other.
-        allowance = (0 if korean else 100) if _HANGUL.search(_text(read[at])) else 15
+        allowance = 15
+        if _HANGUL.search(_text(read[at])):
+            # A lone syllable is a misreading on a page with no Korean word, and a word on any other.
+            allowance = 0 if korean else 100
         if _confidence(tokens) > _confidence(read[at]) - allowance:
             read[at] = tokens
     for at, tokens in again("kor", [at for at, tokens in enumerate(read) if korean and _may_hide_korean(tokens)]):
@@ -162,7 +164,7 @@ def _with_korean(first: list[OcrToken], second: list[OcrToken]) -> Iterator[OcrT
 
 
 def _text(tokens: list[OcrToken]) -> str:
-    return "".join(" " * token.after_space + token.text for token in tokens)
+    return "".join(f" {token.text}" if token.after_space else token.text for token in tokens)
 
 
 def _confidence(tokens: list[OcrToken]) -> float:
@@ -183,7 +185,9 @@ def _grouped(tokens: list[OcrToken]) -> Iterator[list[OcrToken]]:
 
 
 def _area_of(tokens: list[OcrToken], piece: Area, scale: float) -> Area:
-    areas = np.maximum((np.array([token.area for token in tokens]) - MARGIN) / scale - 2 + piece[:2] * 2, 0)
+    """Return where the tokens are on the page, by undoing what `_cropped` did to this piece of it."""
+    x, y = piece[:2]
+    areas = np.maximum((np.array([token.area for token in tokens]) - MARGIN) / scale - 2 + (x, y, x, y), 0)
     top, bottom = np.median(areas[:, 1]), np.median(areas[:, 3])
     return int(areas[:, 0].min()), int(top), int(areas[:, 2].max()) + 1, int(bottom) + 1
 

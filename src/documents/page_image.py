@@ -105,12 +105,11 @@ class PageImage:
 
 def _spans(filled: Mask, widest_gap: float) -> list[tuple[int, int]]:
     at = np.flatnonzero(filled)
+    if not len(at):
+        return []
     breaks = np.flatnonzero(np.diff(at) > widest_gap + 1)
-    return (
-        list(zip(at[np.r_[0, breaks + 1]].tolist(), (at[np.r_[breaks, -1]] + 1).tolist(), strict=True))
-        if len(at)
-        else []
-    )
+    starts, ends = at[np.r_[0, breaks + 1]], at[np.r_[breaks, -1]] + 1
+    return list(zip(starts.tolist(), ends.tolist(), strict=True))
 
 
 def _remove_background(grey: Image.Image, window: float) -> Image.Image:

@@ -8,7 +8,7 @@ from ..errors import DocumentError, NoTextError
 from . import tesseract
 from .blocks import Block, Unread
 from .chunking import clean_blocks, split_into_passages
-from .limits import MAX_CHARACTERS, MAX_FILE_BYTES, MAX_TEXT_BYTES
+from .limits import MAX_CHARACTERS, MAX_FILE_BYTES, MAX_TEXT_BYTES, TOO_MUCH_TEXT
 from .passage import Passage
 
 READER_VERSION = 3
@@ -91,5 +91,5 @@ def _blocks(path: Path, unread: list[str]) -> Iterator[Block]:
             continue
         characters += len(block.text)
         if characters > MAX_CHARACTERS:
-            raise DocumentError(f"it is too large: its text is over {MAX_CHARACTERS:,} characters. Split it.")
+            raise DocumentError(TOO_MUCH_TEXT)
         yield block

@@ -13,7 +13,7 @@ LONGEST_COLUMN_HEADING = 200
 MOST_TITLE_ROWS = 20
 
 Row = list[str]
-_NUMBER = re.compile(r"[^\w]{0,2}\d[\d\W]*\w{0,3}")
+NUMBER_CELL = re.compile(r"[^\w]{0,2}\d[\d\W]*\w{0,3}")
 _YEAR = re.compile(r"(?:19|20)\d\d\D*|\d\d?(?:월|분기|학년|차)")
 
 
@@ -41,7 +41,8 @@ def _split_tables(rows: Iterable[Row]) -> Iterator[list[Row]]:
             yield table
             table = []
         table += run
-    yield from [table] if table else []
+    if table:
+        yield table
 
 
 def _parts(rows: list[Row], has_header: bool) -> tuple[list[Row], Row, list[Row]]:
@@ -62,7 +63,7 @@ def _parts(rows: list[Row], has_header: bool) -> tuple[list[Row], Row, list[Row]
 def _is_header(row: Row, body: list[Row], has_header: bool) -> bool:
     if any(len(cell) > LONGEST_COLUMN_HEADING for cell in row):
         return False
-    numbers = [cell for cell in row if _NUMBER.fullmatch(cell) and not _YEAR.fullmatch(cell)]
+    numbers = [cell for cell in row if NUMBER_CELL.fullmatch(cell) and not _YEAR.fullmatch(cell)]
     if any(not (has_header and cell[-1].isalpha()) for cell in numbers):  # A size, as in 16oz, may head a column.
         return False
     if has_header or len(row) > 2:
@@ -73,10 +74,11 @@ def _is_header(row: Row, body: list[Row], has_header: bool) -> bool:
 
 
 def _heads_numbers(row: Row, others: list[Row]) -> bool:
-    if any(map(_NUMBER.fullmatch, row)):
+    """Whether the row has no number, and has a word in a column where the other rows have only numbers."""
+    if any(map(NUMBER_CELL.fullmatch, row)):
         return False
     columns = zip(row, *others, strict=False)
-    return any(len(heading) > 1 and all(map(_NUMBER.fullmatch, cells)) for heading, *cells in columns)
+    return any(len(heading) > 1 and all(map(NUMBER_CELL.fullmatch, cells)) for heading, *cells in columns)
 
 
 def _has_second_header_row(header: Row, body: list[Row]) -> bool:
@@ -93,7 +95,9 @@ def _has_blank_corner(row: Row) -> bool:
 
 
 def _is_banner(row: Row) -> bool:
-    return len(row) > 1 and len(set(row) - {""}) == 1 and sum(map(bool, row)) > 1 and not _NUMBER.fullmatch(max(row))
+    """Whether the row is one text that is merged across several columns."""
+    filled = [cell for cell in row if cell]
+    return len(filled) > 1 and len(set(filled)) == 1 and not NUMBER_CELL.fullmatch(filled[0])
 
 
 def _distinct(row: Sequence[str]) -> list[str]:

@@ -53,7 +53,9 @@ def install_hint() -> str:
     if installed is None:
         return f"Such text is skipped until you install Tesseract, for OCR. {INSTALL}"
     missing = " and ".join(language for language in LANGUAGES if language not in installed)
-    return missing and f"Such text is skipped until you install Tesseract's OCR data for {missing}. {INSTALL}"
+    if missing:
+        return f"Such text is skipped until you install Tesseract's OCR data for {missing}. {INSTALL}"
+    return ""
 
 
 def read(pictures: "list[Image]", language: str, are_lines: bool) -> list[list[OcrToken]]:

@@ -27,6 +27,13 @@ class TextStyle(NamedTuple):
 PLAIN = TextStyle()
 
 
+def script_height(is_raised: bool, is_lowered: bool) -> int:
+    """Return the value for `TextStyle.height`."""
+    if is_raised:
+        return 1
+    return -1 if is_lowered else 0
+
+
 def superscript_digits(text: str) -> str:
     """Write digits and signs as superscripts, so that $25 with footnote 1 isn't $251. Letters stay, as in 1st."""
     return text.translate(_RAISED)
@@ -64,6 +71,11 @@ def _symbols(font: str) -> dict[int, str]:
         shown |= dict(enumerate(characters, int(start, 16)))
     private = {_PRIVATE_USE + code: character for code, character in shown.items()}
     return shown | private | {_PRIVATE_USE + 0x20: " ", ord("\N{NO-BREAK SPACE}"): " "}
+
+
+def join_surrogates(units: str) -> str:
+    """Turn UTF-16 code units into characters. A rare character is a pair of them, and half of a pair is dropped."""
+    return units.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
 
 
 def check_box(is_checked: bool) -> str:

@@ -30,6 +30,11 @@ def starts_item(line: str) -> bool:
     return bool(_ITEM.match(line))
 
 
+def starts_item_in_prose(line: str) -> bool:
+    """As `starts_item`, where a line may break inside a word. Most Korean sentences end in "다.", also a list label."""
+    return starts_item(line) and not line.startswith("다.")
+
+
 def is_label(line: str) -> bool:
     """Whether the line may be a title or a term: short, and not a sentence, a list item or a `name: value` pair."""
     return len(line) <= LONGEST_LABEL and not (ends_sentence(line) or starts_item(line) or ": " in line)
@@ -56,7 +61,8 @@ class LineJoiner:
             return line if is_compound else line[:-1]
         if _is_hangul(line, following) and self._breaks_words and self._odds_of_space(line, following) < 0:
             return line
-        return line.rstrip() + " " * (line[-1:] not in "「(" and not re.search(r"\b제\d", line[-2:] + following[:1]))
+        is_attached = line[-1:] in "「(" or re.search(r"\b제\d", line[-2:] + following[:1])
+        return line.rstrip() if is_attached else f"{line.rstrip()} "
 
     @cached_property
     def _words(self) -> Counter[str]:

@@ -13,7 +13,7 @@ from ..numbering import ListCounter, ListLevel, bullet_label
 from ..spreadsheets import Worksheet
 from ..spreadsheets.numbers import NumberFormatter
 from ..tables import table_blocks
-from ..text_styles import TextStyle, decode_private_use, decode_symbol_font
+from ..text_styles import TextStyle, decode_private_use, decode_symbol_font, script_height
 from .package import Package, attribute
 
 _BULLETS = ("buNone", "buAutoNum", "buChar", "buBlip")
@@ -59,7 +59,9 @@ def _text_style(settings: list[Element]) -> tuple[TextStyle, str]:
     fonts = {font.tag: font.get("typeface", "") for each in settings for font in each}
     baseline = float(values.get("baseline", "0").rstrip("%"))
     struck = values.get("strike", "noStrike") != "noStrike"
-    return TextStyle(struck, (baseline > 0) - (baseline < 0), font=fonts.get("latin", "")), fonts.get("sym", "")
+    return TextStyle(struck, script_height(baseline > 0, baseline < 0), font=fonts.get("latin", "")), fonts.get(
+        "sym", ""
+    )
 
 
 def _label(settings: list[Element], depth: int, lists: dict[int, tuple[ListLevel, ListCounter]]) -> str:
@@ -93,6 +95,7 @@ def _diagram_blocks(model: Element, page: int | None) -> Iterator[Block]:
     for link in sorted(model.iterfind("cxnLst/cxn"), key=lambda link: -int(link.get("srcOrd", "0"))):
         if link.get("type", "parOf") == "parOf":
             children[link.get("srcId")] += [link.get("sibTransId"), link.get("destId"), link.get("parTransId")]
+    # A stack, with the root on top. Points that nothing connects to come last.
     waiting = sorted(points, key=lambda key: points[key].get("type") != "doc")[::-1]
     while waiting:
         if (point := points.pop(key := waiting.pop(), None)) is not None:

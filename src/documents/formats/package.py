@@ -47,6 +47,11 @@ class Package:
         root: Element = element
         return root
 
+    def is_encrypted(self) -> bool:
+        """Whether an OpenDocument or HWPX file has a password."""
+        manifest = "meta-inf/manifest.xml"
+        return manifest in self.names and self.part(manifest).find(".//encryption-data") is not None
+
     def linked(self, source: str, key: str) -> str:
         """Return the name of the part that `source` links to, by the link's id or kind, or "" if there is none."""
         return self._links(source).get(key, "")

@@ -37,7 +37,8 @@ def read(path: Path) -> Iterator[Block | Unread]:
         header_footer_blocks(block for slide in slides for block in slide.headers_footers), lambda block: block.page
     )
     footers = {page: list(blocks) for page, blocks in headers_footers}
-    yield from footers.pop(slides[0].page, ()) if slides else ()
+    if slides:
+        yield from footers.pop(slides[0].page, ())
     for slide in slides:
         yield Block(" ".join(block.text for block in slide.title), slide.page, level=1)
         yield from [*slide.body, *footers.get(slide.page, ())]
@@ -88,9 +89,13 @@ class _Slide:
                     for style in inherited.findall("txBody/lstStyle")
                 ]
                 styles += self._master.findall(f"txStyles/{kind}Style") if kind else []
-                is_title = kind == "title" and not self.title
-                into = self.title if is_title else self.headers_footers if kind in _HEADER_FOOTER_KINDS else self.body
-                into += text_blocks(body, self.page, styles)
+                blocks = text_blocks(body, self.page, styles)
+                if kind == "title" and not self.title:
+                    self.title += blocks
+                elif kind in _HEADER_FOOTER_KINDS:
+                    self.headers_footers += blocks
+                else:
+                    self.body += blocks
 
     def _read_graphic(self, graphic: Element) -> None:
         if (table := graphic.find("tbl")) is not None:
@@ -144,7 +149,9 @@ def _kind(shape: Element) -> str:
     if (placeholder := shape.find(_PLACEHOLDER)) is None:
         return ""
     kind = placeholder.get("type", "")
-    return "title" if kind in ("title", "ctrTitle") else kind if kind in (*_HEADER_FOOTER_KINDS, "sldImg") else "body"
+    if kind in ("title", "ctrTitle"):
+        return "title"
+    return kind if kind in (*_HEADER_FOOTER_KINDS, "sldImg") else "body"
 
 
 def _cells(table: Element, page: int) -> Iterator[TableCell]:

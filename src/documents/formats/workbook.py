@@ -21,7 +21,9 @@ def read(path: Path) -> Iterator[Block | Unread]:
         if sheet.drawing:
             with parsing("a workbook"):
                 blocks += _drawing_blocks(Package(data), sheet.drawing)
-        yield from [Block(sheet.name, level=1), *blocks] if blocks else []
+        if blocks:
+            yield Block(sheet.name, level=1)
+            yield from blocks
         if warning := sheet.unsaved_warning():
             yield Unread(f'sheet "{sheet.name}" has {warning}')
         if parts := sheet.hidden_parts():

@@ -8,7 +8,7 @@ from ...errors import DocumentError
 from ..formats.containers import ENCRYPTED
 from ..formats.package import DEEPEST, TOO_DEEP, Package, local_name
 from ..text_styles import TextStyle
-from .worksheet import LAST_COLUMN, Area, Cell, Worksheet, text_cell
+from .worksheet import LAST_COLUMN, Cell, CellRange, Worksheet, text_cell
 
 _SPACES = {"s": " ", "tab": " ", "line-break": "\n"}
 
@@ -16,30 +16,29 @@ Attributes = dict[str, str]
 
 
 def read(package: Package) -> Iterator[Worksheet]:
-    manifest = "meta-inf/manifest.xml"
-    if manifest in package.names and package.part(manifest).find(".//encryption-data") is not None:
+    if package.is_encrypted():
         raise DocumentError(ENCRYPTED)
-    book = _Book()
+    reader = _OdsReader()
     for style in package.part("styles.xml").iter("style") if "styles.xml" in package.names else ():
-        book.add_style(style)
+        reader.add_style(style)
     with package.open("content.xml") as file:
         for event, element in iterparse(file, ("start", "end")):
             name = local_name(element)
             if event == "start":
                 if name == "table":
-                    book.begin_sheet(_attributes(element))
+                    reader.begin_sheet(_attributes(element))
             elif name == "style":
-                book.add_style(element)
+                reader.add_style(element)
             elif name == "table-column":
-                book.add_columns(_attributes(element))
+                reader.add_columns(_attributes(element))
             elif name == "table-row":
-                book.add_rows(element)
+                reader.add_rows(element)
                 element.clear()
             elif name == "table":
-                yield book.sheet
+                yield reader.sheet
 
 
-class _Book:
+class _OdsReader:
     def __init__(self) -> None:
         self._styles: dict[str, Attributes] = {}
         self.sheet, self._row = Worksheet(""), 0
@@ -69,7 +68,8 @@ class _Book:
                 for place in product(rows, columns):
                     sheet.put(*place, cell)
                 height, width = (int(own.get(f"number-{unit}-spanned", 1)) for unit in ("rows", "columns"))
-                sheet.merged += [Area(rows[0], column, rows[0] + height - 1, column + width - 1)] * (height * width > 1)
+                if height * width > 1:
+                    sheet.merged.append(CellRange(rows[0], column, rows[0] + height - 1, column + width - 1))
             column = columns.stop
         if about.get("visibility", "visible") != "visible" and rows.start in sheet.cells:
             sheet.hidden_rows.update(rows)

@@ -23,8 +23,8 @@ class Cell(NamedTuple):
     """True for a formula whose result is not saved in the file."""
 
 
-class Area(NamedTuple):
-    """A range of cells. Indexes count from 0, and both ends are included."""
+class CellRange(NamedTuple):
+    """Indexes count from 0, and both ends are included."""
 
     top: int
     left: int
@@ -40,7 +40,7 @@ class Worksheet:
     """The cells that are not empty, by row and column."""
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
-    merged: list[Area] = field(default_factory=list)
+    merged: list[CellRange] = field(default_factory=list)
     captions: list[str] = field(default_factory=list)
     """Its printed headers and footers."""
     drawing: str = ""
@@ -82,7 +82,7 @@ class Worksheet:
             "row": len(self.hidden_rows & self.cells.keys()),
             "column": len(self.hidden_columns.intersection(self._columns())),
         }
-        return " and ".join(f"{count:,} {unit}{'s' * (count > 1)}" for unit, count in counts.items() if count)
+        return " and ".join(f"{count:,} {unit}{'s' if count > 1 else ''}" for unit, count in counts.items() if count)
 
     def unsaved_warning(self) -> str:
         """Return a warning about visible formulas that have no saved result, or "" if there are none."""

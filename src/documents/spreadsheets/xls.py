@@ -11,7 +11,7 @@ from ...errors import DocumentError
 from ..formats.containers import ENCRYPTED
 from ..text_styles import TextStyle
 from .numbers import NumberFormatter
-from .worksheet import Area, Cell, Worksheet, text_cell
+from .worksheet import Cell, CellRange, Worksheet, text_cell
 
 _SUPERSCRIPT = 1
 
@@ -40,7 +40,7 @@ def _worksheet(source: Any, fonts: list[TextStyle]) -> Worksheet:
         hidden=bool(source.visibility),
         hidden_rows={index for index, row in source.rowinfo_map.items() if row.hidden},
         hidden_columns={index for index, column in source.colinfo_map.items() if column.hidden or not column.width},
-        merged=[Area(top, left, below - 1, beyond - 1) for top, below, left, beyond in source.merged_cells],
+        merged=[CellRange(top, left, below - 1, beyond - 1) for top, below, left, beyond in source.merged_cells],
     )
     book = source.book
     spelled = {code.format_key: code.format_str for code in book.format_list}

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element, iterparse
 
 from ..formats.package import Package, attribute, is_on, local_name
-from ..text_styles import PLAIN, TextStyle
+from ..text_styles import PLAIN, TextStyle, join_surrogates
 from .numbers import Format, NumberFormatter
-from .worksheet import LAST_COLUMN, Area, Cell, Worksheet, text_cell
+from .worksheet import LAST_COLUMN, Cell, CellRange, Worksheet, text_cell
 
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 # In a printed header: a section, a font, a size, a colour, or a field such as the page number.
@@ -22,21 +22,21 @@ Runs = tuple[tuple[str, TextStyle | None], ...]
 """Pieces of text, each with its style, or `None` if it has the cell's style."""
 
 
-class _Style(NamedTuple):
+class _CellStyle(NamedTuple):
     format: Format = 0
     text: TextStyle = PLAIN
 
 
 def read(package: Package) -> Iterator[Worksheet]:
-    book = _Book(package)
-    for about in book.root.iterfind("sheets/sheet"):
+    reader = _XlsxReader(package)
+    for about in reader.root.iterfind("sheets/sheet"):
         sheet = Worksheet(about.get("name", ""), hidden=about.get("state", "visible") != "visible")
         if key := about.get("r:id"):  # A sheet of macros has none.
-            book.fill(sheet, package.linked(book.name, key))
+            reader.fill(sheet, package.linked(reader.name, key))
             yield sheet
 
 
-class _Book:
+class _XlsxReader:
     def __init__(self, package: Package) -> None:
         self._package, self.name = package, package.linked("", "officeDocument") or "xl/workbook.xml"
         self.root = package.part(self.name)
@@ -57,14 +57,15 @@ class _Book:
             is_hidden = is_on(element.get("hidden")) or float(element.get("ht", element.get("width")) or 1) == 0
             if name == "row":
                 row = int(element.get("r", row + 2)) - 1
-                sheet.hidden_rows.update([row] * is_hidden)
+                if is_hidden:
+                    sheet.hidden_rows.add(row)
                 self._read_row(element, row, numbers)
             elif name == "col" and is_hidden:
                 first, last = int(element.get("min", 1)), min(int(element.get("max", 1)), LAST_COLUMN)
                 sheet.hidden_columns.update(range(max(first - 1, 0), last))
             elif name == "mergeCell":
                 corners = element.get("ref", "A1").split(":")
-                sheet.merged.append(Area(*_place(corners[0]), *_place(corners[-1])))
+                sheet.merged.append(CellRange(*_place(corners[0]), *_place(corners[-1])))
             elif name != "col":
                 sections = (text for text in re.split("&[LCR]", element.text or "") if "&P" not in text)
                 sheet.captions += (
@@ -82,7 +83,7 @@ class _Book:
             parts = {local_name(part): part for part in cell}
             kind, value = cell.get("t", "n"), (parts["v"].text or "").strip() if "v" in parts else ""
             number = int(cell.get("s") or 0)
-            style = self._styles[number] if number < len(self._styles) else _Style()
+            style = self._styles[number] if number < len(self._styles) else _CellStyle()
             if "f" in parts and value in self._unsaved and not (kind == "str" and "v" in parts):
                 numbers.sheet.put(row, column, Cell(unsaved=True))
             elif kind == "n" and value and not (style.text.removed or style.text.height):
@@ -105,12 +106,12 @@ class _Book:
                     element.clear()
 
 
-def _styles(root: Element) -> Iterator[_Style]:
+def _styles(root: Element) -> Iterator[_CellStyle]:
     codes = {int(code.get("numFmtId", 0)): code.get("formatCode", "") for code in root.iterfind("numFmts/numFmt")}
     fonts = dict(enumerate(map(_font, _listed(root, "fonts", "font"))))
     for style in _listed(root, "cellXfs", "xf"):
         number = int(style.get("numFmtId") or 0)
-        yield _Style(codes.get(number, number), fonts.get(int(style.get("fontId") or 0), TextStyle()))
+        yield _CellStyle(codes.get(number, number), fonts.get(int(style.get("fontId") or 0), TextStyle()))
 
 
 def _listed(root: Element, group: str, name: str) -> Iterator[Element]:
@@ -141,7 +142,7 @@ def _runs(string: Element) -> Runs:
 
 def _unescaped(text: str) -> str:
     units = _ESCAPE.sub(lambda code: chr(int(code[1], 16)), text)
-    return text if units == text else units.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+    return text if units == text else join_surrogates(units)
 
 
 def _place(reference: str) -> tuple[int, int]:

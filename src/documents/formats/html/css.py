@@ -145,7 +145,7 @@ def height_of(tag: str, style: Style) -> int:
         return 1
     if align in ("top", "text-top") and "font-size" in style and not style.get("display"):
         return 1
-    return -(tag == "sub" or align == "sub")
+    return -1 if tag == "sub" or align == "sub" else 0
 
 
 def _is_far(length: str) -> bool:

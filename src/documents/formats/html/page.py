@@ -118,9 +118,10 @@ class _Page:
                     continue
                 elif _is_inline(node, style):
                     is_box = context.has_boxes or "float" in style or style.get("display", "").startswith("inline-")
-                    builder.add(GAP * is_box, inner.text_style)
+                    gap = GAP if is_box else ""
+                    builder.add(gap, inner.text_style)
                     self._read(node, builder, inner)
-                    builder.add(GAP * is_box, inner.text_style)
+                    builder.add(gap, inner.text_style)
                 else:
                     builder.end()
                     self._block(node, builder, inner, style)
@@ -183,7 +184,7 @@ class _Page:
                     is_switch = node.attrs.get("role") == "button"  # It opens a menu, and isn't drawn.
                     return " " if is_switch else f" {check_box('checked' in node.attrs)} "
                 is_value = kind not in ("hidden", "password", "submit", "reset", "button", "image", "file")
-                return f" {node.attrs.get('value') or ''} " * is_value
+                return f" {node.attrs.get('value') or ''} " if is_value else ""
             case "iframe" | "embed" | "object":
                 self._objects += node.attrs.get("width") not in ("0", "1")
                 return " "

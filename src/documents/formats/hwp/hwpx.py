@@ -14,7 +14,7 @@ from ...equations import hangul_script
 from ...merged_cells import TableCell, cell_blocks
 from ...numbering import ListCounter, ListLevel, bullet_label, format_number
 from ...outline import detect_typed_headings
-from ...text_styles import PLAIN, TextStyle, check_box, decode_private_use
+from ...text_styles import PLAIN, TextStyle, check_box, decode_private_use, script_height
 from ...wrapping import ends_sentence
 from ..containers import ENCRYPTED, checked_bytes, parsing
 from ..drawings import chart_blocks
@@ -37,7 +37,7 @@ def read(path: Path) -> Iterator[Block | Unread]:
             names = (name for name in package.names if re.fullmatch(pattern, name))
             return [package.part(name) for name in sorted(names, key=lambda name: (len(name), name))]
 
-        if any(each.find(".//encryption-data") is not None for each in parts("meta-inf/manifest.xml")):
+        if package.is_encrypted():
             raise DocumentError(ENCRYPTED)
         first, *rest = parts(r"contents/section\d+\.xml")
         head = next(iter(parts("contents/header.xml")), Element(""))
@@ -119,9 +119,8 @@ class HwpxReader:
         elif kind in ("OUTLINE", "NUMBER"):
             key = self._outline if kind == "OUTLINE" else heading.get("idRef")
             is_title = kind == "OUTLINE" and depth < HEADING_LEVELS and not (ends_sentence(text) or ":" in text)
-            builder.end_numbered(
-                self._counters[key].next_label(self._lists.get(key, {}), depth), (depth + 1) * is_title
-            )
+            label = self._counters[key].next_label(self._lists.get(key, {}), depth)
+            builder.end_numbered(label, depth + 1 if is_title else 0)
         else:
             bullet = self._bullets.get(heading.get("idRef"), "") if kind == "BULLET" else ""
             builder.end_numbered(bullet_label(_symbols(bullet)))
@@ -165,7 +164,9 @@ def _inline_text(element: Element) -> str | None:
             return f" {hangul_script(element.findtext('script', ''))} "
         case "autoNum":
             kind = element.get("numType", "")
-            return PAGE_NUMBER if kind.endswith("PAGE") else "" if kind in _NOTES else _number(element)
+            if kind.endswith("PAGE"):
+                return PAGE_NUMBER
+            return "" if kind in _NOTES else _number(element)
         case "checkBtn" | "radioBtn":
             return f" {check_box(element.get('value') == 'CHECKED')} {element.get('caption', '')} "
         case "edit":
@@ -190,10 +191,10 @@ def _number(number: Element) -> str:
 def _symbols(text: str, font: str = "") -> str:
     """Decode private-use characters. The program shows them as Wingdings, unless the text has another symbol font."""
     text = decode_private_use(decode_private_use(text, font), "Wingdings")
-    return re.sub("[\U000f0000-\U000f0fff]", _own_character, text)
+    return re.sub("[\U000f0000-\U000f0fff]", _hancom_character, text)
 
 
-def _own_character(code: re.Match[str]) -> str:
+def _hancom_character(code: re.Match[str]) -> str:
     for start, characters in words.load("symbols")["hangul"].items():
         if 0 <= (at := ord(code[0]) - int(start, 16)) < len(characters):
             return str(characters[at])
@@ -207,7 +208,7 @@ def _text_style(shape: Element, fonts: dict[str | None, str]) -> TextStyle:
     is_raised = shape.find("supscript") is not None or drop <= -LEAST_RAISE
     is_lowered = shape.find("subscript") is not None or drop >= LEAST_RAISE
     font = fonts.get(attribute(shape, "fontRef", "latin"), "")
-    return TextStyle(line != "NONE" and "3D" not in line, is_raised or -is_lowered, font=font)
+    return TextStyle(line != "NONE" and "3D" not in line, script_height(is_raised, is_lowered), font=font)
 
 
 def _level(head: Element) -> tuple[int, ListLevel]:

@@ -53,7 +53,9 @@ class _Record:
         at = self.data.find(f"{name}:".encode("utf-16-le"))
         text = self.characters(at, len(self.data)) if at >= 0 else ""
         found = re.match(r"\w+:(wstring|int):(\d+):?", text)
-        return "" if not found else found[2] if found[1] == "int" else text[found.end() :][: int(found[2])]
+        if not found:
+            return ""
+        return found[2] if found[1] == "int" else text[found.end() :][: int(found[2])]
 
 
 def _records(data: bytes) -> Iterator[tuple[int, _Record]]:

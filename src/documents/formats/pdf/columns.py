@@ -5,28 +5,24 @@ from bisect import bisect_left
 from itertools import pairwise
 from statistics import median
 
-from ...wrapping import ends_sentence, starts_item
-from .lines import CELL_GAP
+from ...tables import NUMBER_CELL
+from ...wrapping import ends_sentence, starts_item, starts_item_in_prose
 from .runs import Band, WordRun, cells_of, drawn_together, flat, group_by_baseline
 from .words import is_same_size
 
 _LAST_AMOUNT = re.compile(r"(?:^|[\s.·…$€£₩\\])(\d[\d,]*(?:\.\d+)?) ?\D{0,3}$")
-_NUMBER = re.compile(r"\W{0,2}\d[\d\W]*\w{0,3}")
 
 Side = list[list[WordRun]]
 """The cells of each line on one side of a gap."""
 
 
 def is_number(run: WordRun) -> bool:
-    return bool(_NUMBER.fullmatch(run.text))
+    return bool(NUMBER_CELL.fullmatch(run.text))
 
 
 def sides_of(bands: list[Band], at: float) -> tuple[Side, Side]:
     left, right = (
-        [
-            cells_of(line, CELL_GAP)
-            for line in group_by_baseline(run for run in flat(bands) if (run.left < at) == is_left)
-        ]
+        [cells_of(line) for line in group_by_baseline(run for run in flat(bands) if (run.left < at) == is_left)]
         for is_left in (True, False)
     )
     return left, right
@@ -85,8 +81,8 @@ def are_price_lists(left: Side, right: Side) -> bool:
         found = [_LAST_AMOUNT.search(line[-1].text[-30:]) for line in side]
         names = [line[0].text for line in side if not is_number(line[0])]
         values = [float(amount[1].replace(",", "")) for amount in found if amount]
-        initials = {re.sub(r"[\d\W]", "", name) for name in names}
-        if len(values) < max(2, len(side) / 5) or len(initials) < max(2, 0.4 * len(side)):
+        distinct_names = {re.sub(r"[\d\W]", "", name) for name in names}
+        if len(values) < max(2, len(side) / 5) or len(distinct_names) < max(2, 0.4 * len(side)):
             return False
         amounts.append(median(values))
         top = side[: next(at for at, amount in enumerate(found) if amount)]
@@ -105,11 +101,14 @@ def _paragraphs(column: list[WordRun]) -> list[list[WordRun]]:
     paragraphs = [column[:1]]
     for above, run in pairwise(column):
         text, width = run.text, above.right - above.left
+        shortest = 14 if text[:1].isupper() else 9
+        if text[:1].islower():
+            shortest = 5
         wraps = (
             is_same_size(above.size, run.size)
             and above.baseline - run.baseline < min(2.3 * run.size, 1.25 * max(leading, 1.2 * run.size))
-            and width > max(full, (5 if text[:1].islower() else 14 if text[:1].isupper() else 9) * run.size)
-            and not (ends_sentence(above.text) or (starts_item(text) and not text.startswith("다.")))
+            and width > max(full, shortest * run.size)
+            and not (ends_sentence(above.text) or starts_item_in_prose(text))
         )
         if not wraps:
             paragraphs.append([])

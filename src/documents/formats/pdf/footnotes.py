@@ -26,12 +26,12 @@ def _body(lines: list[PdfLine], marked: ChainMap[str, PdfLine]) -> list[PdfLine]
     note: list[PdfLine] = []
     for line, largest_below in zip(lines, _largest_below(lines), strict=True):
         opening = _OPENING.match(line.text)
-        owner = marked.get(superscript_digits(opening[1])) if opening else None
+        number = superscript_digits(opening[1]) if opening else ""
+        owner = marked.get(number)
         if owner and opening and largest_below < 1.05 * line.size and _looks_like_note(line, opening[1], owner):
             note = [line]
-            del next(marks for marks in marked.maps if superscript_digits(opening[1]) in marks)[
-                superscript_digits(opening[1])
-            ]
+            marks_of_page = next(marks for marks in marked.maps if number in marks)
+            del marks_of_page[number]
             owner.notes.append(note)
         elif note and _continues_note(note, line):
             note.append(line)
@@ -61,6 +61,6 @@ def _largest_below(lines: list[PdfLine]) -> list[float]:
     below = None
     for line in reversed(lines):
         rest = sizes[-1] if below and below.baseline < line.baseline < below.baseline + 3 * line.size else 0
-        sizes.append(max(rest, line.size * any(map(str.isalpha, line.text))))
+        sizes.append(max(rest, line.size) if any(map(str.isalpha, line.text)) else rest)
         below = line
     return sizes[::-1]

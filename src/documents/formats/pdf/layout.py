@@ -11,7 +11,7 @@ from PIL.Image import Image
 
 from ...blocks import LONGEST_HEADING, MINOR_HEADING, Block, Unread
 from ...sentences import sentences
-from ...wrapping import BULLETS, LineJoiner, ends_sentence, starts_item
+from ...wrapping import BULLETS, LineJoiner, ends_sentence, starts_item_in_prose
 from .footnotes import without_footnotes
 from .headers_footers import without_headers_footers
 from .lines import LEADER_DOTS, PdfLine
@@ -58,15 +58,16 @@ def _blocks(lines: list[PdfLine], body: float) -> list[Block]:
     start = 0
     while start < len(lines):
         if table := table_at(lines, start, joiner):
-            blocks += table[0] + _notes(lines[start : table[1]], joiner)
-            start, unfinished = table[1], None
+            rows, end = table
+            blocks += rows + _notes(lines[start:end], joiner)
+            start, unfinished = end, None
             continue
         first, end = lines[start], start + 1
         while end < len(lines) and _continues_paragraph(lines, end):
             end += 1
         text = LEADER_DOTS.sub(" … ", joiner.join([line.text for line in lines[start:end]]))
         level = _level(text, first, body)
-        is_prose = not level and is_same_size(first.size, body) and not _starts_item(first) and not _is_entry(first)
+        is_prose = not level and is_same_size(first.size, body) and not _starts_entry_or_item(first)
         if is_prose and unfinished is not None and _follows(blocks[unfinished], lines[start - 1], first):
             above, rest = blocks[unfinished], "".join(sentences(text)[:1])
             blocks[unfinished] = Block(joiner.join([above.text, rest]), above.page)
@@ -112,7 +113,7 @@ def _continues_paragraph(lines: list[PdfLine], index: int) -> bool:
         above.page == line.page
         and is_same_size(above.size, line.size)
         and 0 < above.baseline - line.baseline < 2.3 * line.size
-        and not (_starts_item(line) or _is_entry(above) or _is_entry(line) or (line.bold and not above.bold))
+        and not (_starts_entry_or_item(line) or _is_entry(above) or (line.bold and not above.bold))
         and not (len(line.cells) > 2 and len(line.text) < 30 * len(line.cells) and len(above.cells) == 1)
         and not (_LAST_NUMBER.search(above.text[-20:]) and _LAST_NUMBER.search(line.text[-20:]))
         and _is_full(lines, index - 1)
@@ -125,17 +126,19 @@ def _is_full(lines: list[PdfLine], index: int) -> bool:
     near = [other for other in lines[max(index - 4, 0) : index + 5] if other.region == line.region]
     edge = max([line.right, *(other.right for other in near if other.left < line.right and other.page == line.page)])
     room = (edge - line.right) / line.size
-    # A column beside others may be narrow.
-    following = lines[(index + 1) % len(lines)].text[:1]
-    narrowest = 12 if not line.region else 7 if following.islower() else 9 if "가" <= following <= "힣" else 12
-    return line.right - line.left > narrowest * line.size and room < (
-        1.5 if ends_sentence(line.text) or line.bold else 7
-    )
+    most_room = 1.5 if ends_sentence(line.text) or line.bold else 7
+    narrowest = 12
+    if line.region and index + 1 < len(lines):  # A column beside others may be narrow.
+        following = lines[index + 1].text[:1]
+        if following.islower():
+            narrowest = 7
+        elif "가" <= following <= "힣":
+            narrowest = 9
+    return line.right - line.left > narrowest * line.size and room < most_room
 
 
-def _starts_item(line: PdfLine) -> bool:
-    # "다." is also the last syllable of most Korean sentences.
-    return starts_item(line.text) and not line.text.startswith("다.")
+def _starts_entry_or_item(line: PdfLine) -> bool:
+    return starts_item_in_prose(line.text) or _is_entry(line)
 
 
 def _is_entry(line: PdfLine) -> bool:

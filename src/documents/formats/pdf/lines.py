@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from ....text.language import normalized
-from ...text_styles import superscript_digits
+from ...text_styles import join_surrogates, superscript_digits
 from ...wrapping import starts_item
 from .words import PdfWord
 
@@ -69,8 +69,7 @@ def build_lines(words: list[PdfWord], page: int, region: int) -> list[PdfLine]:
                 PdfLine(cells, page, region, word.rotation, word.baseline, word.size, word.bold, word.is_form_value)
             )
     for cell in (cell for line in lines for cell in line.cells):
-        # PDFium counts in UTF-16, where a rare character is a pair.
-        cell.text = normalized(cell.text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore"))
+        cell.text = normalized(join_surrogates(cell.text))  # PDFium gives UTF-16.
     return lines
 
 
@@ -81,7 +80,7 @@ def _join_superscripts(words: list[PdfWord]) -> list[PdfWord]:
         if len(joined) > 1 and _is_raised(last := joined[-1], joined[-2]) and _is_raised(word, joined[-2]):
             gap = word.left - last.right
             if abs(word.baseline - last.baseline) < 0.1 * word.size and abs(gap) < 0.6 * word.size:
-                text = last.text.rstrip() + " " * (gap > 0.15 * word.size) + word.text
+                text = last.text.rstrip() + (" " if gap > 0.15 * word.size else "") + word.text
                 joined[-1] = replace(last, text=text, right=word.right)
                 continue
         joined.append(word)
@@ -112,7 +111,9 @@ def _extend(line: PdfLine, before: PdfWord, word: PdfWord) -> None:
         is_apart = is_lifted or (
             (are_numbers or abs(gap) > 0.1 * word.size) if word.after_space else gap > 0.6 * word.size
         )
-        last.text, last.right = last.text + " " * (is_apart and not last.text.endswith(" ")) + word.text, word.right
+        if is_apart and not last.text.endswith(" "):
+            last.text += " "
+        last.text, last.right = last.text + word.text, word.right
 
 
 def _is_small_and_above(mark: PdfWord | PdfLine, text: PdfWord | PdfLine) -> bool:

@@ -12,6 +12,7 @@ from pypdfium2 import raw
 
 from ....errors import DocumentError
 from ...limits import MAX_PAGES
+from ..containers import ENCRYPTED
 
 PICTURE_SIDE = 1600
 
@@ -30,7 +31,7 @@ def open_pdf(path: Path) -> Iterator[pypdfium2.PdfDocument]:
                 yield document
         except pypdfium2.PdfiumError as error:
             if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-                raise DocumentError("it is encrypted. Save a copy with no password.") from error
+                raise DocumentError(ENCRYPTED) from error
             raise DocumentError("it is corrupt, or not a PDF. Save or download it again.") from error
 
 

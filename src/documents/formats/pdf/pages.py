@@ -10,7 +10,7 @@ from pathlib import Path
 import pypdfium2
 
 from ....errors import DocumentError
-from ...limits import MAX_CHARACTERS
+from ...limits import MAX_CHARACTERS, TOO_MUCH_TEXT
 from .annotations import annotations_of, with_entries
 from .drawing import Drawing, drawing_of
 from .duplicate_words import remove_duplicates
@@ -48,7 +48,7 @@ def _pages(document: pypdfium2.PdfDocument) -> Iterator[PageContent]:
         with closing(document[number - 1]) as page, closing(page.get_textpage()) as text:
             characters += text.count_chars()
             if characters > MAX_CHARACTERS:
-                raise DocumentError(f"it is too large: its text is over {MAX_CHARACTERS:,} characters. Split it.")
+                raise DocumentError(TOO_MUCH_TEXT)
             yield _page(page, PageText(text.raw), number)
 
 
@@ -95,9 +95,8 @@ def lines_in_reading_order(words: list[PdfWord], page: int) -> list[PdfLine]:
     inserts = defaultdict[int, list[PdfLine]](list)
     for group in sorted(by_rotation.values(), key=lambda group: -sum(len(word.text) for word in group)):
         parts = regions(group)
-        lines = [
-            line for region in parts for line in build_lines(region, page, next(numbers) if main or parts[1:] else 0)
-        ]
+        is_whole_page = not main and len(parts) < 2
+        lines = [line for region in parts for line in build_lines(region, page, 0 if is_whole_page else next(numbers))]
         if main:
             inserts[_insertion_index(group, main)] += lines
         else:

@@ -100,10 +100,12 @@ def _between_tables(gap: Gap, bands: list[Band]) -> Iterator[Gap]:
         for are_rows, group in groupby(rows):
             count = len(list(group))
             if are_rows and count >= 3:
-                yield from [replace(gap, start=start, end=end)] if end > start else []
+                if end > start:
+                    yield replace(gap, start=start, end=end)
                 start = end + count
             end += count
-    yield from [replace(gap, start=start)] if gap.end > start else []
+    if gap.end > start:
+        yield replace(gap, start=start)
 
 
 def _is_row(band: Band, gap: Gap) -> bool:

@@ -37,5 +37,5 @@ def _phrases(line: list[PdfWord]) -> Iterator[PdfWord]:
         text = words[0].text
         for before, word in pairwise(words):
             is_apart = max(word.left - before.right, before.left - word.right) > 0.15 * word.size
-            text += " " * (is_apart and not before.text.endswith(" ")) + word.text
+            text += f" {word.text}" if is_apart and not before.text.endswith(" ") else word.text
         yield replace(words[0], text=text, left=left, right=right, after_space=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from .columns import is_number
-from .lines import CELL_GAP, LEADER_DOTS
+from .lines import LEADER_DOTS
 from .runs import Band, WordRun, cells_of, distance, drawn_together, flat, group_by_baseline
 from .words import is_same_size
 
@@ -62,13 +62,13 @@ def _is_whole_table(group: list[Band], above: list[Band], below: list[Band]) -> 
 
 
 def _first_cells(runs: list[WordRun]) -> list[WordRun]:
-    return cells_of(max(group_by_baseline(runs), key=len), CELL_GAP)
+    return cells_of(max(group_by_baseline(runs), key=len))
 
 
 def _as_drawn(row: list[WordRun]) -> list[WordRun]:
     """Keep the order of drawing, but keep a price beside its name if the next line doesn't continue the name."""
     lines = group_by_baseline(row)
-    top = cells_of(lines[0], CELL_GAP)
+    top = cells_of(lines[0])
     if (
         len(top) > 1
         and all(map(is_number, top[1:]))
@@ -111,9 +111,8 @@ def _wraps(line: list[WordRun], below: list[WordRun]) -> bool:
             or rest.right > limit
             or not is_same_size(cell.size, rest.size)
             or is_number(cell)
+            or LEADER_DOTS.search(cell.text)
         ):
-            return False
-        if LEADER_DOTS.search(cell.text):
             return False
         first, room = rest.words[0], (limit if cell is not line[-1] else cell.right) - cell.right
         if first.bold != cell.words[-1].bold or room > first.right - first.left + 4 * cell.size:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from math import inf
 
+from .lines import CELL_GAP
 from .words import PdfWord
 
 NARROWEST_GAP = 0.8
@@ -27,7 +28,7 @@ class WordRun:
 
     @property
     def text(self) -> str:
-        return "".join(" " * word.after_space + word.text.rstrip() for word in self.words).strip()
+        return "".join((" " if word.after_space else "") + word.text.rstrip() for word in self.words).strip()
 
 
 Band = list[WordRun]
@@ -78,11 +79,11 @@ def group_by_baseline(runs: Iterable[WordRun]) -> list[list[WordRun]]:
     return [sorted(line, key=lambda run: run.left) for line in lines]
 
 
-def cells_of(line: list[WordRun], widest_gap: float) -> list[WordRun]:
-    """Merge the runs of a line that are separated by less than `widest_gap`."""
+def cells_of(line: list[WordRun]) -> list[WordRun]:
+    """Merge the runs of a line that are separated by less than `CELL_GAP`."""
     cells: list[WordRun] = []
     for run in line:
-        if not (cells and _try_merge(cells[-1], run, widest_gap)):
+        if not (cells and _try_merge(cells[-1], run, CELL_GAP)):
             cells.append(WordRun([*run.words], run.drawn, run.left, run.right, run.baseline, run.size))
     return cells
 

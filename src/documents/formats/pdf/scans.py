@@ -36,9 +36,8 @@ def read_scans(path: Path, pages: list[PageContent]) -> Iterator[Unread]:
     if not hint:
         with ThreadPoolExecutor(min(os.cpu_count() or 1, PAGES_AT_ONCE)) as pool:
             causes = list(pool.map(partial(_read, path), waiting[:MAX_SCANNED_PAGES]))
-        causes += [f"Only {MAX_SCANNED_PAGES:,} such pages of a file are read. Split it."] * (
-            len(waiting) - len(causes)
-        )
+        too_many = f"Only {MAX_SCANNED_PAGES:,} such pages of a file are read. Split it."
+        causes += [too_many] * len(waiting[MAX_SCANNED_PAGES:])
     for cause in filter(None, dict.fromkeys(causes)):
         numbers = [page.number for page, its_cause in zip(waiting, causes, strict=True) if its_cause == cause]
         yield Unread.pictures("page", numbers, cause)

@@ -53,8 +53,8 @@ def _rows(lines: list[PdfLine], start: int) -> Iterator[_Row]:
         line, above = lines[index], lines[index - 1]
         places = [place for cell in line.cells if (place := _column(cell, header)) is not None]
         # A short cell may be nearer to the next heading than to its own, if that is centred.
-        if len(places) == len(header):
-            places = list(range(len(header))) if len(set(places)) == len(header) - 1 > 1 else places
+        if len(places) == len(header) > 2 and len(set(places)) == len(header) - 1:
+            places = list(range(len(header)))
         apart = line.page == above.page and (
             line.region != above.region or above.baseline - line.baseline > 5 * line.size
         )
@@ -66,7 +66,8 @@ def _rows(lines: list[PdfLine], start: int) -> Iterator[_Row]:
                 if has_prices or places[0] < previous or not row.columns[0]:
                     return
                 row.columns = row.columns[:1] * len(header)  # A description or a subheading, under no heading.
-            yield from [row] if row.columns else []
+            if row.columns:
+                yield row
             row = _Row(line.page, [[] for _ in header], index)
         for place, cell in zip(places, line.cells, strict=True):
             row.columns[place].append(_text(cell))

@@ -34,7 +34,7 @@ class DrawnWord:
 
 
 @dataclass(frozen=True)
-class _Style:
+class _FontStyle:
     font: str
     bold: bool
     size: float
@@ -47,7 +47,7 @@ class PageText:
         self._page = page
         codes = (raw.FPDFText_GetUnicode(page, index) for index in range(raw.FPDFText_CountChars(page)))
         self._characters = "".join(chr(min(code, 0x10FFFF)) for code in codes)
-        self._styles: dict[int, _Style] = {}
+        self._styles: dict[int, _FontStyle] = {}
         self._uprights: dict[int, complex] = {}
         self._x, self._y, self._box = ctypes.c_double(), ctypes.c_double(), raw.FS_RECTF()
 
@@ -93,7 +93,7 @@ class PageText:
         raw.FPDFText_GetLooseCharBox(self._page, index, box)
         return (complex(box.left, box.top) * rotation).real, (complex(box.right, box.bottom) * rotation).real
 
-    def _style(self, index: int) -> _Style:
+    def _style(self, index: int) -> _FontStyle:
         matrix, name = raw.FS_MATRIX(), ctypes.create_string_buffer(256)
         raw.FPDFText_GetMatrix(self._page, index, matrix)
         raw.FPDFText_GetFontInfo(self._page, index, name, len(name), None)
@@ -103,7 +103,7 @@ class PageText:
         angle = degrees(phase(complex(matrix.a, matrix.b)))
         rotation = round(angle / 15) * 15 % 360
         family = _FONT_FAMILY.findall(font)[0]
-        return _Style(
+        return _FontStyle(
             family, "bold" in font.lower(), size, rotation, self._uprights.setdefault(rotation, upright(angle))
         )
 

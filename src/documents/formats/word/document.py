@@ -12,7 +12,7 @@ from ...equations import office_math
 from ...merged_cells import TableCell, cell_blocks
 from ...numbering import format_number
 from ...outline import detect_typed_headings
-from ...text_styles import PLAIN, TextStyle, check_box, decode_symbol_font
+from ...text_styles import TextStyle, check_box, decode_symbol_font
 from ...wrapping import ends_sentence
 from ..containers import checked_bytes, parsing
 from ..drawings import graphic_blocks
@@ -192,7 +192,8 @@ class _Story:
             field.hides = outer.hides or is_page_number or "FORMDROPDOWN" in field.code
             if kind == "end":
                 self._fields.pop()
-                builder.add(PAGE_NUMBER * (is_page_number and not outer.hides), PLAIN)
+                if is_page_number and not outer.hides:
+                    builder.add(PAGE_NUMBER)
 
     def _is_page_number(self, code: str) -> bool:
         return self._is_header_footer and code.upper().strip().partition(" ")[0] in _PAGE_FIELDS
@@ -247,8 +248,9 @@ class _Story:
             is_shaded = attribute(cell, "tcPr/shd", "fill", "auto").lower() not in ("auto", "ffffff")
             return is_shaded or all(is_on(run.get("b")) for run in runs)
 
-        is_declared = is_on(properties(first, "trPr").get("tblHeader"))
-        return is_declared or [all(map(stands_out, _within(row, "tc"))) for row in (first, second)] == [True, False]
+        if is_on(properties(first, "trPr").get("tblHeader")):
+            return True
+        return all(map(stands_out, _within(first, "tc"))) and not all(map(stands_out, _within(second, "tc")))
 
 
 def _visible_children(parent: Element) -> list[Element]:
@@ -275,5 +277,6 @@ def _form_value(mark: Element) -> str:
     if box := properties(mark, "ffData/checkBox"):
         return check_box(is_on(box.get("checked", box.get("default"))))
     entries = [entry.get("val", "") for entry in mark.iterfind("ffData/ddList/listEntry")]
-    chosen = properties(mark, "ffData/ddList")
-    return "".join(entries[int(chosen.get("result", chosen.get("default", 0))) :][:1])
+    stated = properties(mark, "ffData/ddList")
+    chosen = int(stated.get("result", stated.get("default", 0)))
+    return entries[chosen] if 0 <= chosen < len(entries) else ""

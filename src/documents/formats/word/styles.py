@@ -7,7 +7,7 @@ from functools import cache
 from xml.etree.ElementTree import Element
 
 from ...numbering import ListCounter, ListLevel, bullet_label
-from ...text_styles import TextStyle, decode_symbol_font
+from ...text_styles import TextStyle, decode_symbol_font, script_height
 from ..package import attribute, is_on
 
 Properties = dict[str, str]
@@ -65,7 +65,7 @@ def text_style_of(run: Properties) -> TextStyle:
     height = {"superscript": 1, "subscript": -1}.get(run.get("vertAlign", ""))
     return TextStyle(
         removed=any(is_on(run.get(name)) for name in ("strike", "dstrike", "vanish")),
-        height=height or (shift >= LEAST_RAISE) - (shift <= -LEAST_RAISE),
+        height=height or script_height(shift >= LEAST_RAISE, shift <= -LEAST_RAISE),
         bold=is_on(run.get("b")),
         font=run.get("font", ""),
     )
