@@ -8,6 +8,7 @@ from itertools import takewhile
 
 from .. import words
 from ..documents.sentences import CELL_SEPARATOR
+from ..documents.text_styles import SUPERSCRIPT_DIGITS
 from ..text.language import Language
 from .results import Hit, Searchable
 from .stores.protocol import number_of
@@ -48,19 +49,26 @@ def totals(collection: Searchable, hit: Hit, question: str, language: Language) 
 
 def _section(collection: Searchable, hit: Hit) -> list[Hit]:
     """The passages around the hit that have its heading. Empty if there are too many."""
-    at, section = number_of(hit["id"]), [hit]
-    for step in (-1, 1):
-        read, size = 0, 2
-        while True:
-            batch = collection.read(hit["source"], [at + step * (read + n + 1) for n in range(size)])[::step]
-            run = list(takewhile(lambda passage: passage["heading"] == hit["heading"], batch))
-            section = section + run if step > 0 else run[::-1] + section
-            if len(run) < size:
-                break
-            read, size = read + size, size * 4
-            if read > MOST_PASSAGES:
-                return []
-    return section
+    before = _neighbours(collection, hit, -1)
+    if before is None:
+        return []
+    after = _neighbours(collection, hit, 1)
+    return [] if after is None else [*reversed(before), hit, *after]
+
+
+def _neighbours(collection: Searchable, hit: Hit, step: int) -> list[Hit] | None:
+    """The section's passages before (-1) or after (1) the hit, nearest first. `None` if there are too many."""
+    found: list[Hit] = []
+    at, size = number_of(hit["id"]), 2
+    while len(found) <= MOST_PASSAGES:
+        batch = collection.read(hit["source"], [at + step * (len(found) + n + 1) for n in range(size)])
+        batch.sort(key=lambda passage: abs(number_of(passage["id"]) - at))
+        run = list(takewhile(lambda passage: passage["heading"] == hit["heading"], batch))
+        found += run
+        if len(run) < size:
+            return found
+        size *= 4
+    return None
 
 
 def _table(section: list[Hit], columns: set[str]) -> list[Row]:
@@ -78,7 +86,11 @@ def _table(section: list[Hit], columns: set[str]) -> list[Row]:
     if any(at not in rows and lines[at] not in above for at in range(min(rows), max(rows))):
         return []
     totals_words = set(words.load("documents")["total_rows"])
-    labelled = [(next(filter(_is_label, row.values()), "").casefold().split(), row) for row in rows.values()]
+    labelled = [(_label_words(row), row) for row in rows.values()]
+    *earlier_labels, last_label = (label for label, _ in labelled)
+    # People often add up the columns in a last row, and give it no name.
+    if earlier_labels and all(earlier_labels) and not last_label:
+        return []
     data = [(label, row) for label, row in labelled if "".join(label) not in totals_words]
     # "Total revenue" may be a total, and "Total Care" a product.
     return [] if any(totals_words.intersection(label) for label, _ in data) else [row for _, row in data]
@@ -89,6 +101,12 @@ def _row(line: str) -> Row:
     cells = (cell.partition(": ") for cell in line.split(CELL_SEPARATOR))
     row = {name if value else "": value or name for name, _, value in cells}
     return row if CELL_SEPARATOR in line and row.keys() - {""} else {}
+
+
+def _label_words(row: Row) -> list[str]:
+    """Return the words that name the row, without punctuation or footnote marks."""
+    label = next(filter(_is_label, row.values()), "")
+    return re.sub(rf"[^\w-]|[{SUPERSCRIPT_DIGITS}]", " ", label).casefold().split()
 
 
 def _is_label(cell: str) -> bool:
@@ -110,7 +128,11 @@ def _amounts(rows: list[Row], column: str) -> list[tuple[Decimal, Row]]:
 def _groups(rows: list[Row], asked: set[str], language: Language) -> Iterator[tuple[str, list[Row]]]:
     """The rows that share a value which the question names, such as a region."""
     shared = Counter(cell for row in rows for cell in row.items() if cell[0] and _is_label(cell[1]))
-    named = [cell for cell, count in shared.items() if 1 < count < len(rows) and set() < set(terms(cell[1])) <= asked]
+    named = [
+        (column, value)
+        for (column, value), count in shared.items()
+        if 1 < count < len(rows) and terms(value) and asked.issuperset(terms(value))
+    ]
     for column, value in named[:2]:
         among = words.load("citations")["among"][language].format(column=column, value=value)
         yield among, [row for row in rows if row.get(column) == value]
@@ -123,11 +145,13 @@ def _line(rows: list[Row], column: str, among: str, language: Language) -> str:
     assert written
 
     def shown(value: Decimal) -> str:
-        return f"{'-' * (value < 0)}{written['sign']}{abs(value):,f}{written['unit']}"
+        return f"{'-' if value < 0 else ''}{written['sign']}{abs(value):,f}{written['unit']}"
 
     def with_rows(value: Decimal) -> str:
         tied = [row for amount, row in amounts if amount == value]
-        names = [_name(row, column) for row in tied[:MOST_TIES]] + ["…"] * (len(tied) > MOST_TIES)
+        names = [_name(row, column) for row in tied[:MOST_TIES]]
+        if len(tied) > MOST_TIES:
+            names.append("…")
         return f"{tied[0][column]} ({' / '.join(names)})"
 
     phrases, total = words.load("citations"), sum(values, Decimal())
