@@ -8,7 +8,7 @@ from ..reasoning.waiter import commands as c
 from ..reasoning.waiter.context import TurnContext
 from ..reasoning.waiter.replies.cards import money
 from ..reasoning.waiter.replies.draft import Draft
-from ..reasoning.waiter.replies.labels import choice, serving_text
+from ..reasoning.waiter.replies.labels import choice, serving_with_price
 from ..reasoning.waiter.replies.order_card import bill_of
 from ..reasoning.waiter.replies.templates import paragraph
 from ..service.tickets import Ticket
@@ -30,7 +30,8 @@ def show_order(command: c.ShowOrder, turn: TurnContext) -> Draft:
     whole = _sum_text(turn, total, unpriced, sum(len(bill.lines) for bill in bills), "total")
     if orders:
         parts = [paragraph(say(f"state_{_state(order)}"), lines=ticket_lines(turn, order)) for order in orders]
-        parts += [paragraph(say("state_unsent"), lines=bill_lines(turn, lines))] * bool(lines)
+        if lines:
+            parts.append(paragraph(say("state_unsent"), lines=bill_lines(turn, lines)))
         text = "".join(parts) + paragraph(whole, shares)
     else:
         text = paragraph(whole, lines=bill_lines(turn, lines), after=[shares])
@@ -44,9 +45,8 @@ def ticket_lines(turn: TurnContext, order: Ticket) -> list[str]:
     texts = []
     for line in order.bills[turn.language].lines:
         dish = f"{line['name']} ({', '.join(line['options'])})" if line["options"] else line["name"]
-        texts.append(
-            ": ".join(filter(None, [turn.say("serving", dish=dish, quantity=line["quantity"]), line["price_text"]]))
-        )
+        serving = turn.say("serving", dish=dish, quantity=line["quantity"])
+        texts.append(f"{serving}: {line['price_text']}" if line["price_text"] else serving)
     return texts
 
 
@@ -72,11 +72,7 @@ def _sum_text(turn: TurnContext, total: Decimal, unpriced: Sequence[str], count:
 
 
 def bill_lines(turn: TurnContext, servings: Sequence[Serving]) -> list[str]:
-    prices = [unit_price(turn.catalog.by_key[serving.dish].dish, serving) for serving in servings]
-    return [
-        serving_text(turn, serving) + ("" if price is None else f": {money(turn, price * serving.quantity)}")
-        for serving, price in zip(servings, prices, strict=True)
-    ]
+    return [serving_with_price(turn, serving) for serving in servings]
 
 
 def _state(order: Ticket) -> str:

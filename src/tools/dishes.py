@@ -13,13 +13,13 @@ from ..reasoning.waiter.context import TurnContext
 from ..reasoning.waiter.replies import allergen_text
 from ..reasoning.waiter.replies.cards import parts_of, price_of, priced
 from ..reasoning.waiter.replies.draft import MOST_DISHES, Draft, asking, keys_of
-from ..reasoning.waiter.replies.labels import choice
+from ..reasoning.waiter.replies.labels import choice, serving_with_price
 from ..reasoning.waiter.replies.templates import paragraph, sentence
 from ..reasoning.waiter.understanding.cues import meanings_in
 from .bill import bill_lines, sum_text
 from .dispatch import tool
 from .menu import add_choices, not_served
-from .servings import Ambiguous, option_label, resolve_item
+from .servings import Ambiguous, resolve_item
 
 LONGEST_DESCRIPTION = 400
 LONGEST_ASIDE = 200
@@ -58,13 +58,14 @@ def ask_price(command: c.AskPrice, turn: TurnContext) -> Draft:
     if doubts and is_counted:
         place, doubt = doubts[0]
         asked = (c.AskPrice(items=(*items[:place], option, *items[place + 1 :])) for option in doubt.options)
-        choices = [c.Choice(label=option_label(turn, ask.items[place]), commands=(ask,)) for ask in asked]
+        choices = [c.Choice(label=serving_with_price(turn, ask.items[place]), commands=(ask,)) for ask in asked]
         return asking(doubt.text, say("ask_which"), choices, doubt.entries)
     servings = [found[1] for found in results if isinstance(found, tuple)]
     after = [say("unknown_part")] if len(servings) + len(doubts) < len(items) else []
     has_options = any(serving.size or serving.add_ons for serving in servings)
     if not doubts and (is_counted or has_options or len(servings) > 1):
-        after += (_add_on_prices(turn, entry) for entry in entries if any(serving.add_ons for serving in servings))
+        if any(serving.add_ons for serving in servings):
+            after += (_add_on_prices(turn, entry) for entry in entries)
         add_ons = (part for s in servings for part in parts_of(turn.catalog.by_key[s.dish].dish, s)[1:])
         found = {part.name: unmet for part in add_ons if (unmet := conflicts(part, turn.guest))}
         warnings = [
@@ -73,13 +74,11 @@ def ask_price(command: c.AskPrice, turn: TurnContext) -> Draft:
         told = paragraph(*warnings, sum_text(turn, servings))
         draft = _about(turn, entries, told, bill_lines(turn, servings), after, in_full=False)
         adding = choice(turn, *(c.Add(item=serving) for serving in servings))
-        return draft.model_copy(
-            update={"choices": (adding,) if all(map(turn.can_offer, entries)) and not found else ()}
-        )
+        can_add = all(map(turn.can_offer, entries)) and not found
+        return draft.model_copy(update={"choices": (adding,) if can_add else ()})
     if len(entries) > 1:
-        return _about(
-            turn, entries[:MOST_DISHES], say("prices"), priced(turn, entries[:MOST_DISHES]), after, in_full=False
-        )
+        shown = entries[:MOST_DISHES]
+        return _about(turn, shown, say("prices"), priced(turn, shown), after, in_full=False)
     [entry] = entries
     told = say(
         "price" if entry.dish.prices else "no_price", dish=entry.name(turn.language), price=price_of(turn, entry)

@@ -12,7 +12,7 @@ from langchain_core.tools import BaseTool, tool
 from langgraph.runtime import get_runtime
 
 from ..errors import CollectionError
-from ..reasoning.documents.searches import TOOL_DESCRIPTIONS, TOOL_NAMES
+from ..reasoning.documents.searches import TOOL_DESCRIPTIONS, TOOL_LANGUAGES, TOOL_NAMES
 from ..search.catalog import open_collection
 from ..search.lookup import Search, Want, look_up
 from ..search.results import Earlier, File, Hit, Summary
@@ -86,15 +86,17 @@ def _search_tool(language: Language | None) -> BaseTool:
 
 
 SEARCH_TOOLS = {language: _search_tool(language) for language in TOOL_NAMES}
-_LANGUAGES = {name: language for language, name in TOOL_NAMES.items()}
 
 
 def as_call(search: Search, id_: str = "search") -> ToolCall:
     """Convert a search to plain JSON, which a thread can store."""
     arguments: dict[str, Any] = {"query": search.query}
-    arguments |= {"files": list(search.files)} if search.files else {}
-    arguments |= {"want": search.want} if search.want != "matches" else {}
-    arguments |= {"earlier": asdict(search.earlier)} if search.earlier else {}
+    if search.files:
+        arguments["files"] = list(search.files)
+    if search.want != "matches":
+        arguments["want"] = search.want
+    if search.earlier:
+        arguments["earlier"] = asdict(search.earlier)
     return ToolCall(type="tool_call", id=id_, name=TOOL_NAMES[search.language], args=arguments)
 
 
@@ -102,7 +104,7 @@ def from_call(call: Mapping[str, Any]) -> Search:
     given = call["args"]
     earlier = Earlier(**given["earlier"]) if "earlier" in given else None
     files = tuple(given.get("files", ()))
-    return Search(given["query"], _LANGUAGES[call["name"]], files, given.get("want", "matches"), earlier)
+    return Search(given["query"], TOOL_LANGUAGES[call["name"]], files, given.get("want", "matches"), earlier)
 
 
 async def search_all(search: str | Search) -> list[Hit]:

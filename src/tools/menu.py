@@ -37,7 +37,7 @@ def not_served(turn: TurnContext) -> tuple[str, ...]:
 
 @tool.register
 def find(command: c.Find, turn: TurnContext) -> Draft:
-    turn = replace(turn, this_turn=turn.this_turn | _ruled_out(command))
+    turn = replace(turn, this_turn=turn.this_turn | _needs_in(command))
     say, dish_filter, before = turn.say, _dish_filter(command, turn), []
     if dish_filter.is_by_price and not turn.catalog.by_price:
         before.append(say("no_prices"))
@@ -64,7 +64,10 @@ def find(command: c.Find, turn: TurnContext) -> Draft:
     is_unmet = found.fit != "exact" and not found.missed and not all(map(vocabulary().is_taste, dish_filter.terms))
     # Whoever asks for food without gluten is told how far the menu's data goes, allergic or not.
     cautious = turn.guest | Guest(allergies=tuple(f for f in turn.guest.avoids if f in ALLERGENS and is_major(f)))
-    more = command.model_copy(update={"besides": (*command.besides, *keys_of(found.entries))[-60:]})
+    choices = add_choices(turn, found.entries)
+    if found.has_more:
+        more = command.model_copy(update={"besides": (*command.besides, *keys_of(found.entries))[-c.MOST_SKIPPED :]})
+        choices += (c.Choice(label=say("tap_more"), commands=(more,)),)
     opening = say(lead if found.entries else "nothing_fits")
     return Draft(
         status="not_found" if found.lacking or (is_unmet and command.many) else "answered",
@@ -77,10 +80,7 @@ def find(command: c.Find, turn: TurnContext) -> Draft:
             after=caveats(say, found.entries, cautious),
         ),
         question=say("ask_choice" if found.entries else "ask_more"),
-        choices=(
-            *add_choices(turn, found.entries),
-            *[c.Choice(label=say("tap_more"), commands=(more,))] * found.has_more,
-        ),
+        choices=choices,
         offered=keys_of(found.entries),
         named=keys_of(refused),
         open_to_wording=opening if lead == "suggest" and found.entries else "",
@@ -120,8 +120,8 @@ def list_sections(command: c.ListSections, turn: TurnContext) -> Draft:
     )
 
 
-def _ruled_out(command: c.Find) -> Guest:
-    """A diet or a food to leave out goes by the allergen rules, which know more than a dish's own words."""
+def _needs_in(command: c.Find) -> Guest:
+    """The search's diets and foods to leave out. The allergen rules apply these, as they know more than the menu."""
     diets = tuple(diet for diet in get_args(Diet) if diet in command.terms)
     return Guest(
         diets=diets, avoids=tuple(sorted(food for food in command.without if food in foods() and food != "spicy_food"))
@@ -139,9 +139,9 @@ def _dish_filter(command: c.Find, turn: TurnContext) -> DishFilter:
         None if limit is None else Decimal(str(limit)) for limit in (command.at_least, command.at_most)
     )
     return DishFilter(
-        # Diets are the allergen rules' to apply.
+        # The allergen rules apply diets.
         terms=tuple(term for term in wanted if term != "mild" and not vocabulary().is_a(term, "diet", "size")),
-        without=(*without, *["spicy"] * ("mild" in wanted)),
+        without=(*without, "spicy") if "mild" in wanted else tuple(without),
         hints=command.hints,
         at_least=at_least,
         at_most=at_most,
@@ -159,12 +159,13 @@ def _may_contain_reply(turn: TurnContext, dish_filter: DishFilter, found: Sugges
     lacking = [food for term in found.lacking for named in sorted(foods_in(term)) for food in members(named)]
     asked = Guest(allergies=tuple(food for food in lacking if food in ALLERGENS))
     entries = ruled_out(turn.catalog, dish_filter, asked) if asked else []
-    marked = [entry for entry in entries if any(c.basis == "declared" for c in conflicts(entry.dish, asked))][:MANY]
+    marked = [entry for entry in entries if any(one.basis == "declared" for one in conflicts(entry.dish, asked))]
     if not marked:
         return None
-    told = [line for entry in marked for line in contents(turn.say, entry, asked.allergies)]
+    shown = marked[:MANY]
+    told = [line for entry in shown for line in contents(turn.say, entry, asked.allergies)]
     return Draft(
-        text=paragraph(*told, turn.say("allergens_partial")), question=turn.say("ask_more"), named=keys_of(marked)
+        text=paragraph(*told, turn.say("allergens_partial")), question=turn.say("ask_more"), named=keys_of(shown)
     )
 
 

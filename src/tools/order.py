@@ -12,10 +12,10 @@ from ..reasoning.waiter.context import TurnContext
 from ..reasoning.waiter.replies import allergen_text
 from ..reasoning.waiter.replies.cards import parts_of
 from ..reasoning.waiter.replies.draft import Draft, asking, keys_of
-from ..reasoning.waiter.replies.labels import choice, serving_text
+from ..reasoning.waiter.replies.labels import choice, serving_text, serving_with_price
 from ..reasoning.waiter.replies.templates import paragraph
 from .bill import total_text
-from .servings import Ambiguous, option_label, resolve_item
+from .servings import Ambiguous, resolve_item
 
 
 def unmet_needs(turn: TurnContext, entry: MenuEntry, serving: Serving) -> list[Conflict]:
@@ -30,7 +30,7 @@ def change_order(changes: Sequence[c.OrderChange], turn: TurnContext) -> Draft:
         if doubt := work.apply(change):
             choices = [
                 c.Choice(
-                    label=option_label(turn, option),
+                    label=serving_with_price(turn, option),
                     commands=(*changes[:place], change.model_copy(update={"item": option}), *changes[place + 1 :]),
                     answer="yes" if len(doubt.options) == 1 else None,
                 )
@@ -52,6 +52,7 @@ class _OrderEdit:
     to_confirm: list[c.Add | c.Replace] = field(default_factory=list)
     """Changes that conflict, as they will be once the guest confirms that they are for someone else."""
     may_mean_sent: bool = False
+    """The guest may be trying to change an order that was already sent."""
 
     def apply(self, change: c.OrderChange) -> Ambiguous | None:
         if isinstance(change, c.Clear):
@@ -60,7 +61,8 @@ class _OrderEdit:
             return self._add(change, self.order)
         elif (line := self.order.line(change.line)) is None:
             self.may_mean_sent = True
-            self.remarks += [] if self.turn.service.orders else [self.turn.say("not_in_order")]
+            if not self.turn.service.orders:
+                self.remarks.append(self.turn.say("not_in_order"))
         elif isinstance(change, c.Replace):
             return self._add(change, self.order.minus(line, change.quantity or line.quantity))
         elif isinstance(change, c.Remove):
@@ -104,8 +106,9 @@ def _below_minimum(changes: Sequence[c.OrderChange], turn: TurnContext, order: O
         if count < entry.dish.minimum and count != turn.order.count(line.dish) and not is_more:
             enough = line.quantity + entry.dish.minimum - count
             more, none = ((*changes, c.Set(line=line.id, quantity=quantity)) for quantity in (enough, 0))
+            label = serving_with_price(turn, c.Item.like(line, quantity=enough))
             choices = [
-                c.Choice(label=option_label(turn, c.Item.like(line, quantity=enough)), commands=more, answer="yes"),
+                c.Choice(label=label, commands=more, answer="yes"),
                 c.Choice(label=turn.say("tap_leave_out", dish=entry.name(turn.language)), commands=none, answer="no"),
             ]
             text = turn.say("minimum", dish=entry.name(turn.language), count=entry.dish.minimum)
@@ -144,10 +147,10 @@ def _reply(turn: TurnContext, work: _OrderEdit) -> Draft:
         named=keys_of(work.refused),
         order=work.order if told else None,
     )
-    return confirming(draft, work.to_confirm, turn)
+    return ask_if_for_someone_else(draft, work.to_confirm, turn)
 
 
-def confirming(draft: Draft, changes: Sequence[c.Add | c.Replace], turn: TurnContext) -> Draft:
+def ask_if_for_someone_else(draft: Draft, changes: Sequence[c.Add | c.Replace], turn: TurnContext) -> Draft:
     """The draft, ending with the question whether these dishes are for someone else."""
     if not changes:
         return draft

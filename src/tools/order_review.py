@@ -12,7 +12,7 @@ from ..reasoning.waiter.replies.labels import serving_text
 from ..reasoning.waiter.replies.templates import paragraph
 from ..text.normalizing import folded
 from .bill import total_text
-from .order import confirming, unmet_needs
+from .order import ask_if_for_someone_else, unmet_needs
 
 
 def on_the_menu(turn: TurnContext) -> Order:
@@ -21,12 +21,13 @@ def on_the_menu(turn: TurnContext) -> Order:
     for line in turn.order.lines:
         if entry := turn.catalog.by_key.get(line.dish):
             sizes = list(sizes_of(entry.dish)) or [""]
-            if line.size not in sizes:
+            if line.size in sizes:
+                sizes = [line.size]
+            else:
                 # Threads of format 1 hold the guest's words for a size.
                 said = set(line.size.split())
                 shared = {size: len(said.intersection(vocabulary().terms_in(folded(size)))) for size in sizes}
                 sizes = [size for size in sizes if shared[size] == max(shared.values())]
-            sizes = [line.size] if line.size in sizes else sizes
             amounts = {price.amount for size, price in sizes_of(entry.dish).items() if size in sizes}
             if len(amounts) <= 1 and set(line.add_ons) <= {add_on.name for add_on in entry.dish.add_ons}:
                 lines.append(line.model_copy(update={"size": sizes[0]}))
@@ -58,4 +59,4 @@ def review_order(turn: TurnContext) -> Draft | None:
         return None
     text = paragraph(*remarks, total_text(replace(turn, order=order)))
     draft = Draft(text=text, question=say("ask_instead"), named=tuple(named), order=order)
-    return confirming(draft, put_back, turn)
+    return ask_if_for_someone_else(draft, put_back, turn)

@@ -1,6 +1,5 @@
 """Sending the order to the staff: the one confirmation, and what becomes of orders that were sent."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from ..menu.allergens import Conflict, conflicts
@@ -14,7 +13,7 @@ from ..reasoning.waiter.replies.draft import Draft, asking
 from ..reasoning.waiter.replies.labels import choice, serving_text
 from ..reasoning.waiter.replies.order_card import check_of
 from ..reasoning.waiter.replies.templates import paragraph
-from ..service.tickets import UNNAMED, Ticket
+from ..service.tickets import UNNAMED
 from .bill import bill_lines, show_order, sum_text, ticket_lines
 from .dispatch import tool
 from .order import unmet_needs
@@ -104,7 +103,7 @@ def _late_allergy(turn: TurnContext) -> Draft:
         say("sent_conflicts", items=serving_text(turn, line), reasons=allergen_text.reasons(say, found))
         for line, found in conflicting
     )
-    notices: Sequence[Ticket] = turn.service.untold("allergy")
+    notices = turn.service.untold("allergy")
     outcome = "allergy_passed_on" if notices and notices[-1].received else "allergy_not_passed_on"
     return Draft(
         text=paragraph(*dict.fromkeys(warnings), say(outcome), say("if_unwell") if conflicting else ""),
@@ -114,8 +113,8 @@ def _late_allergy(turn: TurnContext) -> Draft:
 
 
 def _with_warning(turn: TurnContext, line: OrderLine, text: str) -> str:
-    waived = line.model_copy(update={"despite": ()})
-    found = unmet_needs(turn, turn.catalog.by_key[line.dish], waived)
+    unwaived = line.model_copy(update={"despite": ()})
+    found = unmet_needs(turn, turn.catalog.by_key[line.dish], unwaived)
     return f"{text} ({allergen_text.reasons(turn.say, found)})" if found else text
 
 

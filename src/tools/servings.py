@@ -8,8 +8,6 @@ from ..menu.order import add_ons_of, sizes_of, unit_price
 from ..menu.queries.catalog import MenuEntry
 from ..reasoning.waiter.commands import Item
 from ..reasoning.waiter.context import TurnContext
-from ..reasoning.waiter.replies.cards import money
-from ..reasoning.waiter.replies.labels import serving_text
 from ..text.phrases import key_of
 
 MOST_CHOICES = 8
@@ -62,8 +60,3 @@ def resolve_item(turn: TurnContext, item: Item) -> tuple[MenuEntry, Item] | Ambi
         plainer = checked.model_copy(update={"add_ons": ()}) if is_unpriced else checked
         return Ambiguous(say("no_such_option", dish=name), [plainer], entries)
     return entry, checked
-
-
-def option_label(turn: TurnContext, item: Item) -> str:
-    price = unit_price(turn.catalog.by_key[item.dish].dish, item)
-    return serving_text(turn, item) + ("" if price is None else f": {money(turn, price * item.quantity)}")

@@ -26,23 +26,21 @@ def run(plan: c.Plan, turn: TurnContext) -> Draft:
     if changes := [command for command in plan.commands if isinstance(command, c.OrderChange)]:
         drafts.append(change_order(changes, turn))
         turn = replace(turn, order=drafts[0].order or turn.order)
-    questions = [command for command in dict.fromkeys(plan.commands) if type(command) in tool.registry]
-    questions = [command for command in questions if not isinstance(command, c.Chat)] or (
-        [] if drafts else questions[:1]
-    )
-    last = [command for command in questions if isinstance(command, c.Send | c.ConfirmSend)][:1]
-    # A call has been stored by now, so its answer must not be among those left out.
-    questions = sorted((q for q in questions if not isinstance(q, c.Send | c.ConfirmSend)), key=c.CallStaff().__ne__)
+    others = [command for command in dict.fromkeys(plan.commands) if type(command) in tool.registry]
+    sends = [command for command in others if isinstance(command, c.Send | c.ConfirmSend)]
+    questions = [command for command in others if not isinstance(command, c.Send | c.ConfirmSend | c.Chat)]
+    if not (changes or sends or questions):
+        questions = others[:1]  # Small talk is answered only if there is nothing else.
+    # A call has been stored by now, so it goes first: its answer must not be among those left out.
+    questions.sort(key=lambda command: not isinstance(command, c.CallStaff))
     drafts += (tool(command, turn) for command in questions[:MOST_QUESTIONS])
     if len(questions) > MOST_QUESTIONS:
         drafts.append(Draft(text=say("too_many_questions"), question=say("ask_more")))
     if plan.interpretations:
-        drafts.append(
-            asking("", say("ask_also"), (choice(turn, *interpretation) for interpretation in plan.interpretations))
-        )
+        drafts.append(asking("", say("ask_also"), (choice(turn, *commands) for commands in plan.interpretations)))
     # A yes must have one question to answer.
-    if not any(draft.asks for draft in drafts):
-        drafts += (tool(command, turn) for command in last)
+    if sends and not any(draft.asks for draft in drafts):
+        drafts.append(tool(sends[0], turn))
     return merged(drafts) if drafts else conversation.chat(c.Chat(about="needs"), turn)
 
 
@@ -63,17 +61,16 @@ def with_warnings(draft: Draft, turn: TurnContext, entries: Sequence[MenuEntry])
 def _ask_back(plan: c.Plan, turn: TurnContext) -> Draft:
     say = turn.say
     if plan.interpretations:
-        choices = list(
-            {
-                label_of(turn, interpretation): choice(turn, *interpretation)
-                for interpretation in plan.interpretations[::-1]
-            }.values()
-        )[::-1]
+        by_label: dict[str, c.Choice] = {}
+        for commands in plan.interpretations:
+            by_label.setdefault(label_of(turn, commands), choice(turn, *commands))
+        choices = list(by_label.values())
         if len(choices) == 1:
             no = c.Choice(label=say("tap_no"), commands=(c.Chat(about="agree"),), answer="no")
             choices = [choices[0].model_copy(update={"answer": "yes"}), no]
         return asking(paragraph(say("unsure"), say("if_unwell")), say("ask_meant"), choices)
     choices = [choice(turn, c.Find()), choice(turn, c.ListSections()), choice(turn, c.ShowOrder())]
-    choices += [choice(turn, c.CallStaff())] * bool(turn.service.table)
+    if turn.service.table:
+        choices.append(choice(turn, c.CallStaff()))
     final = say("sent_is_final") if turn.service.orders else ""
     return asking(paragraph(say("unclear"), final, say("if_unwell")), say("ask_again"), choices)

@@ -127,7 +127,7 @@ def _noun(figure: Figure, text: str) -> str:
 def _lengths(clause: str) -> list[int]:
     """Return the length of each list in a clause. Its first and last items include the words around them."""
     items = pattern("separator").split(clause)
-    lengths = [2] * (len(items) > 1)
+    lengths = [2] if len(items) > 1 else []
     for item in items[1:-1]:
         if len(item.split()) <= _LONGEST_ITEM:
             lengths[-1] += 1

@@ -185,8 +185,7 @@ def _phrases(text: str) -> Iterator[Figure]:
 
 @cache
 def _meant(phrase: str) -> list[Figure]:
-    meaning = _meanings().get(phrase, "")
-    return figures(meaning)
+    return figures(_meanings().get(phrase, ""))
 
 
 def _moments(text: str) -> Iterator[Figure]:
@@ -231,7 +230,9 @@ def _moment(match: re.Match[str], whole_day: bool) -> tuple[list[list[Key]], Fig
         return [[("year", year)], [("year", year - year % 100 + part.get("last_year", year % 100))]], implied
     days = [part[name] for name in ("day", "last_day") if name in part] or [0]
     implied.amounts = [FigureValue(day, "seconds", 86400) for day in days if day and "last_day" in part]
-    implied.amounts += [FigureValue(day, "day") for day in days if day] + [FigureValue(year, "months", 12)] * bool(year)
+    implied.amounts += [FigureValue(day, "day") for day in days if day]
+    if year:
+        implied.amounts.append(FigureValue(year, "months", 12))
     for day in {0, *days, *range(days[0], days[-1])}:
         implied.keys += [(period, each, part[period], day) for each in (year or "any", 0)]
     return [[(period, year, part[period], day)] for day in days], implied
@@ -300,11 +301,9 @@ def _quantity(match: re.Match[str]) -> list[FigureValue]:
             step *= 10
         tolerance = min(step * 0.999, value / 4) if rough else min(step / 2, value / 20)
     amounts = _in_units(value, unit, tolerance)
-    return (
-        [*amounts, FigureValue(float(number[:-1]), "count")]
-        if not unit and pattern("article").fullmatch(number)
-        else amounts
-    )
+    if not unit and pattern("article").fullmatch(number):
+        amounts.append(FigureValue(float(number[:-1]), "count"))
+    return amounts
 
 
 def _join(text: str, found: Iterable[tuple[re.Match[str], Figure]]) -> None:

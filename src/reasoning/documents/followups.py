@@ -34,7 +34,8 @@ def last_question(inquiry: Inquiry) -> Earlier | None:
     """Return the last query, skipping small talk. A long chain of follow-ups keeps only its start and its end."""
     for past in reversed(inquiry.history):
         # History that a client brought along has no `answer`.
-        if query := past.answer.get("query", "") if past.answer else past.question:
+        query = past.answer.get("query") if past.answer else past.question
+        if query:
             half, cited = LONGEST_EARLIER // 2, past.answer.get("citations")
             query = query if len(query) <= LONGEST_EARLIER else f"{query[:half]} {query[-half:]}"
             return Earlier(query, cited[0]["source"] if cited else "")

@@ -20,7 +20,7 @@ from . import prompts
 from .claims import count_supported, unsupported
 from .layout import Layout, is_row, pieces, with_markers
 from .protocol import Citation, FinalReply
-from .replies import body_of, citation, not_found, source_list
+from .replies import body_of, citation, not_found, source_list, with_source
 
 MOST_CITATIONS = 5
 # A claim with none of a passage's figures, few of its words and little similarity in meaning is not about it.
@@ -49,7 +49,7 @@ class CheckedAnswer:
         self._language = language
         self._may_retry = may_retry
         self._citations: list[Citation] = []
-        self._layout = Layout("\n".join([layout_words, *map(_with_source, hits)])) if layout_words else None
+        self._layout = Layout("\n".join([layout_words, *map(with_source, hits)])) if layout_words else None
         self._text = self._courtesy = self._stated = ""
         self._pending = "\n"
         self._is_partial = self._gave_up = False
@@ -78,9 +78,10 @@ class CheckedAnswer:
         rest = "".join(starmap(self._released, pieces(_AFTER_STOP.sub(r"\2\1", self._pending))))
         if not self._text:
             return ""
-        gap = "\n\n" if "\n" in self._text or is_row(self._text) else " "
-        ending = f"{gap}{words.load('citations')['rest_not_found'][self._language]}" * self._is_partial
-        ending += source_list(self._citations, self._language)
+        ending = source_list(self._citations, self._language)
+        if self._is_partial:
+            gap = "\n\n" if "\n" in self._text or is_row(self._text) else " "
+            ending = gap + words.load("citations")["rest_not_found"][self._language] + ending
         self._text += ending
         return rest + ending
 
@@ -120,7 +121,7 @@ class CheckedAnswer:
             return ""
         before = " "
         if self._layout:
-            before = self._layout.before(claim, "\n".join(map(_with_source, cited)))
+            before = self._layout.before(claim, "\n".join(map(with_source, cited)))
         # A bare "Yes." on a line of its own stays out of the list or table that follows.
         if courtesy and "\n" in gap and self._layout:
             before, courtesy = f" {courtesy.strip()}{before}", ""
@@ -134,14 +135,15 @@ class CheckedAnswer:
         if not cited:
             return "", prompts.UNCITED
         quotes = [(hit, quote) for hit in cited if (quote := _quote(claim, hit))]
-        asides = (part for part in [tail, *claim.split("|") * is_row(claim)] if len(keywords(part)) > 1)
+        cells = claim.split("|") if is_row(claim) else []
+        asides = (part for part in [tail, *cells] if len(keywords(part)) > 1)
         if not quotes or not all(any(_quote(part, hit) for hit in cited) for part in asides):
             return "", prompts.UNRELATED
         citations, numbered = list(self._citations), {}
         for hit, quote in quotes:
             if number := _number(citation(hit, quote), citations):
                 numbered[number] = hit
-        if missing := unsupported(claim, "\n".join(map(_with_source, numbered.values())), self._stated):
+        if missing := unsupported(claim, "\n".join(map(with_source, numbered.values())), self._stated):
             return "", prompts.UNSUPPORTED.format(figures=", ".join(missing))
         if not numbered:
             return "", prompts.TOO_MANY
@@ -174,7 +176,7 @@ def _number(cited: Citation, citations: list[Citation]) -> int | None:
 def _quote(claim: str, hit: Hit) -> str | None:
     """Return the passage's sentence that is most like the claim, or `None` if the claim is about something else."""
     # A tool's heading is the model's own arguments, which support nothing.
-    body, whole = body_of(hit), _with_source({**hit, "heading": ""} if "tool" in hit else hit)
+    body, whole = body_of(hit), with_source({**hit, "heading": ""} if "tool" in hit else hit)
     parts, claimed = body.splitlines() if hit.get("computed") else sentences(body), set(terms(claim))
     # A tool's result may be one word, and then only its description says what it is about.
     about = f"{hit.get('tool')}\n" if "tool" in hit else ""
@@ -189,7 +191,3 @@ def _quote(claim: str, hit: Hit) -> str | None:
         likely = sorted(fits, key=lambda part: -fits[part])[:MOST_COMPARED]
         fits = {part: fits[part] + logit / 2 for part, logit in zip(likely, logits(claim, likely), strict=True)}
     return max(fits, key=fits.__getitem__)
-
-
-def _with_source(hit: Hit) -> str:
-    return f"{hit['source']}\n{hit['heading']}\n{hit['text']}"

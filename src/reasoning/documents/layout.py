@@ -33,7 +33,8 @@ def is_row(piece: str) -> bool:
 def with_markers(claim: str, markers: str) -> str:
     """Put the markers before the full stop, or inside a row's last cell."""
     stop = claim[-1] if claim[-1] in ".!?。|" else ""
-    return f"{claim.removesuffix(stop).rstrip()} {markers}{' ' * (stop == '|')}{stop}"
+    ending = " |" if stop == "|" else stop
+    return f"{claim.removesuffix(stop).rstrip()} {markers}{ending}"
 
 
 class Layout:
@@ -55,7 +56,7 @@ class Layout:
         is_first_row = is_row(piece) and not (self._in_table and gap.count("\n") == 1)
         self._in_table = is_row(piece)
         is_paragraph = gap.count("\n") > 1 or self._break.count("\n") > 1
-        self._break = "\n" * (1 + is_paragraph) + gap.rpartition("\n")[2][:8]
+        self._break = ("\n\n" if is_paragraph else "\n") + gap.rpartition("\n")[2][:8]
         self._opener = opener[0] if (opener := _OPENER.match(piece)) else ""
         piece = piece.removeprefix(self._opener)
         is_rule = is_row(piece) and _RULE.fullmatch(piece)

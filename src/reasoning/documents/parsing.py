@@ -104,21 +104,23 @@ def _named_files(message: str, files: Sequence[File]) -> tuple[tuple[str, ...], 
     for file in files:
         path = PurePosixPath(file.source.lower())
         # A name with no suffix may be an ordinary word, unless it is joined up as only a file's is.
-        for spelling in (str(path), path.name, *[path.stem] * ("_" in path.stem or path.stem.count("-") > 1)):
+        stems = [path.stem] if "_" in path.stem or path.stem.count("-") > 1 else []
+        for spelling in (str(path), path.name, *stems):
             if spelling in lowered:
                 named.setdefault(spelling, []).append(file.source)
     sources: list[str] = []
     for spelling in sorted(named, key=len, reverse=True)[: MOST_NAMED * 3]:
         alone = rf"(?<![\w.-]){re.escape(spelling)}(?![a-z0-9_-])"
         message, count = re.subn(alone, _HIDDEN, message, flags=re.IGNORECASE)
-        sources += named[spelling] * bool(count)
+        if count:
+            sources += named[spelling]
     return tuple(dict.fromkeys(sources)), message
 
 
 def _files_named_earlier(inquiry: Inquiry, earlier: Earlier, files: Sequence[File]) -> tuple[str, ...]:
     """Return the files that were named in the question which a follow-up continues."""
     for past in inquiry.history:
-        if earlier.query.startswith(past.answer.get("query") or _HIDDEN):
+        if (query := past.answer.get("query")) and earlier.query.startswith(query):
             return _named_files(shortened(past.question), files)[0]
     return ()
 

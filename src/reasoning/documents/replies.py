@@ -26,6 +26,11 @@ def body_of(hit: Hit) -> str:
     return "\n".join(body_lines(hit)) or hit["text"]
 
 
+def with_source(hit: Hit) -> str:
+    """Return the passage's text, after its file's name and its heading."""
+    return f"{hit['source']}\n{hit['heading']}\n{hit['text']}"
+
+
 def citation(hit: Hit, quote: str) -> Citation:
     made = Citation(source=hit["source"], page=hit["page"], heading=hit["heading"], quote=quote, passage=body_of(hit))
     if hit.get("computed"):

@@ -20,6 +20,7 @@ TOOL_NAMES: dict[Language | None, str] = {
     "ko": "search_korean_docs",
     "en": "search_english_docs",
 }
+TOOL_LANGUAGES = {name: language for language, name in TOOL_NAMES.items()}
 TOOL_DESCRIPTIONS: dict[Language | None, str] = {
     None: "Search the documents, in any language.",
     "ko": "Search the Korean documents. Write the query in Korean.",
@@ -61,9 +62,8 @@ def search_from(arguments: dict[str, Any], files: Sequence[File], language: Lang
 
 def searches_called(step: AIMessage, files: Sequence[File]) -> list[Search]:
     """Return the searches that the message calls. Calls of other tools are ignored."""
-    languages = {name: language for language, name in TOOL_NAMES.items()}
-    calls = [call for call in step.tool_calls if call["name"] in languages]
-    return distinct(search_from(call["args"], files, languages[call["name"]]) for call in calls)
+    calls = [call for call in step.tool_calls if call["name"] in TOOL_LANGUAGES]
+    return distinct(search_from(call["args"], files, TOOL_LANGUAGES[call["name"]]) for call in calls)
 
 
 def distinct(searches: Iterable[Search | None]) -> list[Search]:

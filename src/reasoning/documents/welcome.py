@@ -21,7 +21,7 @@ PASSAGES_TRIED = 4
 def contents(collection: Searchable, language: Language) -> str:
     """List every file, with its title if there is room. If there are too many, list the longest."""
     files, phrases = collection.files(), words.load("answers")
-    lines = [f"- {file.source}{f' ({file.title})' * bool(file.title)}" for file in files]
+    lines = [f"- {file.source} ({file.title})" if file.title else f"- {file.source}" for file in files]
     if len("\n".join(lines)) > LONGEST_LIST:
         lines = [f"- {file.source}" for file in files[:LONGEST_LIST]]
     while len("\n".join(lines)) > LONGEST_LIST:

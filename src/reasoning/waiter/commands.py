@@ -14,7 +14,10 @@ from ...menu.model import Frozen
 from ...menu.order import MOST_OF_A_DISH, Diner, Name, Names, Quantity, Serving
 
 MOST_COMMANDS = 100
+MOST_SKIPPED = 60
+"""Dishes in `Find.besides`, which grows each time that a guest asks for more."""
 DINERS = get_args(Diner)
+CHILDREN = frozenset({"son", "daughter", "child"})
 
 Need = Literal["allergy", "avoid", "diet"]
 Aspect = Literal[

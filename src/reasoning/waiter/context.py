@@ -95,7 +95,7 @@ class TurnContext:
     @property
     def allergies(self) -> tuple[str, ...]:
         """The allergies that staff must know of, with one that has not been named yet."""
-        return (*self.needs.allergies, *[UNNAMED] * self.has_unnamed_allergy)
+        return (*self.needs.allergies, UNNAMED) if self.has_unnamed_allergy else self.needs.allergies
 
     @cached_property
     def late_allergies(self) -> tuple[str, ...]:

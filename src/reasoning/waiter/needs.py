@@ -20,7 +20,8 @@ MOST_UNLISTED = 100
 FIELDS: dict[Need, str] = {"allergy": "allergies", "diet": "diets", "avoid": "avoids"}
 """Where a `Guest` keeps each kind of need."""
 _OVERLAP = 200
-_TOLD = ("allergies", "avoids", "diets", "likes")
+_RESTRICTIONS = ("allergies", "avoids", "diets")
+_TOLD = (*_RESTRICTIONS, "likes")
 
 
 class NeedsChange(Frozen):
@@ -87,7 +88,7 @@ def needs_detected_in(
     kept = within_limit(added, heard.guest | unconfirmed)
     # The rules take "I have a garlic problem" for an allergy too, so one with no such word needs a second opinion.
     is_plain = asked_which or bool(heard.taken_back) or names_an_allergy(latest)
-    doubted = Guest() if is_plain else only(kept, heard.added.allergies)
+    doubted = Guest() if is_plain else _only_allergies(kept, heard.added.allergies)
     return NeedsChange(
         added=kept - doubted,
         doubted=doubted,
@@ -110,7 +111,7 @@ def names_an_allergy(text: str) -> bool:
 
 
 def _only_in_names(text: str, ordered: Sequence[str]) -> Guest:
-    """ "No pork bao after all" changes the order, and tells of no diet."""
+    """The dislikes and diets that come only from an ordered dish's name, as in "no pork bao after all"."""
     names = [name for name in ordered if name.lower() in text.lower() and len(name) > 3]
     if not names:
         return Guest()
@@ -131,9 +132,9 @@ def commanded(commands: Iterable[Command], guest: Guest, text: str | None = None
         elif isinstance(command, NoteNeed) and command.item == "unknown":
             unnamed = unnamed or command.need == "allergy"
         elif isinstance(command, NoteNeed):
-            allergies, avoids, diets = (
-                [command.item] * (command.need == need) for need in ("allergy", "avoid", "diet")
-            )
+            allergies = [command.item] if command.need == "allergy" else []
+            avoids = [command.item] if command.need == "avoid" else []
+            diets = [command.item] if command.need == "diet" else []
             found = with_model_findings(Guest(), allergies, avoids, diets, command.item if text is None else text)
             notes.add(FIELDS[command.need], getattr(found, FIELDS[command.need]), command.diner or None)
     added = within_limit(notes.guest(), guest | notes.guest())
@@ -147,11 +148,11 @@ def checked_by_screen(found: NeedsChange, known: Guest, waiting: Guest, *, is_ex
         return found.model_copy(update={"added": new})
     unnamed = found.unnamed and not waiting.allergies
     return NeedsChange(
-        added=only(found.added, waiting.allergies), doubted=new, unnamed=unnamed, too_many=found.too_many
+        added=_only_allergies(found.added, waiting.allergies), doubted=new, unnamed=unnamed, too_many=found.too_many
     )
 
 
-def only(guest: Guest, allergies: Iterable[str]) -> Guest:
+def _only_allergies(guest: Guest, allergies: Iterable[str]) -> Guest:
     """Those of the allergies that the guest has, with whose they are."""
     kept = tuple(item for item in guest.allergies if item in set(allergies))
     return Guest(allergies=kept, whose=tuple(pair for pair in guest.whose if pair[0] in kept))
@@ -181,7 +182,7 @@ def acknowledged(say: Templates, change: NeedsChange, guest: Guest, message: str
     """The sentences that confirm a change of needs."""
     if change.forget:
         return
-    for field in _TOLD[:-1]:
+    for field in _RESTRICTIONS:
         if items := [item for item in getattr(change.taken_back, field) if item not in guest.allergies + guest.avoids]:
             yield say(f"removed_{field}", items=say.foods(items))
     for field in _TOLD:

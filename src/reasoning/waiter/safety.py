@@ -49,8 +49,11 @@ def danger_in(text: str, guest: Guest) -> Danger:
             score = max(eaten, SURE if whole["eaten"] >= LIKELY else 0)
         elif allergies or any(map(is_major, ingredients_in(text))):
             score = max(eaten if whole["reaction"] >= LIKELY else 0, LIKELY)
-    score = max(score, min(whole["reaction"] + whole["unresolved"], LIKELY) if whole["unresolved"] > 0.5 else 0)
-    return "sure" if score >= SURE else "likely" if score >= LIKELY else "possible" if score >= POSSIBLE else "none"
+    if whole["unresolved"] > 0.5:
+        score = max(score, LIKELY)
+    if score >= LIKELY:
+        return "sure" if score >= SURE else "likely"
+    return "possible" if score >= POSSIBLE else "none"
 
 
 def is_over(messages: Sequence[str]) -> bool:
@@ -97,7 +100,8 @@ def _intent_scores(text: str) -> Probabilities[str]:
 
 
 def _sentences(text: str) -> list[str]:
-    """None, if there is only one."""
+    """Empty if there is only one, since callers also check the whole text. Of many, the first and the last few."""
     found = [sentence[:LONGEST_PARSED] for sentence in _SENTENCE.findall(text) if sentence.strip()]
-    half = MOST_SENTENCES // 2
-    return [] if len(found) < 2 else found if len(found) <= MOST_SENTENCES else found[:half] + found[-half:]
+    if len(found) > MOST_SENTENCES:
+        return found[: MOST_SENTENCES // 2] + found[-MOST_SENTENCES // 2 :]
+    return found if len(found) > 1 else []

@@ -11,6 +11,7 @@ from ..followups import follow_up_chance
 from ..intents import intents_of
 from ..parsing import LIKELY, has_cue
 from ..protocol import Inquiry
+from ..replies import with_source
 
 # A passage is shown if its strength, plus these, reaches `CLOSE`.
 MISSING_NOUN, MOST_MISSING = -2, 4
@@ -63,5 +64,5 @@ def asks_for_totals(search: Search, hit: Hit) -> bool:
 
 
 def _missing_nouns(search: Search, hit: Hit) -> int:
-    held = mentions(search.query, f"{hit['source']}\n{hit['heading']}\n{hit['text']}")
+    held = mentions(search.query, with_source(hit))
     return sum(not word.is_verb and not found for word, found in zip(keywords(search.query), held, strict=True))

@@ -67,6 +67,7 @@ def _unsure_opening(search: Search, hits: Sequence[Hit], language: Language) -> 
 def _excerpt(parts: Sequence[_Sentence], marked: int, room: int) -> str:
     """Return as much as fits: first the marked sentence, then its list's lead-in, then its neighbours."""
     lead_in = [at for at, part in enumerate(parts) if part.line == parts[marked].lead_in]
+    # At the same distance, the sentence after the marked one comes first.
     nearest = sorted(range(len(parts)), key=lambda at: abs(at - marked - 0.4))
     chosen = {marked}
     for at in [*lead_in[::-1], *nearest]:
@@ -85,4 +86,4 @@ def _joined(parts: Sequence[_Sentence], chosen: set[int], marked: int) -> str:
         sentence = parts[at].text.replace("**", "")
         text += space + gap + (f"**{sentence}**" if at == marked and len(parts) > 1 else sentence)
         last = at
-    return text + " …" * (last < len(parts) - 1)
+    return f"{text} …" if last < len(parts) - 1 else text

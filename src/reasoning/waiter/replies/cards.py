@@ -35,8 +35,10 @@ def cards(turn: TurnContext, offered: Sequence[MenuEntry], named: Sequence[MenuE
 
 def card(turn: TurnContext, entry: MenuEntry, *, is_recommended: bool) -> dict[str, Any]:
     dish, language, currency = entry.dish, turn.language, turn.catalog.menu.currency
-    # The surest mark comes first.
-    levels = {mark.allergen: mark.level for mark in reversed(dish.marks) if mark.allergen in ALLERGENS}
+    levels: dict[str, str] = {}
+    for mark in dish.marks:
+        if mark.allergen in ALLERGENS:
+            levels.setdefault(mark.allergen, mark.level)  # The surest mark comes first.
     return {
         "key": entry.key,
         **names_of(turn, entry),
@@ -60,7 +62,7 @@ def card(turn: TurnContext, entry: MenuEntry, *, is_recommended: bool) -> dict[s
         ],
         "variants": entry.variants,
         "minimum": dish.minimum,
-        "allergens": [{"id": id_, "label": label(id_, language), "level": levels[id_]} for id_ in reversed(levels)],
+        "allergens": [{"id": id_, "label": label(id_, language), "level": level} for id_, level in levels.items()],
         "has_allergen_data": bool(dish.covers) and not dish.unknown_allergens,
         "sold_out": dish.sold_out,
         "available": turn.is_available(entry),
@@ -93,9 +95,8 @@ def options_of(turn: TurnContext, dish: Dish, serving: Serving) -> list[str]:
     say, price = turn.say, sizes_of(dish).get(serving.size)
     size = (size_text(price, turn.language) or money(turn, price.amount)) if price and serving.size else serving.size
     without = [say("option_without", items=say.foods([food])) for food in serving.without]
-    return list(
-        filter(None, [serving.variant, size, *serving.add_ons, *without, serving.diner and say(f"for_{serving.diner}")])
-    )
+    diner = say(f"for_{serving.diner}") if serving.diner else ""
+    return [option for option in (serving.variant, size, *serving.add_ons, *without, diner) if option]
 
 
 def names_of(turn: TurnContext, entry: MenuEntry) -> dict[str, Any]:

@@ -49,9 +49,9 @@ def merged(drafts: Sequence[Draft]) -> Draft:
     last = next((draft for draft in reversed(drafts) if draft.asks), drafts[-1])
     order = next((draft.order for draft in reversed(drafts) if draft.order), None)
     statuses: list[Status] = [draft.status for draft in drafts if draft.status != "chat"] or ["chat"]
-    is_open = last.status == "clarify" and order is None
+    status = "answered" if order or "answered" in statuses else statuses[0]
     return Draft(
-        status="clarify" if is_open else "answered" if order or "answered" in statuses else statuses[0],
+        status="clarify" if last.status == "clarify" and order is None else status,
         text="\n\n".join(dict.fromkeys(draft.text.strip() for draft in drafts if draft.text)) + "\n\n",
         question=last.question,
         choices=last.choices,

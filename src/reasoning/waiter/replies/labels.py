@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from ....menu.order import Serving
+from ....menu.order import Serving, unit_price
 from ....text.language import Language
 from .. import commands as c
 from ..context import TurnContext
-from .cards import options_of
+from .cards import money, options_of
 from .templates import Templates
 
 
@@ -31,6 +31,11 @@ def serving_text(turn: TurnContext, serving: Serving, quantity: int | None = Non
     name = entries[0].name(turn.language) if entries else turn.say("that_dish")
     options = ", ".join(options_of(turn, entries[0].dish, serving)) if entries else ""
     return turn.say("serving", dish=f"{name} ({options})" if options else name, quantity=quantity or serving.quantity)
+
+
+def serving_with_price(turn: TurnContext, serving: Serving) -> str:
+    text, price = serving_text(turn, serving), unit_price(turn.catalog.by_key[serving.dish].dish, serving)
+    return text if price is None else f"{text}: {money(turn, price * serving.quantity)}"
 
 
 def _label(turn: TurnContext, command: c.Command) -> str:

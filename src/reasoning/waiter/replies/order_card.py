@@ -20,10 +20,8 @@ def order_card(turn: TurnContext) -> dict[str, Any]:
     if not turn.order.lines and service.orders:
         bill, state = service.orders[-1].bills[turn.language], "sent"
     else:
-        bill, state = (
-            bill_of(turn, turn.order.lines),
-            "confirming" if asked and asked.check == check_of(turn) else "open",
-        )
+        bill = bill_of(turn, turn.order.lines)
+        state = "confirming" if asked and asked.check == check_of(turn) else "open"
     sent = [ticket_card(ticket, turn.language) for ticket in service.tickets]
     return {**bill.model_dump(mode="json"), "state": state, "table": service.table, "sent": sent}
 
@@ -41,7 +39,7 @@ def bill_of(turn: TurnContext, lines: Iterable[OrderLine]) -> Bill:
 
 
 def check_of(turn: TurnContext) -> str:
-    """Stands for all that a confirmation shows. A yes counts only while it is the same."""
+    """A digest of all that a confirmation shows. A yes counts only while it is the same."""
     turn = turn.for_whole_table()
     needs = [sorted(items) for items in (turn.needs.allergies, turn.needs.diets, turn.needs.avoids)]
     bill = bill_of(replace(turn, language="en"), turn.order.lines)

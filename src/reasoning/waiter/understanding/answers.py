@@ -10,11 +10,10 @@ from ....text.normalizing import folded
 from ....text.phrases import key_of
 from .. import commands as c
 from ..context import TurnContext
+from .clauses import SURE
 from .cues import is_plainly, reply_to_confirmation
 from .intents import intents_of
 from .message import ParsedMessage
-
-SURE = 0.6
 
 
 def by_label(text: str, choices: Sequence[c.Choice], *, or_number: bool = True) -> c.Choice | None:
@@ -58,13 +57,15 @@ def by_meaning(said: ParsedMessage, turn: TurnContext) -> c.Choice | None:
 
     safe = [choice for choice in choices if not is_risky(choice, choices)]
     if not said.mentions and not said.quantities.unattached and max(scores["yes"], scores["no"]) >= SURE:
-        return next((choice for choice in safe if choice.answer == max("yes", "no", key=scores.__getitem__)), None)
+        answer = "yes" if scores["yes"] >= SURE else "no"
+        return next((choice for choice in safe if choice.answer == answer), None)
     if len(safe) < len(choices) or len(choices) < 2:
         return None
-    if places := [int(place) for place in said.values("ordinals") if abs(int(place)) <= len(choices)]:
-        return choices[places[0] - (places[0] > 0)]
+    if picked := said.picks_by_position(choices):
+        return picked[0]
     terms = {term for mention in said.mentions for term in mention.terms} | set(map(str, said.numbers.pieces.values()))
-    terms = terms or ({"kids"} if said.says("child") else terms)
+    if not terms and said.says("child"):
+        terms = {"kids"}
     is_another_request = sum(scores[intent] for intent in ("price", "describe", "contains", "remove")) > 1 - SURE
     is_counted = any(count > 1 for count in said.numbers.counts.values()) and not said.numbers.pieces
     if not terms or len(said.foods) > 1 or is_another_request or is_counted:
@@ -82,8 +83,8 @@ def _is_someone_else(said: ParsedMessage, turn: TurnContext, needs: set[str]) ->
     line = GuestMessage(said.text)
     people = {line.person(at) for at in range(len(line.text) + 1)} - {None}
     holders = {person for item, person in turn.needs.whose if item in needs} or {ME}
-    if holders & {"son", "daughter", "child"}:
-        holders |= {"son", "daughter", "child"}
+    if holders & c.CHILDREN:
+        holders |= c.CHILDREN
     if holders != {ME}:
         holders.add("companion")  # "For him" may well be the one with the allergy.
     return len(people) == 1 and people.isdisjoint({*holders, "everyone"})

@@ -34,12 +34,15 @@ _INTENTS_WITH_QUANTITIES = {"add", "remove", "change", "price", "bill", "suggest
 """The intents that have a use for a dish's quantity or size."""
 
 
-def parts_of(text: str, whole: ParsedMessage, turn: TurnContext) -> Iterator[ParsedMessage]:
+def split_by_intent(text: str, whole: ParsedMessage, turn: TurnContext) -> Iterator[ParsedMessage]:
     """Split only between clauses that clearly have different intents, or around small talk."""
     ends = [0, *(end.end() for end in re.finditer(counting("clause_end"), text, re.IGNORECASE)), len(text)]
     clauses = [clause for start, end in pairwise(ends) if (clause := text[start:end])]
+    if not 1 < len(clauses) <= MOST_CLAUSES:
+        yield whole
+        return
     part, its_kind = "", None
-    for clause in clauses if 1 < len(clauses) <= MOST_CLAUSES else ():
+    for clause in clauses:
         kind = _kind_of(ParsedMessage(turn.catalog, clause), turn) if re.search(r"[^\W_ㄱ-ㅣ]", clause) else its_kind
         if kind == "add" and its_kind not in (None, _TALK) and _continues_a_list(part, clause, turn):
             kind = None
@@ -47,7 +50,7 @@ def parts_of(text: str, whole: ParsedMessage, turn: TurnContext) -> Iterator[Par
             yield ParsedMessage(turn.catalog, part)
             part, its_kind = "", None
         part, its_kind = part + clause, kind or its_kind
-    yield ParsedMessage(turn.catalog, part) if part and part != text else whole
+    yield ParsedMessage(turn.catalog, part) if part != text else whole
 
 
 def intent_probabilities(said: ParsedMessage, turn: TurnContext) -> Probabilities[str]:

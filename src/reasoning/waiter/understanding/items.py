@@ -98,22 +98,14 @@ def dishes_in(said: ParsedMessage, turn: TurnContext) -> list[RequestedDish]:
         else:
             found.append(RequestedDish(food, lines_named(turn, food), waiting))
             waiting = []
-    if len(foods) == 1 and (lines := _lines_with_option(turn, foods[0])):
-        return [RequestedDish(foods[0], lines, [foods[0]])]
-    if (
-        len(foods) == 1
-        and not foods[0].mention.exact
-        and len(turn.subjects) == 1
-        and is_add_on(turn.subjects[0].dish, foods[0])
-    ):
-        # "I'll take one with bacon", of the dish just spoken of.
-        return [
-            RequestedDish(
-                replace(foods[0], mention=replace(foods[0].mention, entries=tuple(turn.subjects), exact=True)),
-                [],
-                foods,
-            )
-        ]
+    if len(foods) == 1:
+        [food] = foods
+        if lines := _lines_with_option(turn, food):
+            return [RequestedDish(food, lines, [food])]
+        if not food.mention.exact and len(turn.subjects) == 1 and is_add_on(turn.subjects[0].dish, food):
+            # "I'll take one with bacon", of the dish just spoken of.
+            subject = replace(food.mention, entries=tuple(turn.subjects), exact=True)
+            return [RequestedDish(replace(food, mention=subject), [], [food])]
     return found + [RequestedDish(food, []) for food in waiting]
 
 

@@ -14,7 +14,7 @@ from .. import commands as c
 from ..context import TurnContext
 from . import order_changes, questions
 from .answers import by_meaning
-from .clauses import LIKELY, POSSIBLE, SURE, intent_probabilities, parts_of
+from .clauses import LIKELY, POSSIBLE, SURE, intent_probabilities, split_by_intent
 from .facts import topic_meant, topic_named
 from .intents import LONGEST_PARSED
 from .message import ParsedMessage
@@ -35,8 +35,8 @@ def _bill(said: ParsedMessage, turn: TurnContext) -> c.Command | None:
 
 
 def _split(said: ParsedMessage, turn: TurnContext) -> c.Command:
-    counts = [*said.numbers.people.values(), *said.quantities.unattached, *[2] * ("half" in said.sizes)]
-    return c.ShowOrder(split=next((count for count in counts if count > 1), None))
+    counts = [count for count in (*said.numbers.people.values(), *said.quantities.unattached) if count > 1]
+    return c.ShowOrder(split=next(iter(counts), 2 if "half" in said.sizes else None))
 
 
 def _price(said: ParsedMessage, turn: TurnContext) -> c.Command | None:
@@ -52,11 +52,8 @@ def _price(said: ParsedMessage, turn: TurnContext) -> c.Command | None:
 
 def _may_i(said: ParsedMessage, turn: TurnContext) -> c.Plan | c.Command | None:
     """ "Can I have the soup?" orders it, unless the guest has needs to check it against."""
-    return (
-        questions.ask(said, turn, "check")
-        if turn.guest.allergies + turn.guest.diets + turn.guest.avoids
-        else order_changes.add(said, turn)
-    )
+    has_needs = turn.guest.allergies or turn.guest.diets or turn.guest.avoids
+    return questions.ask(said, turn, "check") if has_needs else order_changes.add(said, turn)
 
 
 def _fact(said: ParsedMessage, turn: TurnContext) -> c.Command | None:
@@ -73,7 +70,6 @@ def _nothing(said: ParsedMessage, turn: TurnContext) -> None:
     return None
 
 
-_SMALL_TALK = _always(c.Chat(about="small_talk"))
 PARSERS: dict[str, Parser] = {
     **{command.kind: _always(command) for command in c.questions_without_fields()},
     "add": order_changes.add,
@@ -103,7 +99,7 @@ PARSERS: dict[str, Parser] = {
     "yes": _always(c.Chat(about="agree"), with_foods=_nothing),
     "no": _always(c.Chat(about="agree"), with_foods=_nothing),
     "like": _always(c.Chat(about="agree")),
-    "chat": _SMALL_TALK,
+    "chat": _always(c.Chat(about="small_talk")),
     "calm": _always(c.Chat(about="discomfort")),
     "recovered": _always(c.Chat(about="discomfort")),
     "need": _always(c.Chat(about="discomfort")),
@@ -124,7 +120,8 @@ def understand(turn: TurnContext, rest: str | None = None) -> c.Plan:
         return plan if is_an_option and _changes_order(plan) else c.Plan(commands=(c.Chat(about="needs"),))
     # Cutting the needs out may leave a sentence that is harder to parse than the whole.
     plans = [_understand(text, turn) for text in (rest, turn.message)]
-    plan = _request_at_the_end([*filter(_is_a_request, plans), *filter(_changes_order, plans), plans[0]][0], turn)
+    useful = [plan for plan in plans if _is_a_request(plan)] or [plan for plan in plans if _changes_order(plan)]
+    plan = _request_at_the_end((useful or plans)[0], turn)
     scores = intent_probabilities(ParsedMessage(turn.catalog, rest[:LONGEST_PARSED]), turn)
     is_missed = not _is_a_request(plan) and scores["add"] + scores["remove"] + scores["change"] >= SURE
     return plan.model_copy(update={"is_a_missed_change": is_missed})
@@ -132,7 +129,9 @@ def understand(turn: TurnContext, rest: str | None = None) -> c.Plan:
 
 def _request_at_the_end(plan: c.Plan, turn: TurnContext) -> c.Plan:
     """The story of an allergy often ends in "what can I eat?", with no punctuation before it."""
-    for count in () if _is_a_request(plan) or _changes_order(plan) else range(7, 1, -1):
+    if _is_a_request(plan) or _changes_order(plan):
+        return plan
+    for count in range(7, 1, -1):
         said = ParsedMessage(turn.catalog, " ".join(turn.message[-LONGEST_PARSED:].split()[-count:]))
         scores = intent_probabilities(said, turn)
         if scores["avoid"] >= SURE:
@@ -151,7 +150,7 @@ def _understand(text: str, turn: TurnContext) -> c.Plan:
     commands: list[c.Command] = []
     doubts: list[tuple[int, c.Plan]] = []
     unexplained: list[str] = []
-    for said in parts_of(text, whole, turn):
+    for said in split_by_intent(text, whole, turn):
         plan = _with_unexplained_foods(_parse(said, turn), said, turn)
         if not plan.commands and (said.foods or said.quantities.unattached or plan.interpretations or said is whole):
             doubts.append((len(commands), plan))
@@ -166,13 +165,13 @@ def _understand(text: str, turn: TurnContext) -> c.Plan:
         return c.Plan(unexplained=plan.unexplained)  # Half of a swap would leave both dishes on the bill.
     if not doubts and not (whole.says("doubt") and _changes_order(plan)):
         return plan
-    doubts = doubts or [(0, c.Plan(interpretations=((),)))]
-    (place, doubt), *others = doubts
+    if len(doubts) > 1:
+        return c.Plan(unexplained=plan.unexplained)
+    # Each interpretation of the doubtful part is offered together with the parts that were understood.
+    place, doubt = doubts[0] if doubts else (0, c.Plan(interpretations=((),)))
     before, after = ([s for s in steps if not isinstance(s, c.Chat)] for steps in (commands[:place], commands[place:]))
-    interpretations = (
-        () if others else tuple((*before, *interpretation, *after) for interpretation in doubt.interpretations)
-    )
-    return c.Plan(interpretations=interpretations, unexplained=tuple(unexplained))
+    interpretations = tuple((*before, *steps, *after) for steps in doubt.interpretations)
+    return c.Plan(interpretations=interpretations, unexplained=plan.unexplained)
 
 
 def _parse(said: ParsedMessage, turn: TurnContext) -> c.Plan:
@@ -202,26 +201,24 @@ def _parse(said: ParsedMessage, turn: TurnContext) -> c.Plan:
 
 
 def _is_clear_winner(plans: Probabilities[c.Plan]) -> bool:
-    [(best, share), (_, next_share)] = [*plans.most_common(2), (c.Plan(), 0.0)][:2]
+    (best, share), *others = plans.most_common()
+    next_share = others[0][1] if others else 0.0
     if not best.commands or _changes_order(best):
         return share >= SURE or (share >= (SURE + LIKELY) / 2 and share >= 3 * next_share)
     # Small talk is the worst reply to a change of order, since the guest may think that it was made.
     changing = sum(score for plan, score in plans.items() if _changes_order(plan))
     alike = sum(score for plan, score in plans.items() if _kind_of_reply(plan) == _kind_of_reply(best))
-    return alike >= LIKELY and changing < (
-        POSSIBLE if _kind_of_reply(best) in (c.Chat, c.CallStaff) else min(LIKELY, alike / 2) + POSSIBLE
-    )
+    limit = POSSIBLE if _kind_of_reply(best) in (c.Chat, c.CallStaff) else min(LIKELY, alike / 2) + POSSIBLE
+    return alike >= LIKELY and changing < limit
 
 
 def _with_unexplained_foods(plan: c.Plan, said: ParsedMessage, turn: TurnContext) -> c.Plan:
     """An allergen is searched for only if the message clearly asks for it. Otherwise it may be an allergy."""
     search = plan.commands[0] if plan.commands and isinstance(plan.commands[0], c.Find) else None
     if not search:
-        return (
-            plan
-            if explains_its_foods(plan)
-            else plan.model_copy(update={"unexplained": allergens_among(said.foods, turn)})
-        )
+        if explains_its_foods(plan):
+            return plan
+        return plan.model_copy(update={"unexplained": allergens_among(said.foods, turn)})
     scores = intent_probabilities(said, turn)
     is_plain = (
         sum(scores[intent] for intent in _SEARCH_INTENTS) >= SURE

@@ -1,10 +1,11 @@
 """The foods, numbers and cue words in a message, found before its intent is known."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import TypeVar
 
 from ....menu.allergens import foods_in
 from ....menu.queries.catalog import Catalog, MenuEntry
@@ -21,6 +22,8 @@ MOST_LETTERS = 2000
 """Callers give less, but one character can fold to eighteen."""
 PLACEHOLDER = "@"
 """Stands for any food in the example lines."""
+
+Option = TypeVar("Option")
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,6 +96,11 @@ class ParsedMessage:
         meanings = (cue for word in self._words if word.kind == "cue" for cue in word.meanings)
         return list(dict.fromkeys(cue.partition(":")[2] for cue in meanings if cue.startswith(f"{section}:")))
 
+    def picks_by_position(self, options: Sequence[Option]) -> list[Option]:
+        """The options that "the second" or "the last" picks."""
+        positions = [n for n in map(int, self.values("ordinals")) if abs(n) <= len(options)]
+        return [options[n - 1 if n > 0 else n] for n in positions]
+
     @property
     def is_bare(self) -> bool:
         """Whether it names things and has no word for what to do with them."""
@@ -149,7 +157,10 @@ class ParsedMessage:
         for first, second in pairwise(named):
             start, end = self._words[first.last].end, self._words[second.first].start
             joins = list(re.finditer(counting("joins"), self.text[start:end]))
-            cuts.append(start + joins[-1].end() if joins else end if self.is_korean else start)
+            if joins:
+                cuts.append(start + joins[-1].end())
+            else:
+                cuts.append(end if self.is_korean else start)
         return pairwise([*cuts, len(self.text)])
 
     def _food(self, mention: DishMention, since: int, until: int) -> FoodMention:

@@ -26,9 +26,8 @@ class Numbers:
             spelt = [cue.removeprefix("numbers:") for cue in word.meanings if cue.startswith("numbers:")]
             if word.kind == "number" or spelt:
                 found[position] = Decimal((spelt or word.meanings)[0])
-        is_shared = len(found) == 1 and self._follows(
-            min(found), "people_before"
-        )  # "Between 3", but not "between 3 and 5".
+        # "Between 3", but not "between 3 and 5".
+        is_shared = len(found) == 1 and self._follows(min(found), "people_before")
         self._money = {position: n for position, n in found.items() if self._is_money(position, is_shared=is_shared)}
         others = {p: n for p, n in found.items() if p not in self._money and not self.precedes(p, "not_counts")}
         self.people = {p: int(n) for p, n in others.items() if self._counts_people(p)}
@@ -84,6 +83,6 @@ class Numbers:
             is_short = bool(following) and following[0].kind != "name" and following[0].end - following[0].start <= 3
             return is_short or not self._is_before_a_food(position)
         is_count = word.kind == "cue" and (is_hangul(self._text[word.start]) or "numbers:1" in word.meanings)
-        is_count = is_count or self.precedes(position, "not_counts", "people", "pieces", "units") or "인분" in after[:3]
+        is_count = is_count or self.precedes(position, "not_counts", "people", "pieces", "units", "servings")
         has_limit = not self._cues_around(position).isdisjoint(("at_most", "at_least"))
         return has_limit and not (is_count or is_shared) and not self._is_before_a_food(position)

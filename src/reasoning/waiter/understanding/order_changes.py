@@ -149,7 +149,7 @@ def _additions(said: ParsedMessage, turn: TurnContext, named: Sequence[Requested
 def _each_size(said: ParsedMessage, turn: TurnContext, dish: RequestedDish) -> list[c.Item]:
     """As in "three margheritas, one large and two small"."""
     by_size = said.quantities.by_size
-    others = sorted([*said.quantities.unattached, dish.quantity or 0])
+    others = [*said.quantities.unattached, dish.quantity or 0]
     explained = {0, sum(count for _, count in by_size), *(count for _, count in by_size)}
     if len(dict(by_size)) < 2 or dish.extras or not explained.issuperset(others):
         return []
@@ -185,7 +185,8 @@ def _item(said: ParsedMessage, turn: TurnContext, dish: RequestedDish) -> c.Item
 def _alterations(said: ParsedMessage, turn: TurnContext, dish: RequestedDish) -> Iterator[Interpretation]:
     """One interpretation for each line of the dish that the message would change."""
     counts = [*said.quantities.unattached, *filter(None, [dish.food.count])]
-    counts = counts or [1] * (dish.food.has_article and not dish.extras and not said.sizes)
+    if not counts and dish.food.has_article and not dish.extras and not said.sizes:
+        counts = [1]
     lines = dish.lines if said.sizes and (len(said.sizes) > 1 or not counts) else _of_its_size(turn, dish)
     return (_altered(said, line, dish.item([entry_of(turn, line)], line), counts) for line in lines)
 
@@ -211,8 +212,10 @@ def _altered(said: ParsedMessage, line: OrderLine, item: c.Item, counts: Sequenc
         return [c.Replace(line=line.id, quantity=count if count and count < line.quantity else None, item=item)]
     if count and said.says("fewer"):
         return [c.Remove(line=line.id, quantity=count)]
-    quantity = min((count or 0) + line.quantity * said.says("again"), MOST_OF_A_DISH)
-    return [c.Set(line=line.id, quantity=quantity)] if count and not said.numbers.is_a_part else []
+    if not count or said.numbers.is_a_part:
+        return []
+    quantity = line.quantity + count if said.says("again") else count
+    return [c.Set(line=line.id, quantity=min(quantity, MOST_OF_A_DISH))]
 
 
 def _replacement(
@@ -236,16 +239,18 @@ def _replaces_nothing(turn: TurnContext) -> bool:
 def _of_its_size(turn: TurnContext, dish: RequestedDish) -> list[OrderLine]:
     """The lines of the size and the variant that are named, if any are."""
     lines = [line for line in dish.lines if line.variant == variant_in(entry_of(turn, line), dish.words)] or dish.lines
-    return [line for line in lines if line.size == size_in(entry_of(turn, line).dish, dish.words) != ""] or lines
+    sized = [line for line in lines if line.size and line.size == size_in(entry_of(turn, line).dish, dish.words)]
+    return sized or lines
 
 
 def _removals(lines: Sequence[OrderLine], counts: Sequence[int]) -> Interpretation:
-    """The first of the counts, or else all. A dish may be on several lines, for several diners."""
+    """Remove as many as the first count says, or else all. A dish may be on several lines, for several diners."""
     if not counts:
         return [c.Remove(line=line.id) for line in lines]
     steps, left = [], counts[0]
     for line in lines:
-        steps += [c.Remove(line=line.id, quantity=left)] if left > 0 else []
+        if left > 0:
+            steps.append(c.Remove(line=line.id, quantity=left))
         left -= line.quantity
     return steps
 

@@ -19,7 +19,7 @@ class Quantities:
         self._articles = [position for position in range(len(scan.words)) if scan.means(position, "a")]
         self.of: dict[DishMention, int] = {}
         self.unattached: list[int] = []
-        """Numbers that belong to no food."""
+        """Numbers that belong to no food. An unclear "one each" is listed twice, so that the guest is asked."""
         self.ends_with_a_number = bool(foods) and max(self._counts, default=0) > foods[-1].last
         """The last number comes after the last food."""
         # Korean counts after the dish. English does so only if it does throughout: "naan x2 rice x1".
@@ -41,10 +41,12 @@ class Quantities:
             # With one dish, "one each" depends on how many people there are.
             each = [food for food in before or after if food not in self.of] if len(before or after) > 1 else []
             self.of |= dict.fromkeys(each, count)
-            self.unattached += [] if each or not self._foods else [count, count]
-            self.unattached += [] if self._foods else [count]
+            if not each:
+                self.unattached += [count, count] if self._foods else [count]
             return
-        sides = before[-1:] if is_korean else [*before[-1:], *after[:1]][:: 1 if is_postfix else -1]
+        sides = before[-1:]
+        if not is_korean:
+            sides = before[-1:] + after[:1] if is_postfix else after[:1] + before[-1:]
         food = next((food for food in sides if food not in self.of and self._is_beside(position, food)), None)
         if food:
             self.of[food] = count

@@ -1,7 +1,7 @@
 """Parsing a question about dishes: which to suggest, what one is, and what it costs."""
 
 from collections.abc import Sequence
-from typing import cast
+from typing import Literal, cast
 
 from ....menu.queries.catalog import MenuEntry
 from ....menu.queries.money import lowest_price
@@ -9,7 +9,7 @@ from ....menu.queries.vocabulary import COURSES, vocabulary
 from .. import commands as c
 from ..context import TurnContext
 from .items import MOST_DISHES_FOR_A_NAME, dishes_in
-from .message import ParsedMessage
+from .message import FoodMention, ParsedMessage
 from .numbers import CENT
 from .references import dishes_referred_to, item_again, quoted, recently_named
 
@@ -18,18 +18,16 @@ def find(said: ParsedMessage, turn: TurnContext, *, many: bool = False) -> c.Fin
     wanted: list[str] = [*turn.this_turn.diets]
     without = [*turn.this_turn.avoids]
     needs = {*turn.needs.allergies, *turn.needs.avoids}
-    named = [
-        food
-        for food in said.foods
-        if food.mention.exact and not any(map(_is_kind, food.terms[:1] * (len(food.terms) == 1)))
-    ]
+    named = [food for food in said.foods if food.mention.exact and not _names_a_kind(food)]
     for mention in said.mentions:
         food = next((food for food in said.foods if food.mention is mention), None)
         terms = [term for term in mention.terms if food or vocabulary().is_taste(term)]
         if said.is_refused(mention):
-            # Of "not spicy soup", only the taste is.
+            # In "not spicy soup", only the taste is refused.
             refused = terms[:1] if terms and vocabulary().is_taste(terms[0]) else terms
-            without, terms = without + (refused if food not in named else []), terms[len(refused) :]
+            terms = terms[len(refused) :]
+            if food not in named:
+                without += refused
         if not (food and food.is_ingredient and food.ids and food.ids <= needs):
             wanted += terms
     if said.says("drinking") and not any(map(_is_kind, wanted)):
@@ -38,17 +36,18 @@ def find(said: ParsedMessage, turn: TurnContext, *, many: bool = False) -> c.Fin
         without += ["drink", "condiment"]
     at_least, at_most = said.numbers.budget()
     compared = [entry.key for food in named if not food.is_refused for entry in food.entries]
-    among = compared if len(named) > 1 else turn.suggested if said.says("among") and not said.foods else ()
+    among: Sequence[str] = compared if len(named) > 1 else ()
+    if said.says("among") and not said.foods:
+        among = turn.suggested
+    sort: Literal["cheapest", "dearest"] | None = "dearest" if said.says("dearest") else None
+    if said.says("cheapest") or (among and said.says("cheaper")):
+        sort = "cheapest"
     return c.Find(
         terms=tuple(dict.fromkeys(wanted if len(named) < 2 else ()))[:20],
         without=tuple(dict.fromkeys(without))[:20],
         at_least=at_least and float(at_least),
         at_most=None if at_most is None else float(at_most),
-        sort="cheapest"
-        if said.says("cheapest") or (among and said.says("cheaper"))
-        else "dearest"
-        if said.says("dearest")
-        else None,
+        sort=sort,
         picks=tuple(compared)[:20],
         besides=tuple(entry.key for food in named if food.is_refused for entry in food.entries)[:20],
         among=tuple(among)[:20],
@@ -75,7 +74,7 @@ def find_more(said: ParsedMessage, turn: TurnContext) -> c.Find:
                 :20
             ],
             "at_most": new.at_most or (float(min(prices) - CENT) if prices else last.at_most),
-            "besides": (*last.besides, *(entry.key for entry in turn.subjects), *new.besides)[-60:],
+            "besides": (*last.besides, *(entry.key for entry in turn.subjects), *new.besides)[-c.MOST_SKIPPED :],
             "for_child": last.for_child or new.for_child,
         }
     )
@@ -86,7 +85,8 @@ def find_pairing(said: ParsedMessage, turn: TurnContext) -> c.Find:
     kinds = [term for food in said.foods for term in food.terms if term in COURSES or vocabulary().is_a(term, "drink")]
     dishes = [entry for food in said.foods if food.mention.exact for entry in food.entries] or turn.subjects
     courses = [course for course in ("side", "starter", "drink") if course in turn.catalog.by_kind]
-    return c.Find(terms=tuple(kinds[-1:] or ["drink"] * said.says("drinking") or courses), besides=_keys(dishes))
+    terms = kinds[-1:] or (["drink"] if said.says("drinking") else courses)
+    return c.Find(terms=tuple(terms), besides=_keys(dishes))
 
 
 def ask(said: ParsedMessage, turn: TurnContext, intent: str) -> c.Command | None:
@@ -111,9 +111,9 @@ def ask(said: ParsedMessage, turn: TurnContext, intent: str) -> c.Command | None
         return c.AskDish(dishes=(said.text,)) if not entries else None
     if not entries and (others or (intent == "check" and not said.says("that"))):
         return find(said, turn, many=True)
-    aspects = said.values("aspects") + ["spicy"] * any(
-        {"spicy", "mild"} & set(m.terms) and not m.exact for m in said.mentions
-    )
+    aspects = said.values("aspects")
+    if any({"spicy", "mild"} & set(mention.terms) and not mention.exact for mention in said.mentions):
+        aspects.append("spicy")
     needs = {*turn.guest.allergies, *turn.guest.avoids} if intent == "check" else set()
     foods = tuple(dict.fromkeys(id_ for food in others for id_ in sorted(food.ids) or food.terms if id_ not in needs))
     if intent != "check" and not foods and not aspects:
@@ -123,8 +123,7 @@ def ask(said: ParsedMessage, turn: TurnContext, intent: str) -> c.Command | None
 
 def have(said: ParsedMessage, turn: TurnContext) -> c.Command | None:
     if any(
-        food.mention.exact
-        and not (len(food.terms) == 1 and _is_kind(food.terms[0]) and len(turn.catalog.by_kind[food.terms[0]]) > 1)
+        food.mention.exact and not (_names_a_kind(food) and len(turn.catalog.by_kind[food.terms[0]]) > 1)
         for food in said.foods
     ):
         return ask(said, turn, "contains" if len(said.foods) > 1 and said.foods[0].is_definite else "check")
@@ -152,13 +151,19 @@ def price(said: ParsedMessage, turn: TurnContext) -> c.Command | None:
     is_loose = len(items) == 1 and not named[0].quantity
     if is_loose and said.quantities.unattached:
         items = [items[0].model_copy(update={"quantity": said.quantities.unattached[0]})]
-    items += [c.Item(dish="")] * (said.lists_unknown_dish() or (not is_loose and bool(said.quantities.unattached)))
+    if said.lists_unknown_dish() or (said.quantities.unattached and not is_loose):
+        items.append(c.Item(dish=""))  # The reply then says that a part is not on the menu.
     return c.AskPrice(items=(*(quoted(turn) if said.says("more") else ()), *items)[-c.MOST_COMMANDS :])
 
 
 def _has_a_child(turn: TurnContext) -> bool:
     was_for_one = any(isinstance(last, c.Find) and last.for_child for last in turn.last_commands)
-    return was_for_one or any(person in ("son", "daughter", "child") for _, person in turn.needs.whose)
+    return was_for_one or any(person in c.CHILDREN for _, person in turn.needs.whose)
+
+
+def _names_a_kind(food: FoodMention) -> bool:
+    """Whether it is one word for a kind of dish, such as "soup"."""
+    return len(food.terms) == 1 and _is_kind(food.terms[0])
 
 
 def _is_kind(term: str) -> bool:

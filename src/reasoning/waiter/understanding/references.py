@@ -37,8 +37,8 @@ def recently_named(turn: TurnContext, food: FoodMention) -> list[MenuEntry]:
 
 def dishes_referred_to(said: ParsedMessage, turn: TurnContext) -> list[MenuEntry]:
     subjects = list(turn.subjects)
-    if places := [int(place) for place in said.values("ordinals")]:
-        return [subjects[place - (place > 0)] for place in places if abs(place) <= len(subjects)]
+    if said.values("ordinals"):
+        return said.picks_by_position(subjects)
     is_ranked = any(isinstance(last, c.Find) and last.sort for last in turn.last_commands)
     return subjects[:1] if is_ranked and not said.says("all") else subjects  # "Three of those", of the cheapest.
 
@@ -52,7 +52,7 @@ def item_again(said: ParsedMessage, turn: TurnContext, entry: MenuEntry) -> c.It
     """As it was last priced or ordered, unless the message gives another size or number."""
     earlier = next((item for item in (*quoted(turn), *turn.order.lines[::-1]) if item.dish == entry.key), None)
     item = c.Item.like(earlier, diner="", despite=(), or_dishes=()) if earlier else c.Item(dish=entry.key)
-    counts = [*said.quantities.unattached, item.quantity if earlier in quoted(turn) else 1]
+    counts = said.quantities.unattached or [item.quantity if earlier in quoted(turn) else 1]
     return c.Item.like(item, size=size_in(entry.dish, said.sizes) or item.size, quantity=counts[0])
 
 
