@@ -28,7 +28,7 @@ def run(plan: c.Plan, turn: TurnContext) -> Draft:
         turn = replace(turn, order=drafts[0].order or turn.order)
     others = [command for command in dict.fromkeys(plan.commands) if type(command) in tool.registry]
     sends = [command for command in others if isinstance(command, c.Send | c.ConfirmSend)]
-    questions = [command for command in others if not isinstance(command, c.Send | c.ConfirmSend | c.Chat)]
+    questions: list[c.Command] = [one for one in others if one not in sends and not isinstance(one, c.Chat)]
     if not (changes or sends or questions):
         questions = others[:1]  # Small talk is answered only if there is nothing else.
     # A call has been stored by now, so it goes first: its answer must not be among those left out.
