@@ -8,6 +8,7 @@ from ....menu.queries.money import lowest_price
 from ....menu.queries.vocabulary import COURSES, vocabulary
 from .. import commands as c
 from ..context import TurnContext
+from ..replies.draft import keys_of
 from .items import MOST_DISHES_FOR_A_NAME, dishes_in
 from .message import FoodMention, ParsedMessage
 from .numbers import CENT
@@ -60,24 +61,24 @@ def find(said: ParsedMessage, turn: TurnContext, *, many: bool = False) -> c.Fin
 def find_more(said: ParsedMessage, turn: TurnContext) -> c.Find:
     """A follow-up such as "anything else?" or "something cheaper" refines the last search."""
     new, last = find(said, turn), next((last for last in turn.last_commands if isinstance(last, c.Find)), c.Find())
-    courses = {entry.course for entry in turn.subjects}
-    kept = (
-        ()
-        if any(map(_is_kind, new.terms))
-        else last.terms or tuple(courses & {"drink", "dessert"} if len(courses) == 1 else ())
-    )
-    prices = [price for entry in turn.subjects if (price := lowest_price(entry.dish))] if said.says("cheaper") else []
-    return new.model_copy(
-        update={
-            "terms": tuple(term for term in dict.fromkeys([*kept, *new.terms]) if term not in new.without)[:20],
-            "without": tuple(term for term in dict.fromkeys([*last.without, *new.without]) if term not in new.terms)[
-                :20
-            ],
-            "at_most": new.at_most or (float(min(prices) - CENT) if prices else last.at_most),
-            "besides": (*last.besides, *(entry.key for entry in turn.subjects), *new.besides)[-c.MOST_SKIPPED :],
-            "for_child": last.for_child or new.for_child,
-        }
-    )
+    terms = new.terms
+    if not any(map(_is_kind, terms)):
+        courses = {entry.course for entry in turn.subjects}
+        terms = (*(last.terms or (courses if courses in ({"drink"}, {"dessert"}) else ())), *terms)
+    changes: dict[str, object] = {
+        "terms": tuple(term for term in dict.fromkeys(terms) if term not in new.without)[:20],
+        "without": tuple(term for term in dict.fromkeys(last.without + new.without) if term not in new.terms)[:20],
+        "besides": (*last.besides, *keys_of(turn.subjects), *new.besides)[-c.MOST_SKIPPED :],
+        "for_child": last.for_child or new.for_child,
+    }
+    if new.at_most or new.at_least:
+        return new.model_copy(update=changes)
+    if said.says("cheaper") and (prices := [price for entry in turn.subjects if (price := lowest_price(entry.dish))]):
+        # The limit leaves out the dishes just shown. If nothing is cheaper, they are still the cheapest to list.
+        changes |= {"at_most": float(min(prices) - CENT), "besides": (*last.besides, *new.besides)[-c.MOST_SKIPPED :]}
+    else:
+        changes |= {"at_least": last.at_least, "at_most": last.at_most, "sort": new.sort or last.sort}
+    return new.model_copy(update=changes)
 
 
 def find_pairing(said: ParsedMessage, turn: TurnContext) -> c.Find:
