@@ -34,11 +34,16 @@ def chat(command: c.Chat, turn: TurnContext) -> Draft:
     say, about = turn.say, command.about
     if about == "needs":
         return Draft(question=say("ask_else" if turn.order.lines else "ask_wish"), choices=(choice(turn, c.Find()),))
-    is_off = about in ("off_topic", "discomfort")
+    text = paragraph(say(about), say("if_unwell") if about in ("off_topic", "discomfort") else "")
+    choices = [] if turn.order.lines else [choice(turn, c.Find()), choice(turn, c.ListSections())]
+    if about == "hello" and turn.service.table:
+        # "Excuse me" and 저기요 may be meant for the staff, but they also begin many requests that need no call.
+        text = paragraph(text, say("offer_to_call"))
+        choices.append(choice(turn, c.CallStaff()))
     return Draft(
         status="off_topic" if about == "off_topic" else "chat",
-        text=paragraph(say(about), say("if_unwell") if is_off else ""),
+        text=text,
         question=say("ask_wish" if about in ("hello", "off_topic") or not turn.history else "ask_more"),
-        choices=() if turn.order.lines else (choice(turn, c.Find()), choice(turn, c.ListSections())),
+        choices=tuple(choices),
         open_to_wording=say(about) if about == "small_talk" and not turn.service.table else "",
     )

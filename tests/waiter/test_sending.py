@@ -388,6 +388,36 @@ async def test_a_guest_who_says_not_to_call_or_send_is_obeyed(line):
     assert not await table.stored("call") and (answer["status"], answer["order"]["state"]) == ("chat", "open")
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Are the staff friendly?",
+        "How many staff work here?",
+        "Is the manager nice?",
+        "직원들 친절해요?",
+        "직원 구하세요?",
+    ],
+)
+async def test_a_question_about_the_staff_is_not_a_call(line):
+    table = Table()
+    answer = await table.say(line)
+    assert not await table.stored("call") and answer["status"] in ("not_found", "chat")
+
+
+@pytest.mark.parametrize("line", ["저기요", "여기요!", "Excuse me!"])
+async def test_a_guest_who_asks_for_attention_is_offered_a_call(line):
+    table = Table()
+    await table.tap(add("Bulgogi"))
+    assert [CALL] in [list(choice["commands"]) for choice in (await table.say(line))["choices"]]
+    assert not await table.stored("call")
+
+
+@pytest.mark.parametrize("line", ["저기요, 불고기 하나 주세요", "Excuse me, one bulgogi please"])
+async def test_asking_for_attention_before_an_order_is_not_a_call(line):
+    table = Table()
+    assert list(ordered(await table.say(line)).values()) == [1] and not await table.stored("call")
+
+
 @pytest.mark.parametrize("line", ["did you send my order?", "can we get the check", "주문 들어갔나요?"])
 async def test_a_guest_who_asks_about_the_order_is_told_whether_it_was_sent(line):
     table = Table()

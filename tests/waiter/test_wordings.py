@@ -88,6 +88,30 @@ async def test_those_suggested_outlast_a_question_on_another_dish(curry_house):
     assert offered(answer)[0] == "Lamb Korma"
 
 
+@pytest.mark.parametrize(
+    ("lines", "least"),
+    [
+        (["recommend something over $12", "anything else?"], 12),
+        (["what do you have over 14 dollars?"], 14),
+    ],
+)
+async def test_no_dish_is_below_the_lowest_price_asked_for(curry_house, lines, least):
+    prices = [max(map(float, dish["prices"])) for dish in (await chat(*lines))["dishes"]]
+    assert prices and min(prices) >= least
+
+
+async def test_a_budget_in_won_is_not_off_topic(cafe):
+    assert sorted(offered(await chat("what do you have under 4000 won?"))) == ["아메리카노", "카페라떼"]
+
+
+async def test_more_of_the_cheapest_are_the_next_cheapest(curry_house):
+    assert offered(await chat("what are the cheapest dishes?", "anything else?"))[0] == "Won Ton Soup"
+
+
+async def test_if_nothing_is_cheaper_the_cheapest_are_listed_again(curry_house):
+    assert offered(await chat("what are the cheapest dishes?", "anything cheaper?"))[0] == "Garlic Naan"
+
+
 async def test_bread_is_not_the_cheapest_main(curry_house):
     assert offered(await chat("what's your cheapest main?"))[0] == "Tandoori Chicken"
 
