@@ -22,6 +22,7 @@ from .extractive.reasoner import small_talk_reply
 from .grounding import without_markers
 from .parsing import LIKELY, SURE, ParsedQuestion, first_hits, parse_question
 from .protocol import AgentStep, FinalReply, Inquiry
+from .pruning import pruned
 from .replies import not_found
 from .searches import (
     MOST_SEARCHES,
@@ -66,7 +67,7 @@ class GenerativeReasoner:
         files = await self._files()
         route = await self.model.decide(Route, self._prompt(prompts.ROUTE, files, for_user=False))
         searches = parsed.limited(distinct(search_from(query.model_dump(), files) for query in route.searches))
-        return searches or [parsed.search] * (parsed.chat < NEVER_CHAT)
+        return [parsed.search] if not searches and parsed.chat < NEVER_CHAT else searches
 
     async def small_talk(self) -> FinalReply:
         parsed, files = await self._parsed(), await self._files()
@@ -88,8 +89,10 @@ class GenerativeReasoner:
         return await self._chat(step.text, parsed, files)
 
     async def relevant(self, searches: Sequence[Search], hits: Sequence[Hit]) -> list[Hit]:
-        if not hits or _is_decisive(searches, hits):
-            return list(hits)
+        if not hits:
+            return []
+        if _is_decisive(searches, hits):
+            return await in_document_thread(pruned, searches[0], hits) if len(searches) == 1 else list(hits)
         prompt = [SystemMessage(prompts.GRADE), HumanMessage(rendering.with_question(hits, as_query(searches)))]
         grades = await self.model.decide(Grades, prompt)
         return [hit for number, hit in enumerate(hits, 1) if number in grades.relevant]
@@ -207,7 +210,11 @@ class GenerativeReasoner:
 
     def _react_prompt(self, files: Sequence[File], *, may_chat: bool) -> list[BaseMessage]:
         """Small talk is possible only at the first step. After that, a sentence with no citation is dropped."""
-        parts = [prompts.REACT, *[prompts.TOOLS] * bool(self.inquiry.tools), *[prompts.REACT_SMALL_TALK] * may_chat]
+        parts = [prompts.REACT]
+        if self.inquiry.tools:
+            parts.append(prompts.TOOLS)
+        if may_chat:
+            parts.append(prompts.REACT_SMALL_TALK)
         return self._answer_prompt("\n".join(parts), files)
 
     def _answer_prompt(self, task: str, files: Sequence[File] = (), *, asked: str = "") -> list[BaseMessage]:
@@ -218,7 +225,7 @@ class GenerativeReasoner:
     def _prompt(
         self, task: str, files: Sequence[File] = (), *, for_user: bool = True, asked: str = ""
     ) -> list[BaseMessage]:
-        inquiry, system = self.inquiry, [task, *[rendering.file_list(files)] * bool(files)]
+        inquiry, system = self.inquiry, [task, rendering.file_list(files)] if files else [task]
         if for_user:
             system += [prompts.PERSONA.format(persona=inquiry.persona)] if inquiry.persona else []
             system.append(prompts.REPLY_IN.format(language=prompts.LANGUAGE_NAMES[inquiry.language]))

@@ -15,6 +15,7 @@ from . import prompts
 from .claims import count_supported, unsupported
 from .parsing import ParsedQuestion
 from .protocol import Action, AgentStep, FinalReply, Inquiry, ToolUse
+from .pruning import pruned
 from .replies import ToolHit
 from .searches import MOST_SEARCHES, TOOL_NAMES, search_from
 
@@ -69,7 +70,7 @@ def hits_by_action(done: Sequence[AgentStep], inquiry: Inquiry) -> list[list[Hit
     for step in done:
         known = _trusted_text(inquiry, list(seen.values()))
         for action, result in zip(step.actions, step.results, strict=True):
-            hits = result.hits
+            hits = pruned(action, result.hits) if isinstance(action, Search) else result.hits
             if isinstance(action, ToolUse) and not result.failed:
                 hits = [_as_hit(action, result.text, f"tool {len(found)}", inquiry, known)]
             found.append([hit for hit in hits if hit["id"] not in seen])
