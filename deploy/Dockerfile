@@ -10,7 +10,8 @@ RUN uv pip install --system --no-cache . -r deploy/requirements.txt -c constrain
 
 USER hansang
 # The embedding model and the index go into the image, so that a new replica downloads nothing.
-RUN HF_HOME=/tmp/hf hansang search warm --collection sample && echo hello | hansang chat waiter && rm -rf /tmp/hf
+RUN HF_HOME=/tmp/hf hansang search warm --collection sample && echo hello | hansang chat waiter \
+    && echo hello | hansang chat router_rag && rm -rf /tmp/hf
 RUN if [ -d documents ]; then hansang ingest documents; fi
 
 EXPOSE 2026
