@@ -21,7 +21,7 @@ def import_menu(
     """Write a PDF, photo, web page, document or spreadsheet as one plain sheet, to check and keep."""
     from ..menu.importing import drafting, sheet
     from ..menu.importing.sources import sources_in
-    from ..menu.importing.transcript import parts_of
+    from ..menu.importing.transcript import menu_parts
     from ..settings import settings
 
     if output.suffix.lower() not in sheet.SUFFIXES:
@@ -34,7 +34,7 @@ def import_menu(
 
         from ..reasoning.menu_import import transcribe
 
-        parts = parts_of(sources, pictures)
+        parts = menu_parts(sources, pictures)
         err.print(f"Reading with {settings().model}, in {len(parts)} {'call' if len(parts) == 1 else 'calls'}.")
         menu = drafting.from_transcripts(sources, list(zip(parts, asyncio.run(transcribe(parts)), strict=True)))
     else:

@@ -19,7 +19,7 @@ from ..search.planning import SyncPlan, planned
 from ..search.receiving import MOST_BYTES, MOST_FILES
 from ..search.results import Summary
 from ..search.stores.protocol import FileRecord
-from ..search.sync import meant
+from ..search.sync import files_named
 from ..search.updating import Report, report_for
 from ..server.addresses import is_loopback
 from .remote import explained, json_of, key_for, path_segment
@@ -50,7 +50,7 @@ class RemoteCollections:
         return list(map(_record, contents["files"]))
 
     def forget(self, paths: Iterable[str], collection: str) -> list[str]:
-        return self._take_out(meant(paths, self.files(collection)), collection)
+        return self._remove_files(files_named(paths, self.files(collection)), collection)
 
     def remove(self, collection: str) -> None:
         self._call("DELETE", collection)
@@ -70,10 +70,10 @@ class RemoteCollections:
             done += len(batch)
         # Last, so that a renamed file is never missing from the collection.
         if gone := [record for record in plan.remove if record.path not in written]:
-            self._take_out(gone, collection)
+            self._remove_files(gone, collection)
         return report
 
-    def _take_out(self, files: list[FileRecord], collection: str) -> list[str]:
+    def _remove_files(self, files: list[FileRecord], collection: str) -> list[str]:
         return list(self._call("POST", collection, "forget", json={"paths": [file.path for file in files]}))
 
     def _upload(self, batch: list[Change], collection: str, progress: Callable[[float, str], None]) -> Report:

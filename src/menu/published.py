@@ -47,10 +47,6 @@ def contents_of(menu: Menu) -> dict[str, Any]:
     return {"format": FORMAT, "edition": hashlib.sha256(json.dumps(dumped).encode()).hexdigest(), "menu": dumped}
 
 
-def items_for(menu: Menu) -> list[Item]:
-    return items_holding(contents_of(menu))
-
-
 def items_holding(contents: dict[str, Any]) -> list[Item]:
     """Return namespaces and values in the order to write them. The contents must exist before the stamp does."""
     return [(CONTENTS, contents), (STAMPS, {key: contents.get(key) for key in ("format", "edition")})]

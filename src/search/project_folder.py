@@ -15,7 +15,7 @@ from .files import listing
 from .moves import content_of
 from .receiving import IncomingFile, receive
 from .stores.protocol import check_format
-from .sync import own, take_out
+from .sync import remove_files, writable
 
 FORMAT = 1
 
@@ -36,7 +36,7 @@ def apply_changes(folder: Path) -> list[str]:
     due = [source for source in now if now[source] != before.get(source) or now[source] == held.get(source)]
     skipped = receive([IncomingFile(files[source].location, source) for source in due], DEFAULT).skipped if due else []
     if gone := {source for source in before.keys() - now.keys() if held.get(source) == before[source]}:
-        take_out(lambda records: [record for record in records if record.source in gone], DEFAULT)
+        remove_files(lambda records: [record for record in records if record.source in gone], DEFAULT)
     held = _contents()
     applied = {source: now[source] if now[source] == held.get(source) else before.get(source, "") for source in now}
     if applied != before:
@@ -45,7 +45,7 @@ def apply_changes(folder: Path) -> list[str]:
 
 
 def _contents() -> dict[str, str]:
-    store = own(DEFAULT).store
+    store = writable(DEFAULT).store
     return {file.source: content_of(file.digest) for file in store.files().values()} if store.header() else {}
 
 
@@ -59,7 +59,7 @@ def _read(state_file: Path) -> dict[str, str]:
 
 def _write(state_file: Path, contents: dict[str, str]) -> None:
     # Instances may start at once, or be killed midway.
-    with own(DEFAULT).store.locked():
+    with writable(DEFAULT).store.locked():
         draft = state_file.with_suffix(".draft")
         draft.write_text(json.dumps({"format": FORMAT, "contents": contents}), "utf-8")
         draft.replace(state_file)

@@ -13,7 +13,7 @@ from .files import Found, Listing
 from .paths import UPLOAD
 from .planning import SyncPlan
 from .stores.protocol import FileRecord, Keep
-from .sync import own
+from .sync import writable
 from .updating import Progress, Reading, Report, apply_plan, ignore_progress, report_for
 
 MOST_FILES, MOST_BYTES = 100, MAX_FILE_BYTES
@@ -47,7 +47,7 @@ def receive(
     progress: Progress = ignore_progress,
     reading: Reading = lambda source: None,
 ) -> Report:
-    store = own(collection).store
+    store = writable(collection).store
     with store.locked():
         header = store.header(fresh=True)
         plan = _planned(files, store.files() if header else {})

@@ -38,10 +38,10 @@ def part_bonus(passage: Passage, parts: Set[str]) -> float:
         return 0
     if any(_titled(line) & parts for line in passage["text"].splitlines()):
         return IN_PART + _AT_START
-    return IN_PART if parts_of(passage) & parts else 0
+    return IN_PART if passage_parts(passage) & parts else 0
 
 
-def parts_of(passage: Passage) -> set[str]:
+def passage_parts(passage: Passage) -> set[str]:
     """The numbered parts that it lies under, or that begin in it."""
     lines = [*passage["heading"].split(HEADING_SEPARATOR), *passage["text"].splitlines()]
     return {part for line in lines for part in _titled(line)}

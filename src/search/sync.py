@@ -22,18 +22,18 @@ def sync(
 
     With `prune`, also forget every file that came from anywhere else, and allow a folder to lose most of its files.
     """
-    store = own(collection).store
+    store = writable(collection).store
     return update(store, listing([Path(path) for path in paths]), settings().embeddings, prune, progress)
 
 
 def forget(paths: Iterable[Path | str], collection: str = DEFAULT) -> list[str]:
     """Take out files, each named by its source, its path or a folder above it. Gives their sources."""
-    return take_out(lambda files: meant(paths, files), collection)
+    return remove_files(lambda files: files_named(paths, files), collection)
 
 
-def take_out(choose: Callable[[list[FileRecord]], Iterable[FileRecord]], collection: str) -> list[str]:
+def remove_files(choose: Callable[[list[FileRecord]], Iterable[FileRecord]], collection: str) -> list[str]:
     """Take out those of its files that `choose` gives. Gives their sources."""
-    opened = own(collection)
+    opened = writable(collection)
     with opened.store.locked():
         header = opened.header(fresh=True)
         chosen = list(choose(list(opened.store.files().values())))
@@ -51,7 +51,7 @@ def remove(collection: str) -> None:
 
 def start_over(collection: str) -> None:
     """As `remove`, but an empty collection is left in its place."""
-    store, embedder = own(collection).store, settings().embeddings
+    store, embedder = writable(collection).store, settings().embeddings
     dimension = dimension_of(embedder)
     with store.locked():
         store.drop()
@@ -59,7 +59,7 @@ def start_over(collection: str) -> None:
             write([])
 
 
-def own(name: str) -> Collection:
+def writable(name: str) -> Collection:
     """A collection that may be written."""
     collection = named(name)
     if collection.store.name == SAMPLE:
@@ -67,12 +67,12 @@ def own(name: str) -> Collection:
     return collection
 
 
-def meant(paths: Iterable[Path | str], files: list[FileRecord]) -> list[FileRecord]:
+def files_named(paths: Iterable[Path | str], files: list[FileRecord]) -> list[FileRecord]:
     """The files that are named by their sources, their paths or folders above them."""
-    return list({file.path: file for path in paths for file in _meant(Path(path), files)}.values())
+    return list({file.path: file for path in paths for file in _files_at(Path(path), files)}.values())
 
 
-def _meant(path: Path, files: list[FileRecord]) -> list[FileRecord]:
+def _files_at(path: Path, files: list[FileRecord]) -> list[FileRecord]:
     whole = path_key(as_named(path))
     places = {real_file(whole), real_folder(whole)}
     on_disk = [file for file in files if not file.path.startswith(UPLOAD)]

@@ -11,7 +11,7 @@ from ..menu.queries.vocabulary import COURSES, vocabulary
 from ..reasoning.waiter import commands as c
 from ..reasoning.waiter.context import TurnContext
 from ..reasoning.waiter.replies import allergen_text
-from ..reasoning.waiter.replies.cards import parts_of, price_of, priced
+from ..reasoning.waiter.replies.cards import price_of, priced, with_add_ons
 from ..reasoning.waiter.replies.draft import MOST_DISHES, Draft, asking, keys_of
 from ..reasoning.waiter.replies.labels import choice, serving_with_price
 from ..reasoning.waiter.replies.templates import paragraph, sentence
@@ -66,7 +66,7 @@ def ask_price(command: c.AskPrice, turn: TurnContext) -> Draft:
     if not doubts and (is_counted or has_options or len(servings) > 1):
         if any(serving.add_ons for serving in servings):
             after += (_add_on_prices(turn, entry) for entry in entries)
-        add_ons = (part for s in servings for part in parts_of(turn.catalog.by_key[s.dish].dish, s)[1:])
+        add_ons = (part for s in servings for part in with_add_ons(turn.catalog.by_key[s.dish].dish, s)[1:])
         found = {part.name: unmet for part in add_ons if (unmet := conflicts(part, turn.guest))}
         warnings = [
             say("refuse", dish=name, reasons=allergen_text.reasons(say, unmet)) for name, unmet in found.items()

@@ -10,7 +10,7 @@ from ..menu.queries.catalog import MenuEntry
 from ..reasoning.waiter import commands as c
 from ..reasoning.waiter.context import TurnContext
 from ..reasoning.waiter.replies import allergen_text
-from ..reasoning.waiter.replies.cards import parts_of
+from ..reasoning.waiter.replies.cards import with_add_ons
 from ..reasoning.waiter.replies.draft import Draft, asking, keys_of
 from ..reasoning.waiter.replies.labels import choice, serving_text, serving_with_price
 from ..reasoning.waiter.replies.templates import paragraph
@@ -19,7 +19,7 @@ from .servings import Ambiguous, resolve_item
 
 
 def unmet_needs(turn: TurnContext, entry: MenuEntry, serving: Serving) -> list[Conflict]:
-    found = (conflict for part in parts_of(entry.dish, serving) for conflict in conflicts(part, turn.guest))
+    found = (conflict for part in with_add_ons(entry.dish, serving) for conflict in conflicts(part, turn.guest))
     return [conflict for conflict in found if conflict.item not in serving.despite]
 
 

@@ -8,7 +8,7 @@ from ..menu.order import OrderLine
 from ..reasoning.waiter import commands as c
 from ..reasoning.waiter.context import TurnContext
 from ..reasoning.waiter.replies import allergen_text
-from ..reasoning.waiter.replies.cards import parts_of
+from ..reasoning.waiter.replies.cards import with_add_ons
 from ..reasoning.waiter.replies.draft import Draft, asking
 from ..reasoning.waiter.replies.labels import choice, serving_text
 from ..reasoning.waiter.replies.order_card import check_of
@@ -74,7 +74,7 @@ def conflicting_sent_lines(turn: TurnContext) -> list[tuple[OrderLine, list[Conf
     found = []
     for line in [*turn.service.sent_lines, *(line for order in turn.service.other_orders for line in order.lines)]:
         if entry := turn.catalog.by_key.get(line.dish):
-            found.append((line, [each for part in parts_of(entry.dish, line) for each in conflicts(part, late)]))
+            found.append((line, [each for part in with_add_ons(entry.dish, line) for each in conflicts(part, late)]))
     return [(line, its) for line, its in found if its]
 
 

@@ -36,7 +36,7 @@ def store():
 
 
 def publish(store, name, menu):
-    for namespace, value in published.items_for(menu):
+    for namespace, value in published.items_holding(published.contents_of(menu)):
         store.put(namespace, name, value)
 
 

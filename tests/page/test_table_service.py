@@ -26,7 +26,7 @@ class Restaurant:
 
     def __init__(self, server):
         self.server, self.name, self.http, self.sdk = server, f"page-{uuid.uuid4().hex}", server.http(KEY), server.sdk()
-        for namespace, value in published.items_for(sample_menu()):
+        for namespace, value in published.items_holding(published.contents_of(sample_menu())):
             self.sdk.store.put_item(namespace, self.name, value, index=False)
         made = self.sdk.assistants.create("waiter", name="Maru", context={"menu": self.name}, metadata={"public": True})
         self.assistant = made["assistant_id"]

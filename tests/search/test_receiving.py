@@ -156,4 +156,4 @@ def test_an_image_with_no_documents_leaves_only_the_uploads(built, sent):
 
 def test_an_images_documents_never_reach_pinecone(built, pinecone):
     assert apply_changes(built.folder) == []
-    assert sync.own("default").store.header() is None
+    assert sync.writable("default").store.header() is None

@@ -86,7 +86,8 @@ def test_a_simulated_guest_neither_reads_nor_writes_a_real_guests_memory(client)
 
 
 def test_the_target_and_the_checks_read_a_published_menu(client):
-    for namespace, value in published.items_for(Menu(dishes=(Dish(name="Moon Cake", prices=(Price(amount=7),)),))):
+    menu = Menu(dishes=(Dish(name="Moon Cake", prices=(Price(amount=7),)),))
+    for namespace, value in published.items_holding(published.contents_of(menu)):
         client.store.put_item(namespace, "cakes", value)
     always = {"prices": {"Moon Cake": 7}, "suits": "pork"}
     scenario = {

@@ -52,7 +52,7 @@ class Restaurant:
 def restaurant_on(server):
     """The sample menu under a name of its own, with a public waiter."""
     client, name = server.sdk(), f"식당-{uuid.uuid4().hex[:8]}"
-    items = published.items_for(sample_menu())
+    items = published.items_holding(published.contents_of(sample_menu()))
     for namespace, value in items:
         client.store.put_item(namespace, name, value)
     assistant = client.assistants.create("waiter", name=name, context={"menu": name}, metadata={"public": True})

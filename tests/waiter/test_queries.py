@@ -8,7 +8,7 @@ from hansang import words
 from hansang.menu.model import Dish, Menu
 from hansang.menu.queries.catalog import catalog_of
 from hansang.menu.queries.lookalikes import Lookalikes
-from hansang.menu.queries.money import amounts_in, money_text
+from hansang.menu.queries.money import money_text, numbers_in
 from hansang.menu.queries.vocabulary import vocabulary
 from hansang.reasoning.waiter.replies.templates import with_particle
 from hansang.reasoning.waiter.understanding.message import ParsedMessage
@@ -30,7 +30,7 @@ def catalog(*names):
     ],
 )
 def test_amounts_are_parsed_as_people_say_them(text, amounts):
-    assert [found.meanings[0] for found in amounts_in(text)] == list(map(Decimal, amounts))
+    assert [found.meanings[0] for found in numbers_in(text)] == list(map(Decimal, amounts))
 
 
 @given(
@@ -39,7 +39,7 @@ def test_amounts_are_parsed_as_people_say_them(text, amounts):
     st.sampled_from(["ko", "en"]),
 )
 def test_a_written_price_is_parsed_to_the_same_amount(amount, currency, language):
-    assert [found.meanings[0] for found in amounts_in(money_text(amount, currency, language))] == [amount]
+    assert [found.meanings[0] for found in numbers_in(money_text(amount, currency, language))] == [amount]
 
 
 @pytest.mark.parametrize(

@@ -153,11 +153,11 @@ def _asking_about(doubted: Guest, draft: Draft, turn: TurnContext) -> Draft:
         tuple(c.NoteNeed(need="diet" if need == "diet" else kind, item=item) for need, item in needs)
         for kind in ("allergy", "avoid")
     )
-    choices = [
-        c.Choice(label=say("tap_allergy" if allergy != dislike else "tap_yes"), commands=allergy, answer="yes"),
-        *[c.Choice(label=say("tap_dislike"), commands=(*withdrawals, *dislike))] * (allergy != dislike),
-        c.Choice(label=say("tap_no_need"), commands=withdrawals, answer="no"),
-    ]
+    has_a_food = allergy != dislike
+    choices = [c.Choice(label=say("tap_allergy" if has_a_food else "tap_yes"), commands=allergy, answer="yes")]
+    if has_a_food:
+        choices.append(c.Choice(label=say("tap_dislike"), commands=(*withdrawals, *dislike)))
+    choices.append(c.Choice(label=say("tap_no_need"), commands=withdrawals, answer="no"))
     question = say("ask_need", items=say.foods((item for _, item in needs), "or"))
     status = "clarify" if draft.text in ("", say("if_unwell")) else draft.status
     return draft.model_copy(update={"question": question, "choices": tuple(choices), "asks": True, "status": status})

@@ -17,7 +17,7 @@ from ...reasoning.waiter.replies.labels import label_of
 from ...reasoning.waiter.replies.order_card import order_card, ticket_card
 from ...reasoning.waiter.replies.templates import paragraph
 from ...reasoning.waiter.understanding.intents import no_menu
-from ..shared.state import Status, Update
+from ..shared.state import Heard, Status, Update
 from ..shared.turn import reply
 from .service import announced
 from .state import State, update
@@ -32,7 +32,8 @@ def reply_from(state: State, turn: TurnContext, draft: Draft) -> Update:
     names = turn.catalog.menu.facts.get("name", {})
     name = names.get(say.language) or next(iter(names.values()), None)
     is_first = not any(isinstance(message, AIMessage) for message in state.messages)
-    greeting = (say("welcome_to", name=name) if name else say("welcome")) if is_first else ""
+    welcome = say("welcome_to", name=name) if name else say("welcome")
+    greeting = welcome if is_first else ""
     question = "" if draft.status == "chat" and draft.text.endswith("?") else draft.question
     numbered = (
         "".join(f"\n{number}. {choice.label}" for number, choice in enumerate(draft.choices, 1)) if draft.asks else ""
@@ -70,12 +71,11 @@ def _reply(
 ) -> Update:
     taken_back = state.change.taken_back
     removed = [*taken_back.allergies, *taken_back.diets, *taken_back.avoids]
-    is_unclear = status == "clarify" and not state.plan.commands
     ending = reply(
         {"language": state.language, "usage": state.usage},
         text.replace("\n ", "\n").replace("\n\n\n", "\n").strip(),
         status,
-        heard="choice" if state.tapped or state.plan.is_chosen else "not_understood" if is_unclear else "words",
+        heard=_how_heard(state, status),
         guest={"chips": chips(turn)} | ({"removed": removed} if removed else {}),
         choices=[
             {"label": choice.label, "commands": [_as_sent(command) for command in choice.commands]}
@@ -90,6 +90,12 @@ def _reply(
         ending["messages"].insert(0, HumanMessage(picked or label_of(turn, state.tapped), id=id_))
         ending |= update(heard=id_) | (update(understood=id_) if state.understood == state.heard else {})
     return ending | update(choices=tuple(choices))
+
+
+def _how_heard(state: State, status: Status) -> Heard:
+    if state.tapped or state.plan.is_chosen:
+        return "choice"
+    return "not_understood" if status == "clarify" and not state.plan.commands else "words"
 
 
 def _has_its_label(state: State) -> bool:

@@ -49,9 +49,9 @@ async def listen(state: State) -> Update:
     if not commands and c.confirmation_in(choices):
         commands = await asyncio.to_thread(by_confirming, text, choices, _led_to_last_reply(state))
     other = None if commands else await asyncio.to_thread(other_language_of, text[:LONGEST_MESSAGE])
-    language = (
-        state.language if commands else "en" if other else language_of_message(text[:LONGEST_MESSAGE], state.language)
-    )
+    language = state.language
+    if not commands:
+        language = "en" if other else language_of_message(text[:LONGEST_MESSAGE], language)
     tag_trace(mode=settings().mode, language=language)
     return {"answer": None} | update(
         format=FORMAT,
@@ -128,8 +128,8 @@ async def _note_needs(state: State, memory: Memory | None, *, is_urgent: bool = 
     change = await asyncio.to_thread(_detect_needs, state)
     if is_urgent:
         change = change.model_copy(update={"added": change.added | change.doubted, "doubted": Guest()})
-    heard = [state.heard, *(message.id for message in said_since(state, state.heard))][-1]
-    return await save_needs(state, memory, change) | update(heard=heard)
+    checked = said_since(state, state.heard)
+    return await save_needs(state, memory, change) | update(heard=checked[-1].id if checked else state.heard)
 
 
 def _detect_needs(state: State) -> NeedsChange:

@@ -56,13 +56,9 @@ def may_reach_staff(state: State, runtime: Runtime[Context]) -> bool:
 async def service_for(state: State, runtime: Runtime[Context]) -> Service:
     if runtime.store is None or not may_reach_staff(state, runtime):
         return Service()
-    context = context_of(runtime)
-    if verified_guest(runtime):
-        table = await tables.name_at(runtime.store, restaurant_of(context), table_code_id(runtime))
-    else:
-        table = context.table and (context.table.strip() or None)
-    service = await load_service(runtime.store, restaurant_of(context), table, state.sent, _thread_id(runtime))
-    service = await with_other_phones(service, runtime.store, restaurant_of(context), verified_guest(runtime))
+    context, guest = context_of(runtime), verified_guest(runtime)
+    table = await table_for(runtime.store, context, guest, table_code_id(runtime))
+    service = await load_service(runtime.store, restaurant_of(context), table, guest, state.sent, _thread_id(runtime))
     new_allergies = set((state.guest | state.unconfirmed).allergies) - set(state.sent.allergies)
     if not (table and (new_allergies or state.change.unnamed)):
         return service
@@ -72,17 +68,19 @@ async def service_for(state: State, runtime: Runtime[Context]) -> Service:
     return replace(service, other_orders=[order for order in at_table if order.id not in own])
 
 
-async def with_other_phones(service: Service, store: BaseStore, restaurant: str, guest: str | None) -> Service:
-    """Add the allergies of the guests who scanned the same code. In the owner's runs, a thread is a whole party."""
-    if not (service.table and guest):
-        return service
+async def table_for(store: BaseStore, context: Context, guest: str | None, code_id: str | None) -> str | None:
+    """A verified guest's table is the one whose code they scanned. Only the owner can name one in the context."""
+    if guest:
+        return await tables.name_at(store, restaurant_of(context), code_id)
+    return (context.table or "").strip() or None
+
+
+async def load_service(
+    store: BaseStore, restaurant: str, table: str | None, guest: str | None, sent: Sent, thread_id: str
+) -> Service:
+    """Load a thread's tickets, and for a verified guest, the allergies of the others who scanned the same code."""
     since = datetime.now(UTC) - SAME_PARTY
-    return replace(
-        service, other_allergies=await table_allergies.of_others(store, restaurant, service.table, guest, since)
-    )
-
-
-async def load_service(store: BaseStore, restaurant: str, table: str | None, sent: Sent, thread_id: str) -> Service:
+    others = await table_allergies.of_others(store, restaurant, table, guest, since) if table and guest else ()
     # A copy of a thread has the same seed, and must not take the other's orders for its own.
     this, following = (digest(sent.seed, thread_id, restaurant, str(sent.orders + ahead)) for ahead in (0, 1))
     found = await tickets.get(store, restaurant, list(dict.fromkeys([*sent.tickets, this])))
@@ -93,6 +91,7 @@ async def load_service(store: BaseStore, restaurant: str, table: str | None, sen
         tickets=sorted(recent, key=lambda ticket: ticket.at),
         told=sent.tickets,
         allergies_told=sent.allergies,
+        other_allergies=others,
         unannounced=unannounced,
         next_order=following if unannounced else this,
     )

@@ -41,7 +41,8 @@ def unanswered(state: State) -> list[HumanMessage]:
 
 def new_message(state: State) -> HumanMessage:
     """An empty one if all have been answered, so that a run with no input never repeats an order."""
-    return [HumanMessage(""), *unanswered(state)][-1]
+    waiting = unanswered(state)
+    return waiting[-1] if waiting else HumanMessage("")
 
 
 def was_asked_if_unwell(state: State) -> bool:

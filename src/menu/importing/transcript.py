@@ -57,7 +57,7 @@ class MenuPart:
     """A JPEG."""
 
 
-def parts_of(sources: Sequence[Source], with_pictures: bool) -> list[MenuPart]:
+def menu_parts(sources: Sequence[Source], with_pictures: bool) -> list[MenuPart]:
     parts: list[MenuPart] = []
     for source in sources:
         try:

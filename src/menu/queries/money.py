@@ -22,7 +22,7 @@ _KOREAN = (
 _AMOUNT = re.compile(rf"(?<![\d.,])(?! )(?:{_KOREAN}|(?:{_NUMBER})(?:k\b)?(?!\d))")
 
 
-def amounts_in(text: str) -> Iterator[Match[Decimal]]:
+def numbers_in(text: str) -> Iterator[Match[Decimal]]:
     """Yields the numbers in folded text, such as 3,95 and 12,000 and 15k and 만오천."""
     for match in _AMOUNT.finditer(text):
         yield Match(match.start(), match.start() + len(match[0].rstrip()), (_value(match[0]),))

@@ -12,7 +12,7 @@ from ...text.phrases import WORD, Match, Phrases, uncovered
 from ..allergens import foods_in
 from ..allergens.mentions import food_names
 from .catalog import Catalog, MenuEntry
-from .money import amounts_in, currency_marks
+from .money import currency_marks, numbers_in
 from .vocabulary import vocabulary
 
 Kind = Literal["name", "term", "cue", "number", "unknown"]
@@ -57,7 +57,7 @@ def scan(catalog: Catalog, message: str, cues: Phrases[str], everyday: Container
     candidates = [
         *(Word(m.start, m.end, "cue", m.meanings) for m in cues.find_all(text)),
         *(Word(m.start, m.end, "term", m.meanings) for m in vocabulary().phrases.find_all(text)),
-        *(Word(m.start, m.end, "number", (str(m.meanings[0]),)) for m in amounts_in(text)),
+        *(Word(m.start, m.end, "number", (str(m.meanings[0]),)) for m in numbers_in(text)),
         *(Word(m.start, m.end, "term", m.meanings) for m in catalog.words.find_all(text)),
         *(Word(m.start, m.end, "term", m.meanings[0]) for m in catalog.add_ons.find_all(text)),
     ]

@@ -13,8 +13,8 @@ from pydantic import BaseModel
 
 from ...settings import Settings
 
-# One run of it makes many model calls.
-NEVER_PUBLIC = "user_simulator"
+SIMULATOR = "user_simulator"
+"""It is never public, since one run of it makes many model calls."""
 WAITER = "waiter"
 PAGE = 100
 
@@ -72,7 +72,7 @@ async def is_a_waiter(assistant_id: str, client: LangGraphClient) -> bool:
 
 def _is_open(assistant: Assistant, current: Settings, groups: Collection[str]) -> bool:
     metadata = assistant["metadata"] or {}
-    if assistant["graph_id"] == NEVER_PUBLIC:
+    if assistant["graph_id"] == SIMULATOR:
         return False
     # Groups only ever narrow, so an assistant that was public before it got them is no longer.
     if metadata.get("groups") is not None:

@@ -13,7 +13,7 @@ from ...errors import HansangError
 from ...graphs.shared.context import Context
 from ...graphs.shared.menus import menu_for, restaurant_of
 from ...graphs.waiter.memory import Memory
-from ...graphs.waiter.service import load_service, with_other_phones
+from ...graphs.waiter.service import load_service
 from ...graphs.waiter.view import stored_state, table_view
 from .. import engine
 from ..access.assistants import WAITER, graph_and_context
@@ -39,13 +39,13 @@ async def table(wanted: TableRequest, request: Request) -> Response:
     if graph != WAITER:
         raise Refusal("not_found", "Only a waiter has a menu.")
     context = Context.model_construct(**options)
-    guest_id = (caller and caller.guest_id) or context.guest_id
+    verified = caller.guest_id if caller else None
+    guest_id = verified or context.guest_id
     try:
         menu = await menu_for(Runtime(context=context, store=store))
         remembered = await Memory(store, guest_id).recall() if guest_id else None
         state, at = stored_state(values or {}), await callers_table(context)
-        service = await load_service(store, restaurant_of(context), at, state.sent, wanted.thread_id or "")
-        service = await with_other_phones(service, store, restaurant_of(context), caller.guest_id if caller else None)
+        service = await load_service(store, restaurant_of(context), at, verified, state.sent, wanted.thread_id or "")
         view = await asyncio.to_thread(table_view, menu, state, service, remembered, wanted.language)
     except HansangError as error:
         # The cause may name a path or a setting.

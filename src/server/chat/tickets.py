@@ -7,12 +7,13 @@ from langgraph_sdk.errors import NotFoundError
 
 from ...graphs.shared.context import Context
 from ...graphs.shared.menus import restaurant_of
+from ...graphs.waiter.service import table_for
 from ...reasoning.waiter.replies.order_card import ticket_card
-from ...service import tables, tickets
+from ...service import tickets
 from ...service.records import digest
 from .. import engine
 from ..access.assistants import graph_and_context
-from ..access.callers import admitted
+from ..access.callers import OWNER, admitted
 from ..access.guest_requests import TicketsRequest
 from ..access.refusal import Refusal
 
@@ -34,7 +35,5 @@ async def sent(wanted: TicketsRequest, request: Request, response: Response) -> 
 
 
 async def callers_table(context: Context) -> str | None:
-    caller = admitted.get()
-    if caller and caller.guest_id:
-        return await tables.name_at(await engine.store(), restaurant_of(context), caller.table)
-    return context.table
+    caller = admitted.get() or OWNER
+    return await table_for(await engine.store(), context, caller.guest_id, caller.table)

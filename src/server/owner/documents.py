@@ -85,7 +85,7 @@ def _name(collection: str) -> str:
 def _name_to_write(collection: str) -> str:
     if cause := _why_read_only():
         raise Refusal("no_storage", cause)
-    return sync.own(collection).store.name
+    return sync.writable(collection).store.name
 
 
 CollectionName = Annotated[str, Depends(_name)]
@@ -138,7 +138,7 @@ async def forget(name: NameToWrite, chosen: Paths) -> list[str]:
     """Take out the files that have these paths. Return their sources."""
     paths = set(chosen.paths)
     async with _between_uploads(name):
-        return await asyncio.to_thread(sync.take_out, lambda files: [f for f in files if f.path in paths], name)
+        return await asyncio.to_thread(sync.remove_files, lambda files: [f for f in files if f.path in paths], name)
 
 
 @router.delete("/{collection}", status_code=204)

@@ -15,7 +15,7 @@ from ...menu.corrections import Correction, corrected
 from ...menu.importing import drafting, sheet
 from ...menu.importing.review import as_its_sheet
 from ...menu.importing.sources import READ_DIRECTLY, sources_in
-from ...menu.importing.transcript import parts_of
+from ...menu.importing.transcript import menu_parts
 from ...menu.model import Frozen, Menu
 from ...menu.reading import read_menu
 from ...menu.reading.files import OPTIONS_FILE, UnreadableMenu, options_file
@@ -118,7 +118,7 @@ async def _read(paths: list[Path], *, with_model: bool) -> tuple[Menu, bool]:
                 raise
     sources = await asyncio.to_thread(sources_in, paths)
     if with_model:
-        parts = await asyncio.to_thread(parts_of, sources, with_pictures=True)
+        parts = await asyncio.to_thread(menu_parts, sources, with_pictures=True)
         read = list(zip(parts, await transcribe(parts), strict=True))
         draft = await asyncio.to_thread(drafting.from_transcripts, sources, read)
     else:

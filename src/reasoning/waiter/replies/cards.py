@@ -86,7 +86,7 @@ def chips(turn: TurnContext) -> list[dict[str, Any]]:
     ]
 
 
-def parts_of(dish: Dish, serving: Serving) -> list[Dish]:
+def with_add_ons(dish: Dish, serving: Serving) -> list[Dish]:
     """The dish and each add-on, to check for conflicts. An add-on never clears one of the dish's."""
     return [dish, *map(as_dish, add_ons_of(dish, serving))]
 

@@ -11,7 +11,7 @@ from ....service.tickets import Bill, Ticket
 from ....text.language import Language
 from ..commands import confirmation_in
 from ..context import TurnContext
-from .cards import money, names_of, options_of, parts_of, warnings_of
+from .cards import money, names_of, options_of, warnings_of, with_add_ons
 
 
 def order_card(turn: TurnContext) -> dict[str, Any]:
@@ -60,5 +60,5 @@ def _line(turn: TurnContext, line: OrderLine) -> dict[str, Any]:
         "options": options_of(turn, entry.dish, line),
         "price": None if price is None else f"{price:f}",
         "price_text": "" if price is None else money(turn, price * line.quantity),
-        "warnings": warnings_of(turn, parts_of(entry.dish, line), turn.needs),
+        "warnings": warnings_of(turn, with_add_ons(entry.dish, line), turn.needs),
     }

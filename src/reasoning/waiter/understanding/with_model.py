@@ -62,7 +62,8 @@ def _checked(request: GuestRequest, turn: TurnContext) -> c.Plan:
             else:
                 commands, chosen = [*commands, *choice.commands], choice
         elif isinstance(command, c.WithdrawNeed):
-            to_confirm += [(command,)] * (command.item in getattr(turn.needs, FIELDS[command.need]))
+            if command.item in getattr(turn.needs, FIELDS[command.need]):
+                to_confirm.append((command,))
             commands.append(c.Chat(about="agree"))
         elif isinstance(command, c.Forget):
             to_confirm.append((command,))

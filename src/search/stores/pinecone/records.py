@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ....documents.passage import Passage
 from ... import bm25
-from ...structure import parts_of
+from ...structure import passage_parts
 from ...terms import TermIds
 from ...vectors import Packed, packed, unit
 from ..protocol import Probe, Shortlist, StoredPassage
@@ -68,7 +68,7 @@ def window_records(entry: StoredPassage, average_length: float) -> list[Record]:
     """Make a record for each window, with the whole passage's keywords, so that it scores nearly as in ranking."""
     passage, keywords = entry.passage, _keywords(entry, average_length)
     metadata: Metadata = {"key": entry.id, "source": passage["source"], "language": passage["language"]}
-    if parts := parts_of(passage):
+    if parts := passage_parts(passage):
         metadata["parts"] = sorted(parts)
     return [
         {"id": id_, "values": floats(window), "metadata": metadata, **keywords}

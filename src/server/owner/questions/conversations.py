@@ -14,7 +14,7 @@ from langgraph_sdk.schema import Run, Thread
 
 from ....service import feedback
 from ... import engine
-from ...access.assistants import NEVER_PUBLIC as SIMULATOR
+from ...access.assistants import SIMULATOR
 from .messages import messages_of
 from .turns import LoggedTurn, needs_runs, turns_in
 

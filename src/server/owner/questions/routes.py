@@ -13,8 +13,7 @@ from langgraph_sdk.schema import Thread
 from pydantic import BaseModel
 
 from ... import engine
-from ...access.assistants import NEVER_PUBLIC as SIMULATOR
-from ...access.assistants import all_assistants
+from ...access.assistants import SIMULATOR, all_assistants
 from ...access.refusal import Refusal
 from .conversations import BATCH, conversations_in, threads_used
 from .listing import Asked, QuestionGroup, grouped, shortened
