@@ -11,7 +11,7 @@ from .chunking import clean_blocks, split_into_passages
 from .limits import MAX_CHARACTERS, MAX_FILE_BYTES, MAX_TEXT_BYTES, TOO_MUCH_TEXT
 from .passage import Passage
 
-READER_VERSION = 3
+READER_VERSION = 4
 """Increase it when the same file would give other passages, so that the next ingest reads every file again."""
 WITH_OCR = "+ocr"
 

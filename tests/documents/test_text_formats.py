@@ -74,6 +74,12 @@ def test_one_foreign_word_in_a_long_english_file_is_read_right(lines, word, enco
     assert lines("a.txt", text.encode(encoding))[-1] == f"Ask for {word} there."
 
 
+@pytest.mark.parametrize("encoding", ["cp949", "cp1252"])
+def test_english_whose_only_other_characters_are_curly_quotes_is_read_right(encoding):
+    text = "".join(f"The {room}’s door says “{room} only”.\n" for room in ("gym", "spa", "pool", "bar", "shop", "lab"))
+    assert decoded(text.encode(encoding)) == text
+
+
 def test_a_terminal_s_colour_codes_are_not_text(lines):
     assert lines("a.txt", "The backup \x1b[1;32mpassed\x1b[0m at noon.") == ["The backup passed at noon."]
 
