@@ -17,6 +17,9 @@ from hansang.menu.allergens import claims_safety, is_emergency
         ("I've never had this before, call an ambulance", "I've never had to call an ambulance"),
         ("I don't know if it was the nuts but call an ambulance", "if I eat nuts, call an ambulance"),
         ("땅콩 먹으면 안 되는데 119 불러주세요", "땅콩 먹으면 119 불러야 돼요"),
+        ("I injected him with the auto-injector", "I always carry an auto-injector"),
+        ("she just took her epi", "she has an epi in her bag"),
+        ("아이한테 젝스트를 놨어요", "젝스트를 늘 가지고 다녀요"),
         ("가능하시면 119 좀 불러주세요", "새우 주시면 119 불러야 돼요"),
     ],
 )
