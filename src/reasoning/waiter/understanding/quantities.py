@@ -26,7 +26,8 @@ class Quantities:
         is_postfix = self._has_count(foods[-1:], after=True) and not self._has_count(foods[:1], after=False)
         for position, count in self._counts.items():
             self._assign(position, count, is_korean=is_korean, is_postfix=is_postfix)
-        if len(foods) == 1 and not self._counts and numbers.precedes(foods[0].last, "each"):
+        # "A soup each" depends on how many people there are. In "국 하나씩", the word belongs to the number.
+        if any(numbers.precedes(food.last, "each") and food.last + 1 not in self._counts for food in foods):
             self.unattached += [1, 1]
         self.by_size = self._by_size(step=-1 if is_korean else 1)
         """As in "one large and two small"."""
