@@ -1,5 +1,6 @@
 """Checking what a command names against the menu: the dish, its size and its add-ons."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -49,7 +50,8 @@ def resolve_item(turn: TurnContext, item: Item) -> tuple[MenuEntry, Item] | Ambi
     if size is None and len(sizes) > 1:
         options = [checked.model_copy(update={"size": size}) for size in sizes]
         return Ambiguous(say("which_size", dish=name), options, entries)
-    if size is None and item.size:
+    # A dish with one price may have its size in its name.
+    if size is None and item.size and not _is_in_name(item.size, entry):
         return Ambiguous(say("one_size", dish=name), [checked], entries)
     is_unpriced = bool(checked.add_ons and sizes) and unit_price(entry.dish, checked) is None
     if (
@@ -60,3 +62,7 @@ def resolve_item(turn: TurnContext, item: Item) -> tuple[MenuEntry, Item] | Ambi
         plainer = checked.model_copy(update={"add_ons": ()}) if is_unpriced else checked
         return Ambiguous(say("no_such_option", dish=name), [plainer], entries)
     return entry, checked
+
+
+def _is_in_name(size: str, entry: MenuEntry) -> bool:
+    return any(key_of(size) == key_of(word) for word in re.findall(r"[\w.]+", entry.dish.name))

@@ -189,3 +189,38 @@ async def test_a_run_with_nothing_new_repeats_no_order(given):
     await thread.say("one soju")
     answer = await thread.run(given)
     assert (answer["status"], answer["order"]["total"]) == ("clarify", "6000")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "I don't eat things that animals make. What do you recommend?",
+        "I can't have anything fermented, what's good?",
+        "동물한테서 나온 건 안 먹는데 뭐가 맛있어요?",
+        "저 풀만 먹어요 추천해 주세요",
+    ],
+)
+async def test_a_restriction_that_is_not_understood_is_asked_about_before_any_dish_is_offered(line):
+    thread = Thread("waiter")
+    asked = await thread.say(line)
+    assert asked["status"] == "clarify" and not offered(asked)
+
+    answer = await thread.tap(*asked["choices"][0]["commands"])
+    assert "vegan" in [chip["id"] for chip in answer["guest"]["chips"]]
+    assert offered(answer) and not {"Bulgogi", "불고기"} & set(offered(answer))
+
+
+@pytest.mark.parametrize(
+    "line", ["I don't eat pork, what's good?", "매운 건 못 먹어요. 추천해 주세요", "제가 못 먹는 거 빼고 추천해 주세요"]
+)
+async def test_a_restriction_that_is_understood_gets_suggestions_at_once(line):
+    assert offered(await chat(line))
+
+
+async def test_a_size_that_is_part_of_the_name_is_not_asked_about(menu_file):
+    menu_file("Name,Price\nSirloin (200g),30\nSalad,9\n")
+    answers = [
+        await Thread("waiter").tap({"kind": "add", "item": {"dish": "Sirloin (200g)", "size": size}})
+        for size in ("200g", "20")
+    ]
+    assert [answer["status"] for answer in answers] == ["answered", "clarify"]

@@ -7,9 +7,9 @@ from ...menu.guest import Guest
 from ...menu.queries.catalog import MenuEntry
 from ...reasoning.waiter import commands as c
 from ...reasoning.waiter.context import TurnContext
-from ...reasoning.waiter.needs import FIELDS, names_an_allergy
+from ...reasoning.waiter.needs import FIELDS, has_unclear_restriction, names_an_allergy
 from ...reasoning.waiter.replies.draft import Draft, asking, keys_of, merged
-from ...reasoning.waiter.replies.labels import choice
+from ...reasoning.waiter.replies.labels import choice, label_of
 from ...reasoning.waiter.replies.templates import in_other_language, paragraph
 from ...reasoning.waiter.understanding.unexplained_foods import dishes_mentioned, may_be_about_food
 from ...settings import settings
@@ -135,7 +135,18 @@ def _question_first(state: State, turn: TurnContext, plan: c.Plan) -> Draft | No
     )
     if state.change.unnamed and not is_about_allergens:
         return asking(say("unnamed_allergy"), say("ask_allergy"))
+    is_a_search = any(isinstance(step, c.Find) for step in plan.commands)
+    if is_a_search and not (is_judged or plan.is_chosen) and has_unclear_restriction(state.question):
+        return _asking_which_diet(plan, turn)
     return None
+
+
+def _asking_which_diet(plan: c.Plan, turn: TurnContext) -> Draft:
+    """Each choice goes on with the guest's request."""
+    diets = [c.NoteNeed(need="diet", item=diet) for diet in ("vegan", "vegetarian")]
+    choices = [c.Choice(label=label_of(turn, [diet]), commands=(diet, *plan.commands)) for diet in diets]
+    choices.append(c.Choice(label=turn.say("tap_suggest_anyway"), commands=plan.commands))
+    return asking(turn.say("unclear_restriction"), turn.say("ask_restriction"), choices)
 
 
 def _was_confirming(state: State) -> bool:

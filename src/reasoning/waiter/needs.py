@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from ...menu.allergens import hear, taking_back, with_model_findings
 from ...menu.allergens.foods import foods
 from ...menu.allergens.guest_editor import GuestEditor
+from ...menu.allergens.message import GuestMessage
 from ...menu.guest import Guest
 from ...menu.model import Frozen
 from .commands import Command, Forget, Need, NoteNeed, WithdrawNeed
@@ -108,6 +109,15 @@ def _is_a_dish(item: str) -> bool:
 
 def names_an_allergy(text: str) -> bool:
     return any(word in text.lower() for word in word_list("allergy_words"))
+
+
+def has_unclear_restriction(text: str) -> bool:
+    """Whether the text limits what the guest eats, and names no allergy, diet or food that we can check."""
+    if not GuestMessage(text).says("restriction"):
+        return False
+    heard = hear(text, Guest())
+    told = heard.guest | heard.this_turn
+    return not (told.allergies or told.diets or any(item in foods() for item in told.avoids))
 
 
 def _only_in_names(text: str, ordered: Sequence[str]) -> Guest:
