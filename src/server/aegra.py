@@ -43,6 +43,8 @@ def create_app() -> FastAPI:
     os.environ.setdefault("ENV_MODE", "PRODUCTION")
     # Aegra runs three workers in each instance.
     os.environ.setdefault("N_JOBS_PER_WORKER", str(math.ceil(JOBS / 3)))
+    # A run that a crash of Redis lost from the queue blocks its thread until this time is up. Aegra's default is 120.
+    os.environ.setdefault("STUCK_PENDING_THRESHOLD_SECONDS", "10")
 
     from aegra_api import main
     from aegra_api.api import store
