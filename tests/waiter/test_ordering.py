@@ -21,6 +21,7 @@ from tests.support.waiter import chat, offered, ordered
         (["five beers and a hotteok", "drop the hotteok and we only want three beers"], {"Draught Beer": 3}),
         (["a kimchi stew each and three beers"], {}),
         (["two hotteok each"], {}),
+        (["the four of us will each take a beer"], {}),
         (["김치찌개랑 된장찌개 하나씩"], {"김치찌개": 1, "된장찌개": 1}),
         (["two beers", "Can we split the bill 3 ways?"], {"Draught Beer": 2}),
         (["spicy pork and rice"], {"Spicy Pork": 1, "Steamed Rice": 1}),

@@ -26,8 +26,9 @@ class Quantities:
         is_postfix = self._has_count(foods[-1:], after=True) and not self._has_count(foods[:1], after=False)
         for position, count in self._counts.items():
             self._assign(position, count, is_korean=is_korean, is_postfix=is_postfix)
-        # "A soup each" depends on how many people there are. In "국 하나씩", the word belongs to the number.
-        if any(numbers.precedes(food.last, "each") and food.last + 1 not in self._counts for food in foods):
+        # An "each" that belongs to no number, as in "we'll each have a soup", depends on how many people there are.
+        says_each = re.search(rf"\b(?:{counting('each')})\b", scan.text)
+        if foods and says_each and not any(map(self._is_of_each, self._counts)):
             self.unattached += [1, 1]
         self.by_size = self._by_size(step=-1 if is_korean else 1)
         """As in "one large and two small"."""
@@ -38,7 +39,7 @@ class Quantities:
     def _assign(self, position: int, count: int, *, is_korean: bool, is_postfix: bool) -> None:
         before = [food for food in self._foods if food.last < position]
         after = [food for food in self._foods if food.first > position]
-        if self._numbers.precedes(position, "each") or self._scan.means(position - 1, "each"):
+        if self._is_of_each(position):
             # With one dish, "one each" depends on how many people there are.
             each = [food for food in before or after if food not in self.of] if len(before or after) > 1 else []
             self.of |= dict.fromkeys(each, count)
@@ -53,6 +54,9 @@ class Quantities:
             self.of[food] = count
         else:
             self.unattached.append(count)
+
+    def _is_of_each(self, position: int) -> bool:
+        return self._numbers.precedes(position, "each") or self._scan.means(position - 1, "each")
 
     def _by_size(self, step: int) -> list[tuple[str, int]]:
         counts = dict.fromkeys(self._articles, 1) | self._counts
