@@ -23,7 +23,7 @@ CANDIDATES = 10
 """The number of hits that are reranked."""
 SCORE_WEIGHT = 12
 """The model alone ranks worse than it does with this many times the search score added."""
-# Bytes of each candidate that the model scores, by its rank. Its time follows their sum: about 300 ms on two cores.
+# Bytes of each candidate that the model scores, by its rank. Its time follows their sum.
 _EXCERPT_BYTES = (900,) * 3 + (300,) * (CANDIDATES - 3)
 
 _SCORED_ALONE = 3
