@@ -17,15 +17,13 @@ from .parsing import ParsedQuestion
 from .protocol import Action, AgentStep, FinalReply, Inquiry, ToolUse
 from .pruning import pruned
 from .replies import ToolHit
-from .searches import MOST_SEARCHES, TOOL_NAMES, search_from
+from .searches import MOST_SEARCHES, TOOL_LANGUAGES, search_from
 
 CALCULATOR = "calculator"
 MOST_CALLS = 8
 """The limit for one step."""
 LONGEST_ARGUMENT = 200
 """A longer argument is left out of a citation's heading."""
-
-_LANGUAGES = {name: language for language, name in TOOL_NAMES.items()}
 
 
 def may_need_a_tool(inquiry: Inquiry) -> bool:
@@ -104,8 +102,8 @@ def _outcomes(done: Sequence[AgentStep]) -> Iterator[tuple[str, bool]]:
 
 def _action(call: ToolCall, inquiry: Inquiry, parsed: ParsedQuestion, files: Sequence[File], known: str) -> Action:
     use = ToolUse(call["name"], call["args"])
-    if use.name in _LANGUAGES and files:
-        search = search_from(use.arguments, files, _LANGUAGES[use.name])
+    if use.name in TOOL_LANGUAGES and files:
+        search = search_from(use.arguments, files, TOOL_LANGUAGES[use.name])
         return parsed.limited([search])[0] if search else replace(use, refusal=prompts.NO_QUERY)
     if use.name not in _descriptions(inquiry):
         return replace(use, refusal=prompts.NO_SUCH_TOOL)
