@@ -41,6 +41,7 @@ class GuestMessage:
     def __init__(self, text: str, known: Iterable[str] = ()) -> None:
         """`known` are the guest's own words for ingredients that are not in the word files."""
         self.text = pattern("hearing", "words", "missing_space").sub(" ", tidied(text))
+        self.text = pattern("hearing", "words", "girlfriend").sub("girlfriend", self.text)
         self.text = clause_pattern("numbered").sub(_spelt_out, self.text)
         self.plain = folded_by_letter(self.text)
         own = [
