@@ -72,7 +72,7 @@ def scans() -> str:
 
 def menu() -> str:
     read = current_menu()
-    advice = f"; `hansang menu check` lists {len(read.problems)} problems" if read.problems else ""
+    advice = "; `hansang menu check` lists what to look at" if read.problems else ""
     return f"{settings().menu or 'the sample'}: {len(read.dishes)} dishes{advice}"
 
 
