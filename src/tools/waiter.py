@@ -69,6 +69,9 @@ def _ask_back(plan: c.Plan, turn: TurnContext) -> Draft:
             no = c.Choice(label=say("tap_no"), commands=(c.Chat(about="agree"),), answer="no")
             choices = [choices[0].model_copy(update={"answer": "yes"}), no]
         return asking(paragraph(say("unsure"), say("if_unwell")), say("ask_meant"), choices)
+    if plan.lacks_a_total:
+        # Without choices, since a typed "3" would pick the third and not mean three.
+        return asking(paragraph(say("unsure"), say("if_unwell")), say("ask_total"))
     choices = [choice(turn, c.Find()), choice(turn, c.ListSections()), choice(turn, c.ShowOrder())]
     if turn.service.table:
         choices.append(choice(turn, c.CallStaff()))

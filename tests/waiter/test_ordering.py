@@ -89,7 +89,6 @@ async def test_sizes_add_ons_and_minimums_are_priced(diner, lines, order, total)
         "the short ribs please",
         "a large bulgogi",
         "80 sojus",
-        "a soju each",
         "make it three",
         "don't cancel the hotteok",
         "cancel everything except the hotteok",
@@ -153,3 +152,14 @@ async def test_a_change_that_is_not_understood_is_asked_about_beside_a_need():
     answer = await chat("a bulgogi", "Take the soju off, I'm driving. A japchae instead")
     assert answer["status"] == "clarify"
     assert ordered(answer) == {"Bulgogi": 1}
+
+
+@pytest.mark.parametrize(
+    ("line", "question"),
+    [("a soju each", "how many of each dish"), ("호떡 두 개씩 주세요", "모두 몇 개")],
+)
+async def test_an_order_by_the_person_gets_a_question_about_the_total(line, question):
+    answer = await chat(line)
+    assert question in answer["text"]
+    assert not ordered(answer)
+    assert not answer["choices"]

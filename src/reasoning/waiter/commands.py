@@ -203,5 +203,7 @@ class Plan(Frozen):
     """Allergens that the message names and no command explains."""
     is_a_missed_change: bool = False
     """The message asks for a change to the order that could not be parsed, so the waiter must ask back."""
+    lacks_a_total: bool = False
+    """The message counts by the person, as "a beer each" does."""
     is_chosen: bool = False
     """The guest picked these commands, by a tap or in words, so they are applied without asking."""

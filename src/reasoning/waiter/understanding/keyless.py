@@ -171,7 +171,8 @@ def _understand(text: str, turn: TurnContext) -> c.Plan:
     place, doubt = doubts[0] if doubts else (0, c.Plan(interpretations=((),)))
     before, after = ([s for s in steps if not isinstance(s, c.Chat)] for steps in (commands[:place], commands[place:]))
     interpretations = tuple((*before, *steps, *after) for steps in doubt.interpretations)
-    return c.Plan(interpretations=interpretations, unexplained=plan.unexplained)
+    lacks_a_total = whole.quantities.is_per_person and not interpretations
+    return c.Plan(interpretations=interpretations, unexplained=plan.unexplained, lacks_a_total=lacks_a_total)
 
 
 def _parse(said: ParsedMessage, turn: TurnContext) -> c.Plan:

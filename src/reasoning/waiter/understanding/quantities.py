@@ -30,6 +30,7 @@ class Quantities:
         says_each = re.search(rf"\b(?:{counting('each')})\b", scan.text)
         if foods and says_each and not any(map(self._is_of_each, self._counts)):
             self.unattached += [1, 1]
+        self.is_per_person = bool(foods and says_each and self.unattached)
         self.by_size = self._by_size(step=-1 if is_korean else 1)
         """As in "one large and two small"."""
 
