@@ -198,6 +198,7 @@ async def test_a_run_with_nothing_new_repeats_no_order(given):
         "I can't have anything fermented, what's good?",
         "동물한테서 나온 건 안 먹는데 뭐가 맛있어요?",
         "저 풀만 먹어요 추천해 주세요",
+        "my uncle only eats what his faith allows",
     ],
 )
 async def test_a_restriction_that_is_not_understood_is_asked_about_before_any_dish_is_offered(line):

@@ -136,16 +136,19 @@ def _question_first(state: State, turn: TurnContext, plan: c.Plan) -> Draft | No
     if state.change.unnamed and not is_about_allergens:
         return asking(say("unnamed_allergy"), say("ask_allergy"))
     is_a_search = any(isinstance(step, c.Find) for step in plan.commands)
-    if is_a_search and not (is_judged or plan.is_chosen) and has_unclear_restriction(state.question):
-        return _asking_which_diet(plan, turn)
-    return None
+    is_told_alone = plan.commands == (c.Chat(about="discomfort"),)
+    if is_judged or plan.is_chosen or not (is_a_search or is_told_alone) or not has_unclear_restriction(state.question):
+        return None
+    if is_a_search:
+        return _asking_which_diet(plan.commands, turn)
+    return merged([Draft(text=say("if_unwell")), _asking_which_diet((c.Find(),), turn)])
 
 
-def _asking_which_diet(plan: c.Plan, turn: TurnContext) -> Draft:
+def _asking_which_diet(request: c.Commands, turn: TurnContext) -> Draft:
     """Each choice goes on with the guest's request."""
     diets = [c.NoteNeed(need="diet", item=diet) for diet in ("vegan", "vegetarian")]
-    choices = [c.Choice(label=label_of(turn, [diet]), commands=(diet, *plan.commands)) for diet in diets]
-    choices.append(c.Choice(label=turn.say("tap_suggest_anyway"), commands=plan.commands))
+    choices = [c.Choice(label=label_of(turn, [diet]), commands=(diet, *request)) for diet in diets]
+    choices.append(c.Choice(label=turn.say("tap_suggest_anyway"), commands=request))
     return asking(turn.say("unclear_restriction"), turn.say("ask_restriction"), choices)
 
 
