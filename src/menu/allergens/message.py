@@ -11,7 +11,7 @@ from ...text.normalizing import folded_by_letter, tidied
 from ..guest import ME
 from .foods import foods, label, members
 from .mentions import Mention, mentions
-from .other_words import is_filler, named, not_food, stem
+from .other_words import is_filler, named, not_food, starts_with_a_person, stem
 from .patterns import masked, pattern
 
 EVERYONE, COMPANION = "everyone", "companion"
@@ -41,8 +41,8 @@ class GuestMessage:
     def __init__(self, text: str, known: Iterable[str] = ()) -> None:
         """`known` are the guest's own words for ingredients that are not in the word files."""
         self.text = pattern("hearing", "words", "missing_space").sub(" ", tidied(text))
-        self.text = pattern("hearing", "words", "girlfriend").sub("girlfriend", self.text)
-        self.text = clause_pattern("numbered").sub(_spelt_out, self.text)
+        self.text = pattern("hearing", "words", "girlfriend").sub(_girlfriend_spelt_out, self.text)
+        self.text = clause_pattern("numbered").sub(_numbers_spelt_out, self.text)
         self.plain = folded_by_letter(self.text)
         own = [
             Mention(*found.span(), word)
@@ -207,7 +207,13 @@ def _within_reach(whole: Span, near: Span) -> Span:
     return Span(max(whole.start, start - start % _STEP), min(whole.end, ceil(end / _STEP) * _STEP))
 
 
-def _spelt_out(numbers: re.Match[str]) -> str:
+def _girlfriend_spelt_out(gf: re.Match[str]) -> str:
+    after = folded_by_letter(gf.string[gf.end() : gf.end() + 40]).lstrip(" ")
+    describes = starts_with_a_person(after) or any(food.start == 0 for food in mentions(after))
+    return gf[0] if describes else "girlfriend"
+
+
+def _numbers_spelt_out(numbers: re.Match[str]) -> str:
     statutory = dict(enumerate(words.load("menu_marks")["numberings"]["korea"], 1))
     return ", ".join(label(statutory.get(int(number), number), "ko") for number in re.findall(r"\d+", numbers[0]))
 

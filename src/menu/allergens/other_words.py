@@ -31,7 +31,11 @@ def stem(word: str) -> str:
 def is_filler(word: str) -> bool:
     if word in _fillers() or not stem(word) or stem(word) in _fillers() or (word.endswith("ly") and len(word) > 5):
         return True
-    return bool(compiled("hearing", "\n".join(words.load("hearing")["people"].values())).match(word))
+    return starts_with_a_person(word)
+
+
+def starts_with_a_person(text: str) -> bool:
+    return bool(compiled("hearing", "\n".join(words.load("hearing")["people"].values())).match(text))
 
 
 def named(word: str) -> str | None:
