@@ -148,6 +148,21 @@ async def test_an_allergy_that_was_stopped_counts(visit):
     await is_refused_the_dish(chat)
 
 
+async def test_a_reply_that_was_stopped_before_its_checkpoint_is_not_shown(visit):
+    async def as_if_unsaved(route):
+        state = await (await route.fetch()).json()
+        task = {"name": "respond", "result": {"messages": state["values"]["messages"][-1:]}}
+        await route.fulfill(json={**state, "tasks": [task]})
+
+    chat = await visit()
+    await chat.ask("Hello")
+    # A real Stop hits this moment only now and then.
+    await chat.page.route("**/state", as_if_unsaved)
+    await chat.send("Two beers")
+    await expect(chat.trouble).not_to_be_empty()
+    await expect(chat.replies.filter(has_text="Draught Beer")).to_have_count(0)
+
+
 async def test_the_next_party_on_a_shared_tablet_is_not_shown_the_last_ones_allergy(allergic, server, url):
     async with allergic.page.expect_event("load"):
         await allergic.page.goto(f"{url}/chat?assistant=waiter#token={server.token()}")

@@ -24,9 +24,10 @@ export class Thread {
   /** What was said, as `{id, own, text, answer, isToATap}`, without the graph's tool calls and their results. */
   async messages() {
     if (!this.id) return [];
-    const { values } = await (await asGuest(`threads/${this.id}/state`)).json();
+    const { values, tasks } = await (await asGuest(`threads/${this.id}/state`)).json();
     return (values?.messages ?? [])
       .filter(({ type, tool_calls }) => type === "human" || (type === "ai" && !tool_calls?.length))
+      .filter((message) => !isUnsaved(message, tasks ?? []))
       .map((message) => ({
         id: message.id,
         own: message.type === "human",
@@ -78,6 +79,13 @@ export class Thread {
     const runs = await (await asGuest(`threads/${this.id}/runs`)).json();
     return runs.filter((run) => ["pending", "running"].includes(run.status));
   }
+}
+
+/** The state shows the reply of a run that was stopped just before its checkpoint, but the next run discards it. */
+function isUnsaved({ id, type, response_metadata }, tasks) {
+  // Nothing holds back an alert.
+  if (type !== "ai" || response_metadata?.answer?.status === "emergency") return false;
+  return tasks.flatMap(({ result }) => result?.messages ?? []).some((message) => message.id === id);
 }
 
 function textOf({ content }) {
