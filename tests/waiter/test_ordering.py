@@ -159,7 +159,8 @@ async def test_a_change_that_is_not_understood_is_asked_about_beside_a_need():
     [("a soju each", "how many of each dish"), ("호떡 두 개씩 주세요", "모두 몇 개")],
 )
 async def test_an_order_by_the_person_gets_a_question_about_the_total(line, question):
-    answer = await chat(line)
+    answer = await chat("a hotteok and a japchae", line)
+    quantities = {line["dish"]: line["quantity"] for line in answer["order"]["lines"]}
+    assert (answer["status"], quantities, offered(answer)) == ("clarify", {"호떡": 1, "잡채": 1}, [])
     assert question in answer["text"]
-    assert not ordered(answer)
     assert not answer["choices"]
